@@ -1,0 +1,14 @@
+//! The rules of the game: men, endings, positions and their moves.
+
+mod ending;
+mod fen;
+mod man;
+mod position;
+mod reach;
+mod variant;
+
+pub use ending::{BLACK_KING, Ending, MAX_MEN, WHITE_KING};
+pub use man::{Colour, Man, Piece};
+pub use position::{Move, Position};
+pub use reach::Reach;
+pub use variant::Variant;

@@ -1,0 +1,108 @@
+//! The retrograde kernel: takes a set, or a field of values, back by one move.
+//!
+//! [`Step::back`] gives each position the best that its mover can reach. On a set that is "the mover
+//! can enter it"; on the complement of a set, "the mover can avoid it". Captures and promotions leave
+//! the space, and enter as [`Seeds`](crate::Seeds) instead.
+//!
+//! The work is done a row at a time. A move by an outer man reads one other row, lane for lane; a man
+//! that stands in its way is either in the row's key, so that the row does not exist, or is the inner
+//! man or Black's king, so that one cell and one lane are masked off. A move by the inner man permutes
+//! the cells of the same row, and one by Black's king shifts the lanes. A move by White's king may leave
+//! the anchors, and then reads its row through a symmetry.
+
+mod origins;
+mod retrograde;
+mod row;
+pub(crate) mod standard;
+
+use rayon::prelude::*;
+
+pub use retrograde::{Frontier, Retrograde};
+
+use crate::{Board, Colour, Field, Lane, Piece, Space, vector::vectorised};
+use row::{RowKernel, Shape};
+
+/// Which men a step moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movers {
+    /// Every man.
+    All,
+    /// Every man but the pawns.
+    Pieces,
+    /// The pawns alone.
+    Pawns,
+}
+
+/// The moves of one side that stay in the ending.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'a> {
+    /// The diagrams.
+    pub space: &'a Space,
+    /// The side that moves.
+    pub side: Colour,
+    /// The men that it moves.
+    pub movers: Movers,
+}
+
+impl<'a> Step<'a> {
+    /// The moves of all a side's men.
+    pub fn new(space: &'a Space, side: Colour) -> Self {
+        Step { space, side, movers: Movers::All }
+    }
+
+    #[inline(always)]
+    fn moves(&self, piece: Piece) -> bool {
+        piece.colour == self.side && (self.movers == Movers::All || piece.is_pawn() == (self.movers == Movers::Pawns))
+    }
+
+    /// For each diagram, the join of `source` over the moves made from it.
+    ///
+    /// `source` must be zero wherever the other side, to move, has no legal position. The result is
+    /// meaningful only where this side, to move, has a legal position.
+    pub fn back<T: Lane>(&self, source: &Field<T>) -> Field<T> {
+        let mut target = Field::new(self.space);
+        self.back_into(
+            source,
+            None,
+            &mut target,
+            |_| true,
+            |_, best, out| {
+                out.copy_from_slice(best);
+                true
+            },
+        );
+        target
+    }
+
+    /// [`Step::back`] for the `wanted` rows, reading only the `live` rows of `source` if those are given.
+    /// `finish` gets a row's number, its result and its place in `target`; its answers are returned.
+    pub fn back_into<T: Lane>(
+        &self,
+        source: &Field<T>,
+        live: Option<&[bool]>,
+        target: &mut Field<T>,
+        wanted: impl Fn(usize) -> bool + Sync,
+        finish: impl Fn(usize, &[T], &mut [T]) -> bool + Sync,
+    ) -> Vec<bool> {
+        let mut answers = vec![false; self.space.rows()];
+        let batches = answers.par_chunks_mut(target.batch_rows()).zip(target.batches());
+        let (board, cells) = (self.space.board(), self.space.cells());
+        batches.for_each(|(answers, (first, rows))| {
+            let mut kernel = RowKernel::new(*self, source, live);
+            vectorised(
+                #[inline(always)]
+                || {
+                    // Two copies of one loop: in the first, the compiler knows the sizes.
+                    if board == Board::STANDARD && cells == 64 {
+                        let shape = Shape { cells: 64, width: T::width(Board::STANDARD), standard: true };
+                        kernel.run(shape, first, rows, answers, &wanted, &finish);
+                    } else {
+                        let shape = Shape { cells, width: T::width(board), standard: false };
+                        kernel.run(shape, first, rows, answers, &wanted, &finish);
+                    }
+                },
+            );
+        });
+        answers
+    }
+}

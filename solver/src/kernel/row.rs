@@ -1,0 +1,281 @@
+//! One row of the kernel, for any board, any men, and both kinds of lane.
+
+use super::{Step, standard};
+use crate::{BLACK_KING, Buffer, Field, Lane, Square, Symmetry, WHITE_KING, sets::INNER_PAWN};
+
+/// The sizes of a row.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub cells: usize,
+    pub width: usize,
+    pub standard: bool,
+}
+
+impl Shape {
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.cells * self.width
+    }
+
+    #[inline(always)]
+    fn cell<T>(self, row: &[T], cell: usize) -> &[T] {
+        &row[cell * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    fn cell_mut<T>(self, row: &mut [T], cell: usize) -> &mut [T] {
+        &mut row[cell * self.width..][..self.width]
+    }
+}
+
+/// What one thread needs to take rows back.
+pub(super) struct RowKernel<'a, T> {
+    source: Source<'a, T>,
+    /// The result, and a spare row.
+    scratch: Buffer<T>,
+}
+
+struct Source<'a, T> {
+    step: Step<'a>,
+    lanes: &'a [T],
+    live: Option<&'a [bool]>,
+}
+
+impl<'a, T: Lane> RowKernel<'a, T> {
+    pub fn new(step: Step<'a>, source: &'a Field<T>, live: Option<&'a [bool]>) -> Self {
+        RowKernel {
+            source: Source { step, lanes: source, live },
+            scratch: Buffer::zeroed(2 * step.space.row_len::<T>()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        shape: Shape,
+        first: usize,
+        rows: &mut [T],
+        answers: &mut [bool],
+        wanted: &impl Fn(usize) -> bool,
+        finish: &impl Fn(usize, &[T], &mut [T]) -> bool,
+    ) {
+        let (out, spare) = self.scratch[..2 * shape.len()].split_at_mut(shape.len());
+        for (row, (target, answer)) in (first..).zip(rows.chunks_exact_mut(shape.len()).zip(answers)) {
+            if wanted(row) {
+                self.source.all_moves(shape, row, spare, out);
+                *answer = finish(row, out, target);
+            }
+        }
+    }
+}
+
+impl<T: Lane> Source<'_, T> {
+    #[inline(always)]
+    fn row(&self, shape: Shape, row: usize) -> Option<&[T]> {
+        if self.live.is_none_or(|live| live[row]) {
+            Some(&self.lanes[row * shape.len()..][..shape.len()])
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    fn all_moves(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
+        let space = self.step.space;
+        let row = space.plain_row(row);
+        out.fill(T::default());
+        for (slot, &piece) in space.ending().men().iter().enumerate() {
+            if !self.step.moves(piece) {
+                continue;
+            } else if slot == WHITE_KING {
+                self.anchor_king(shape, row, spare, out);
+            } else if slot == BLACK_KING {
+                self.lane_king(shape, row, spare, out);
+            } else if Some(slot) != space.inner() {
+                self.outer_man(shape, row, slot, &mut spare[..shape.width], out);
+            } else if piece.is_pawn() {
+                self.inner_pawn(shape, row, slot, &mut spare[..shape.width], out);
+            } else {
+                self.inner_piece(shape, row, slot, &mut spare[..shape.width], out);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn anchor_king(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
+        let space = self.step.space;
+        let mut placement = space.placement(row);
+        // Rows that are seen through one symmetry are joined first, and turned once.
+        let mut turned: Option<Symmetry> = None;
+        for &(symmetry, to) in space.king_steps(placement[WHITE_KING]) {
+            placement[WHITE_KING] = to;
+            let Some(next) = space.row_at(space.key(&placement, symmetry)) else { continue };
+            let Some(source) = self.row(shape, next) else { continue };
+            if symmetry == Symmetry::IDENTITY {
+                join(source, out);
+            } else if turned == Some(symmetry) {
+                join(source, spare);
+            } else {
+                if let Some(earlier) = turned.replace(symmetry) {
+                    self.join_turned(shape, earlier, spare, out);
+                }
+                spare.copy_from_slice(source);
+            }
+        }
+        if let Some(symmetry) = turned {
+            self.join_turned(shape, symmetry, spare, out);
+        }
+    }
+
+    #[inline(always)]
+    fn join_turned(&self, shape: Shape, symmetry: Symmetry, source: &[T], out: &mut [T]) {
+        let space = self.step.space;
+        if shape.standard
+            && let Some((source, out)) = T::as_standard(source, out)
+        {
+            return standard::join_turned(symmetry, source, out);
+        }
+        for (cell, &image) in space.images(symmetry)[..shape.cells].iter().enumerate() {
+            let image = if shape.cells == 1 { 0 } else { image };
+            T::join_image(space, symmetry, shape.cell(source, image), shape.cell_mut(out, cell));
+        }
+    }
+
+    #[inline(always)]
+    fn lane_king(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
+        let Some(source) = self.row(shape, row) else { return };
+        if shape.standard
+            && let Some((source, out)) = T::as_standard(source, out)
+        {
+            return standard::lane_king(source, out);
+        }
+        let [west, east, south, north] = T::neighbour_masks(self.step.space);
+        let files = self.step.space.board().files() as isize;
+        spare.fill(T::default());
+        T::join_shifted(source, -1, west, spare);
+        T::join_shifted(source, 1, east, spare);
+        join(spare, out);
+        join(source, spare);
+        T::join_shifted(spare, -files, south, out);
+        T::join_shifted(spare, files, north, out);
+    }
+
+    #[inline(always)]
+    fn outer_man(&self, shape: Shape, row: usize, slot: usize, clear: &mut [T], out: &mut [T]) {
+        let space = self.step.space;
+        let (reach, from, moved) = (space.reach(slot), space.placement(row)[slot], space.mover(row, slot));
+        let pawn = space.ending().men()[slot].is_pawn();
+        for &to in &reach.leaps[from] {
+            if let Some(next) = moved(to)
+                && let Some(source) = self.row(shape, next)
+            {
+                join(source, out);
+            }
+        }
+        for path in &reach.paths[from] {
+            // The squares not yet passed over: both the lanes and the cells that let the man through.
+            clear.fill(!T::default());
+            for (passed, &to) in path.iter().enumerate() {
+                let Some(next) = moved(to) else { break };
+                let next = if pawn && passed == 1 { space.after_double_step(next, to) } else { next };
+                if let Some(source) = self.row(shape, next) {
+                    join_clear(shape, source, clear, out);
+                }
+                T::clear(clear, to);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn inner_piece(&self, shape: Shape, row: usize, slot: usize, ahead: &mut [T], out: &mut [T]) {
+        let Some(source) = self.row(shape, row) else { return };
+        let reach = self.step.space.reach(slot);
+        let taken = self.taken(row);
+        if shape.standard
+            && standard::knows(reach)
+            && let Some((source, out)) = T::as_standard(source, out)
+        {
+            let taken = taken.iter().fold(0, |bits, &square| bits | 1 << square);
+            return standard::inner_piece(reach, taken, source, out);
+        }
+        if !reach.leap_offsets.is_empty() {
+            for (from, leaps) in reach.leaps.iter().enumerate() {
+                ahead.copy_from_slice(shape.cell(out, from));
+                for &to in leaps {
+                    join(shape.cell(source, to), ahead);
+                }
+                shape.cell_mut(out, from).copy_from_slice(ahead);
+            }
+        }
+        // Walking against the direction of travel, `ahead` is the best of the squares still in reach.
+        for line in &reach.lines {
+            ahead.fill(T::default());
+            for &square in line {
+                join(ahead, shape.cell_mut(out, square));
+                if taken.contains(&square) {
+                    ahead.fill(T::default());
+                } else {
+                    T::clear(ahead, square);
+                    join(shape.cell(source, square), ahead);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn inner_pawn(&self, shape: Shape, row: usize, slot: usize, ahead: &mut [T], out: &mut [T]) {
+        let space = self.step.space;
+        let (once, twice) = (self.row(shape, row), self.row(shape, space.after_double_step(row, INNER_PAWN)));
+        let taken = self.taken(row);
+        for (from, paths) in space.reach(slot).paths.iter().enumerate() {
+            let Some(path) = paths.first() else { continue };
+            if let Some(source) = once {
+                join(shape.cell(source, path[0]), shape.cell_mut(out, from));
+            }
+            if let (Some(source), &[passed, to]) = (twice, &path[..])
+                && !taken.contains(&passed)
+            {
+                ahead.copy_from_slice(shape.cell(source, to));
+                T::clear(ahead, passed);
+                join(ahead, shape.cell_mut(out, from));
+            }
+        }
+    }
+
+    /// The squares of White's king and the outer men, padded with the king's.
+    #[inline(always)]
+    fn taken(&self, row: usize) -> [Square; crate::MAX_MEN - 2] {
+        let space = self.step.space;
+        let placement = space.placement(row);
+        let mut taken = [placement[WHITE_KING]; _];
+        for (square, &slot) in taken[1..].iter_mut().zip(space.outer()) {
+            *square = placement[slot];
+        }
+        taken
+    }
+}
+
+#[inline(always)]
+fn join<T: Lane>(source: &[T], out: &mut [T]) {
+    for (out, &lane) in out.iter_mut().zip(source) {
+        *out = out.join(lane);
+    }
+}
+
+/// Joins the lanes of `source` whose cell and lane are both in `clear`.
+#[inline(always)]
+fn join_clear<T: Lane>(shape: Shape, source: &[T], clear: &[T], out: &mut [T]) {
+    if shape.standard
+        && let Some((source, out)) = T::as_standard(source, out)
+    {
+        return standard::join_clear(bytemuck::cast_slice(clear)[0], source, out);
+    }
+    for cell in 0..shape.cells {
+        if T::has(clear, cell) {
+            for ((out, &lane), &clear) in shape.cell_mut(out, cell).iter_mut().zip(shape.cell(source, cell)).zip(clear)
+            {
+                *out = out.join(lane & clear);
+            }
+        }
+    }
+}

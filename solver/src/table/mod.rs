@@ -1,0 +1,191 @@
+//! Solved endings: their files, the folder that caches them, and what can be asked of them.
+
+mod block;
+mod file;
+mod id;
+mod listing;
+mod memory;
+mod probe;
+mod stats;
+mod tablebase;
+
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use rayon::prelude::*;
+
+pub use id::TableId;
+pub use listing::Cached;
+pub use memory::require_memory;
+pub use probe::{Probe, ProbedMove};
+pub use stats::{SideStats, Stats, Zugzwang};
+pub use tablebase::{Building, Progress, Tablebase};
+
+use crate::{Colour, Ending, Field, MAX_MEN, Result, Space, Square, Symmetry, Value};
+use file::TableFile;
+
+/// The most decompressed blocks that a table keeps for single look-ups.
+const KEPT_BLOCKS: usize = 512;
+
+/// The value of every position of one ending. It reads its file on demand.
+#[derive(Debug)]
+pub struct Table {
+    id: TableId,
+    space: OnceLock<Arc<Space>>,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    File {
+        file: TableFile,
+        recent: Mutex<HashMap<(Colour, usize), Vec<u16>>>,
+    },
+    /// The file has the colours the other way round.
+    Swapped {
+        stored: Arc<Table>,
+        loaded: [OnceLock<Field<u16>>; 2],
+    },
+}
+
+impl Table {
+    /// Opens the file of an ending whose colours are [as stored](Ending::is_stored).
+    pub fn open(path: &Path, id: &TableId) -> Result<Table> {
+        Table::open_with(path, id, Arc::new(Space::new(id.ending())))
+    }
+
+    fn open_with(path: &Path, id: &TableId, space: Arc<Space>) -> Result<Table> {
+        let file = TableFile::open(path, id, &space)?;
+        Ok(Table { id: id.clone(), space: space.into(), source: Source::File { file, recent: Mutex::default() } })
+    }
+
+    /// Writes a table file. `values` fills in the raw [`Value`]s of one row of the ending's [`Space`].
+    pub fn write(
+        path: &Path,
+        id: &TableId,
+        space: &Space,
+        values: impl Fn(Colour, usize, &mut [u16]) + Sync,
+    ) -> Result<()> {
+        file::write(path, id, space, values)
+    }
+
+    fn swapped(stored: Arc<Table>) -> Table {
+        let id = TableId::new(&stored.ending().swapped(), stored.id.scoring());
+        Table { id, space: OnceLock::new(), source: Source::Swapped { stored, loaded: Default::default() } }
+    }
+
+    /// What the table holds.
+    pub fn id(&self) -> &TableId {
+        &self.id
+    }
+
+    /// The ending, with the colours that it was asked for in.
+    pub fn ending(&self) -> &Ending {
+        self.id.ending()
+    }
+
+    /// The layout of the rows that [`Table::read`] and [`Table::load`] give.
+    pub fn space(&self) -> &Arc<Space> {
+        self.space.get_or_init(|| Arc::new(Space::new(self.ending())))
+    }
+
+    /// The file that the values come from.
+    pub fn path(&self) -> &Path {
+        match &self.source {
+            Source::File { file, .. } => file.path(),
+            Source::Swapped { stored, .. } => stored.path(),
+        }
+    }
+
+    /// The rows in a block. [`Table::read`] is fastest on runs that start at a multiple of it.
+    pub fn block_rows(&self) -> usize {
+        match &self.source {
+            Source::File { file, .. } => file.block_rows(),
+            Source::Swapped { stored, .. } => stored.block_rows(),
+        }
+    }
+
+    /// The value of a diagram, given a square for each slot, with no en passant right.
+    pub fn get(&self, squares: &[Square], turn: Colour) -> Result<Value> {
+        let (file, recent) = match &self.source {
+            Source::File { file, recent } => (file, recent),
+            Source::Swapped { stored, .. } => return stored.get(&self.swapper()(squares), !turn),
+        };
+        let space = self.space();
+        let Some((cell, lane)) = space.find(squares) else { return Ok(Value::ILLEGAL) };
+        let block_len = file.block_rows() * space.row_len::<u16>();
+        let place = cell * space.board().squares() + lane;
+        let (key, place) = ((turn, place / block_len), place % block_len);
+        let mut recent = recent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if !recent.contains_key(&key) {
+            if recent.len() >= KEPT_BLOCKS {
+                recent.clear();
+            }
+            let mut values = vec![0; file.block_len(key.1)];
+            file.read_block(turn, key.1, &mut values)?;
+            recent.insert(key, values);
+        }
+        Ok(Value(recent[&key][place]))
+    }
+
+    /// Fills `out` with the raw [`Value`]s of whole rows, from row `first` on. Rows for en passant read as illegal.
+    pub fn read(&self, turn: Colour, first: usize, out: &mut [u16]) -> Result<()> {
+        let space = self.space();
+        let row_len = space.row_len::<u16>();
+        let (out, beyond) = out.split_at_mut(out.len().min(space.diagram_rows().saturating_sub(first) * row_len));
+        beyond.fill(0);
+        match &self.source {
+            Source::File { file, .. } => file.read(turn, first * row_len, out),
+            Source::Swapped { stored, loaded } => {
+                let loaded = &loaded[turn.index()];
+                if loaded.get().is_none() {
+                    let _ = loaded.set(stored.load(!turn)?);
+                }
+                self.read_swapped(stored.space(), loaded.get().expect("just set"), first, out);
+                Ok(())
+            }
+        }
+    }
+
+    /// The raw [`Value`] of every diagram with one side to move.
+    pub fn load(&self, turn: Colour) -> Result<Field<u16>> {
+        let space = self.space();
+        let mut field = Field::new(space);
+        let (rows, row_len) = (self.block_rows(), space.row_len::<u16>());
+        let blocks = field[..space.diagram_rows() * row_len].par_chunks_mut(rows * row_len).enumerate();
+        match &self.source {
+            Source::File { .. } => blocks.try_for_each(|(block, out)| self.read(turn, block * rows, out))?,
+            Source::Swapped { stored, .. } => {
+                let values = stored.load(!turn)?;
+                blocks.for_each(|(block, out)| self.read_swapped(stored.space(), &values, block * rows, out));
+            }
+        }
+        Ok(field)
+    }
+
+    fn read_swapped(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
+        let (space, swap) = (self.space(), self.swapper());
+        let squares = space.board().squares();
+        for (cell, lanes) in (first * space.cells()..).zip(out.chunks_exact_mut(squares)) {
+            let mut diagram = space.diagram(cell, 0);
+            for (lane, value) in lanes.iter_mut().enumerate() {
+                diagram[crate::BLACK_KING] = lane;
+                *value = stored.find(&swap(&diagram)).map_or(0, |(cell, lane)| values[cell * squares + lane]);
+            }
+        }
+    }
+
+    /// Maps this ending's squares to those of the same position with the colours exchanged.
+    fn swapper(&self) -> impl Fn(&[Square]) -> [Square; MAX_MEN] + use<> {
+        let (board, men) = (self.ending().board(), self.ending().men());
+        let mut order: Vec<usize> = (0..men.len()).collect();
+        order.sort_by_key(|&slot| (!men[slot].is_king(), men[slot].swapped().order()));
+        let order: [usize; MAX_MEN] = std::array::from_fn(|slot| order.get(slot).copied().unwrap_or(0));
+        let flipped: Vec<Square> =
+            (0..board.squares()).map(|square| Symmetry::FLIP_RANKS.apply(board, square)).collect();
+        move |squares| order.map(|slot| flipped[squares[slot]])
+    }
+}

@@ -1,0 +1,121 @@
+//! Answers for one position: its value, every move's, and a best line.
+
+use super::Tablebase;
+use crate::{Metric, Move, Outcome, Position, RULE50_PLIES, Result, Scoring, Value};
+
+/// What the tables say of a position.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// Its value for the side to move.
+    pub value: Value,
+    /// Whether it is a draw only because of the 50-move rule.
+    pub cursed: bool,
+    /// Its legal moves, best first.
+    pub moves: Vec<ProbedMove>,
+}
+
+/// What the tables say of a move.
+#[derive(Clone, Copy, Debug)]
+pub struct ProbedMove {
+    /// The move.
+    pub played: Move,
+    /// Its value for the mover, counting the move itself.
+    pub value: Value,
+    /// The depth of the position after it: 0 if it ends the metric's count, none if drawn.
+    pub depth: Option<u32>,
+    /// Whether it draws only because of the 50-move rule.
+    pub cursed: bool,
+    /// Whether no move is better: by depth, or by plies under `dtz`.
+    pub optimal: bool,
+}
+
+impl Tablebase {
+    /// A position's value. Under the 50-move rule, its clock counts.
+    pub fn value(&self, position: &Position, scoring: Scoring) -> Result<Value> {
+        let value = self.fresh_value(position, scoring)?;
+        if scoring.rule50 && position.clock() > 0 && value != Value::DRAW {
+            let plies = self.fresh_value(position, Scoring { metric: Metric::Dtz, ..scoring })?.plies().unwrap_or(0);
+            if plies > 0 && plies.saturating_add(position.clock()) > RULE50_PLIES {
+                return Ok(Value::DRAW);
+            }
+        }
+        Ok(value)
+    }
+
+    /// The value with the clock at zero. Tables hold no en passant right, so one is searched.
+    fn fresh_value(&self, position: &Position, scoring: Scoring) -> Result<Value> {
+        if position.en_passant().is_none() {
+            let table = self.table(&position.ending()?, scoring)?;
+            let value = table.get(&position.squares(), position.turn())?;
+            if value == Value::ILLEGAL {
+                let problem = format!("the table has no value for the legal position {position}");
+                return Err(crate::Error::Damaged { path: table.path().to_owned(), problem });
+            }
+            return Ok(value);
+        }
+        let position = position.clone().with_counters(0, 1);
+        let mut best = Value::ILLEGAL;
+        for played in position.moves() {
+            best = best.max(self.move_value(&position, played, scoring)?);
+        }
+        Ok(best)
+    }
+
+    fn move_value(&self, position: &Position, played: Move, scoring: Scoring) -> Result<Value> {
+        let ends_count = match scoring.metric {
+            Metric::Dtc => played.converts(),
+            Metric::Dtz => position.resets_clock(played),
+            Metric::Dtm => false,
+        };
+        Ok(self.value(&position.play(played), scoring)?.before(ends_count))
+    }
+
+    /// A position's value, and each of its moves'.
+    pub fn probe(&self, position: &Position, scoring: Scoring) -> Result<Probe> {
+        let value = self.value(position, scoring)?;
+        let cursed = |position: &Position, value| -> Result<bool> {
+            Ok(scoring.rule50 && value == Value::DRAW && self.value(position, Metric::Dtc.into())? != Value::DRAW)
+        };
+        // Once the clock has run out a draw can be claimed, whatever a move would lead to.
+        let expired = scoring.rule50 && position.clock() >= RULE50_PLIES;
+        let mut moves = Vec::new();
+        for played in position.moves() {
+            let value = if expired { Value::DRAW } else { self.move_value(position, played, scoring)? };
+            let depth = value.plies().map(|plies| (plies - u32::from(value.is_win())) / 2);
+            moves.push(ProbedMove {
+                played,
+                value,
+                depth,
+                cursed: cursed(&position.play(played), value)?,
+                optimal: false,
+            });
+        }
+        moves.sort_by_key(|probed| std::cmp::Reverse(probed.value));
+        let worth = |probed: &ProbedMove| {
+            (probed.value.outcome(), if scoring.metric == Metric::Dtz { probed.value.plies() } else { probed.depth })
+        };
+        let best = moves.first().map(worth);
+        moves.iter_mut().for_each(|probed| probed.optimal = Some(worth(probed)) == best);
+        Ok(Probe { value, cursed: cursed(position, value)?, moves })
+    }
+
+    /// Best play by both sides, on through any conversions to mate. A drawn position has none.
+    pub fn best_line(&self, position: &Position, scoring: Scoring) -> Result<Vec<Move>> {
+        let (mut position, mut line) = (position.clone(), Vec::new());
+        // The bound matters only if a wrong table goes round in circles.
+        while self.value(&position, scoring)?.outcome() != Some(Outcome::Draw) && line.len() < Value::MAX_PLIES as usize
+        {
+            let mut best = None;
+            for played in position.moves().into_iter().rev() {
+                // Between conversions that the metric rates alike, look at what follows.
+                let after = self.value(&position.play(played), scoring)?;
+                let rating = (self.move_value(&position, played, scoring)?, after.before(false));
+                best = best.filter(|&(better, _)| better > rating).or(Some((rating, played)));
+            }
+            let Some((_, played)) = best else { break };
+            line.push(played);
+            position = position.play(played);
+        }
+        Ok(line)
+    }
+}

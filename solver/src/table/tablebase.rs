@@ -1,0 +1,190 @@
+//! A folder of tables, which builds those that it lacks.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fs::{self, File, TryLockError},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use super::{Table, TableId, memory};
+use crate::{
+    AtomicFile, Colour, Ending, Error, Metric, Result, Scoring, Seeds, Space,
+    error::size,
+    solve::{Checkpoints, Solver},
+};
+
+/// Takes a line that says what a long job is doing.
+pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// Which missing tables may be built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Building {
+    /// Any.
+    Always,
+    /// Those of up to four men.
+    Small,
+    /// None.
+    Never,
+}
+
+/// The tables cached in one folder. Any number of processes may share it.
+///
+/// ```
+/// use endlore_solver::{Colour, Ending, Metric, Tablebase};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let table = tables.table(&Ending::parse(&Default::default(), "KRvK")?, Metric::Dtc.into())?;
+/// assert_eq!(table.stats()?.side(Colour::White).longest_win, Some(16));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Tablebase {
+    folder: PathBuf,
+    building: Building,
+    progress: Progress,
+    checkpoint_interval: Duration,
+    open: Mutex<HashMap<String, Arc<Table>>>,
+}
+
+impl Tablebase {
+    /// A folder that is made when first needed, and builds any table, silently, with a checkpoint a minute.
+    pub fn new(folder: impl Into<PathBuf>) -> Tablebase {
+        Tablebase {
+            folder: folder.into(),
+            building: Building::Always,
+            progress: Arc::new(|_| {}),
+            checkpoint_interval: Duration::from_secs(60),
+            open: Mutex::default(),
+        }
+    }
+
+    /// Limits what is built.
+    pub fn with_building(self, building: Building) -> Tablebase {
+        Tablebase { building, ..self }
+    }
+
+    /// Reports progress.
+    pub fn with_progress(self, progress: Progress) -> Tablebase {
+        Tablebase { progress, ..self }
+    }
+
+    /// Sets the time between checkpoints.
+    pub fn with_checkpoint_interval(self, checkpoint_interval: Duration) -> Tablebase {
+        Tablebase { checkpoint_interval, ..self }
+    }
+
+    /// The folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where progress goes.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Where an ending's table is, or would be. Both colourings of an ending share one file.
+    pub fn path(&self, ending: &Ending, scoring: Scoring) -> PathBuf {
+        self.folder.join(stored(ending, scoring).file_name())
+    }
+
+    /// An ending's table, built first if need be, after those that it converts to.
+    pub fn table(&self, ending: &Ending, scoring: Scoring) -> Result<Arc<Table>> {
+        let id = TableId::new(ending, scoring);
+        let (identity, path) = (id.identity(), self.path(ending, scoring));
+        let open = || self.open.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(table) = open().get(&identity) {
+            return Ok(table.clone());
+        }
+        let table = if !ending.is_stored() {
+            Table::swapped(self.table(&ending.swapped(), scoring)?)
+        } else {
+            if !path.exists() {
+                self.check_buildable(&id, &mut HashSet::new())?;
+                self.build(&id, &path)?;
+            }
+            Table::open(&path, &id)?
+        };
+        Ok(open().entry(identity).or_insert(Arc::new(table)).clone())
+    }
+
+    /// One side's mates and winning conversions. This reads other endings' tables, never the space's own.
+    pub fn seeds(&self, space: &Space, side: Colour) -> Result<Seeds> {
+        Seeds::find(space, side, Metric::Dtc, &|ending| self.table(ending, Metric::Dtc.into()))
+    }
+
+    /// Refuses at once if a missing table, or one that it needs, may not be built or cannot fit.
+    fn check_buildable(&self, id: &TableId, seen: &mut HashSet<String>) -> Result<()> {
+        let (ending, memory) = (id.ending(), memory::to_solve(id.ending()));
+        let remedy = match self.building {
+            Building::Never => Some("--no-solve forbids building it"),
+            Building::Small if ending.men().len() > 4 => Some("--solve-missing builds it"),
+            _ => None,
+        };
+        if let Some(remedy) = remedy {
+            return Err(Error::Missing {
+                table: id.to_string(),
+                cost: format!("about {} of memory", size(memory)),
+                remedy,
+            });
+        }
+        memory::require_memory(|| format!("solving {id}"), memory)?;
+        for needed in prerequisites(id) {
+            if seen.insert(needed.identity()) && !self.folder.join(needed.file_name()).exists() {
+                self.check_buildable(&needed, seen)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn build(&self, id: &TableId, path: &Path) -> Result<()> {
+        if self.folder.is_file() {
+            return Err(Error::at(&self.folder)(std::io::Error::other("the table folder is a file")));
+        }
+        fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
+        for needed in prerequisites(id) {
+            self.table(needed.ending(), id.scoring())?;
+        }
+        let report = |step: &str| (self.progress)(&format!("solving {id}: {step}"));
+        let lock_path = path.with_extension("lock");
+        let lock = File::create(&lock_path).map_err(Error::at(&lock_path))?;
+        // Without locks, as on some network folders, two processes at worst both write the same bytes.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            report("waiting for another process");
+            lock.lock().map_err(Error::at(&lock_path))?;
+        }
+        if !path.exists() {
+            AtomicFile::remove_drafts(path);
+            let (space, scoring) = (&Space::new(id.ending()), id.scoring());
+            report("mates and conversions");
+            let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));
+            let seeds = [seeds(Colour::White)?, seeds(Colour::Black)?];
+            let mut checkpoints =
+                Checkpoints::new(path.with_extension("checkpoint"), &id.identity(), self.checkpoint_interval);
+            let solution = Solver { space, scoring, seeds, checkpoints: &mut checkpoints, report: &report }.solve()?;
+            report("saving");
+            Table::write(
+                path,
+                id,
+                space,
+                #[inline(always)]
+                |turn, row, lanes| solution.values(turn, row, lanes),
+            )?;
+            checkpoints.remove();
+        }
+        // Whoever takes the lock after this finds the table, so the file has no more use.
+        let _ = fs::remove_file(lock_path);
+        Ok(())
+    }
+}
+
+fn stored(ending: &Ending, scoring: Scoring) -> TableId {
+    if ending.is_stored() { TableId::new(ending, scoring) } else { TableId::new(&ending.swapped(), scoring) }
+}
+
+fn prerequisites(id: &TableId) -> Vec<TableId> {
+    let endings = Colour::BOTH.into_iter().flat_map(|mover| id.ending().conversions(mover));
+    endings.map(|ending| stored(&ending, id.scoring())).collect()
+}
