@@ -133,10 +133,7 @@ impl Man {
             rest = rest.trim_start_matches(['+', ' ', ';']);
         }
         man.leaps.retain(|leap| !man.rides.contains(leap));
-        for atoms in [&mut man.leaps, &mut man.rides] {
-            atoms.sort_unstable();
-            atoms.dedup();
-        }
+        (man.leaps, man.rides) = (images(&man.leaps), images(&man.rides));
         if man.leaps.is_empty() && man.rides.is_empty() {
             refuse!("a man needs a move, such as WF");
         }
@@ -154,12 +151,23 @@ impl Man {
 
     /// Every displacement that it makes once.
     pub fn leaps(&self) -> Vec<Offset> {
-        images(&self.leaps)
+        self.leaps.clone()
     }
 
     /// Every displacement that it repeats until blocked.
     pub fn rides(&self) -> Vec<Offset> {
-        images(&self.rides)
+        self.rides.clone()
+    }
+
+    /// Whether it makes a displacement, given a test of the displacements that it would pass over.
+    pub(crate) fn reaches(&self, (x, y): Offset, is_empty: impl Fn(Offset) -> bool) -> bool {
+        let rides = |&(across, up): &Offset| {
+            let steps = if across == 0 { y / up } else { x / across };
+            steps > 0
+                && (steps * across, steps * up) == (x, y)
+                && (1..steps).all(|step| is_empty((step * across, step * up)))
+        };
+        self.leaps.contains(&(x, y)) || self.rides.iter().any(rides)
     }
 
     /// Its moves in a normal form, so that men who move alike read alike.
@@ -168,7 +176,9 @@ impl Man {
             Some(atom) => atom.0.to_string(),
             None => format!("({},{})", offset.0, offset.1),
         };
-        self.leaps.iter().map(atom).chain(self.rides.iter().map(|ride| atom(ride).repeat(2))).collect()
+        let basic = |&&(x, y): &&Offset| x >= y && y >= 0;
+        let rides = self.rides.iter().filter(basic).map(|ride| atom(ride).repeat(2));
+        self.leaps.iter().filter(basic).map(atom).chain(rides).collect()
     }
 }
 

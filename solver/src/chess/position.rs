@@ -210,8 +210,14 @@ impl Position {
     }
 
     fn is_attacked(&self, colour: Colour) -> bool {
-        let king = self.men[colour.index()].1;
-        self.men.iter().any(|&(piece, from)| piece.colour != colour && self.attacks(piece, from).contains(&king))
+        let (board, king) = (self.board(), self.men[colour.index()].1);
+        self.men.iter().filter(|man| man.0.colour != colour).any(|&(piece, from)| {
+            let across = board.file(king) as isize - board.file(from) as isize;
+            let up = board.rank(king) as isize - board.rank(from) as isize;
+            let is_empty = |offset| board.step(from, offset).is_some_and(|square| self.piece_at(square).is_none());
+            (piece.is_pawn() && across.abs() == 1 && up == piece.colour.forward())
+                || self.variant.man(piece.letter).is_some_and(|man| man.reaches((across, up), is_empty))
+        })
     }
 
     fn attacks(&self, piece: Piece, from: Square) -> Vec<Square> {

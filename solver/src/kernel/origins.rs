@@ -9,7 +9,7 @@ use crate::{BLACK_KING, WHITE_KING};
 
 impl Step<'_> {
     /// Flags every row that has a move into one of the `changed` rows, and perhaps a few more.
-    pub(crate) fn origins(&self, changed: &[bool]) -> Vec<bool> {
+    pub fn origins(&self, changed: &[bool]) -> Vec<bool> {
         let space = self.space;
         let marks: Vec<AtomicBool> = (0..space.diagram_rows()).map(|_| AtomicBool::new(false)).collect();
         let mark = |row: Option<usize>| {

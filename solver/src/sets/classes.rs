@@ -118,23 +118,32 @@ impl Space {
         rows.map(count).sum::<u64>() / self.copies()
     }
 
-    /// Gives every stored diagram the value that its canonical twin has.
-    pub fn symmetrise(&self, field: &mut Field<u16>) {
-        let (squares, canonical, original) = (self.board().squares(), self.canonical(), field.clone());
-        field.update(|row, lanes| {
-            for (place, value) in lanes.iter_mut().enumerate() {
-                let (cell, lane) = (self.plain_row(row) * self.cells() + place / squares, place % squares);
-                if !canonical.has(cell, lane) {
-                    let diagram = self.diagram(cell, lane);
-                    let image = |symmetry| {
-                        let mut image = self.sorted_image(&diagram, symmetry);
-                        image[BLACK_KING] = self.images(symmetry)[lane];
-                        image
-                    };
-                    let twin =
-                        self.stabiliser(diagram[WHITE_KING]).map(image).min().and_then(|least| self.find(&least));
-                    *value = twin.map_or(0, |(cell, lane)| original[cell * squares + lane]);
-                }
+    /// A copy of a field in which every stored diagram has the lane of its canonical twin.
+    pub fn symmetrised<T: Lane>(&self, field: &Field<T>) -> Field<T> {
+        let mut copy = Field::new(self);
+        with_bits!(self.board(), N => {
+            let board: Bits<N> = (0..self.board().squares()).collect();
+            copy.update(|row, lanes| self.symmetrise_row(field, row, board, lanes));
+        });
+        copy
+    }
+
+    fn symmetrise_row<T: Lane, const N: usize>(&self, field: &Field<T>, row: usize, board: Bits<N>, out: &mut [T]) {
+        let (width, symmetries) = (T::width(self.board()), self.stabiliser(self.placement(row)[WHITE_KING]));
+        if symmetries.clone().count() == 1 && self.copies() == 1 {
+            return out.copy_from_slice(field.row(row));
+        }
+        let mut twin = vec![T::default(); width];
+        self.for_each_cell::<N>(row, |cell, placement, _| {
+            for symmetry in symmetries.clone() {
+                let Some((image, _)) = self.locate(&self.sorted_image(placement, symmetry)) else { continue };
+                twin.fill(T::default());
+                T::join_image(self, symmetry, &field[image * width..][..width], &mut twin);
+                T::copy_lanes(
+                    &self.oriented_by(placement, symmetry, board).0,
+                    &twin,
+                    &mut out[cell * width..][..width],
+                );
             }
         });
     }

@@ -28,6 +28,9 @@ pub trait Lane: Pod + Default + Eq + Send + Sync + BitAnd<Output = Self> + Not<O
     /// Zeroes a cell's lane.
     fn clear(cell: &mut [Self], square: Square);
 
+    /// Copies the lanes of a cell that are in a set of squares.
+    fn copy_lanes(squares: &[u64], source: &[Self], out: &mut [Self]);
+
     /// Joins into each lane of `out` the lane of `source` that a symmetry sends it to.
     fn join_image(space: &Space, symmetry: Symmetry, source: &[Self], out: &mut [Self]);
 
@@ -60,6 +63,14 @@ impl Lane for u64 {
     #[inline(always)]
     fn clear(cell: &mut [u64], square: Square) {
         cell[if cell.len() == 1 { 0 } else { square / 64 }] &= !(1 << (square % 64));
+    }
+
+    #[inline(always)]
+    fn copy_lanes(squares: &[u64], source: &[u64], out: &mut [u64]) {
+        out.iter_mut()
+            .zip(source)
+            .zip(squares)
+            .for_each(|((out, bits), squares)| *out = *out & !squares | bits & squares);
     }
 
     #[inline(always)]
@@ -120,6 +131,13 @@ impl Lane for u16 {
     #[inline(always)]
     fn clear(cell: &mut [u16], square: Square) {
         cell[square] = 0;
+    }
+
+    #[inline(always)]
+    fn copy_lanes(squares: &[u64], source: &[u16], out: &mut [u16]) {
+        for (lane, (out, &value)) in out.iter_mut().zip(source).enumerate() {
+            *out = if u64::has(squares, lane) { value } else { *out };
+        }
     }
 
     #[inline(always)]

@@ -15,15 +15,6 @@ impl Space {
         &self.legal.get().expect("just set")[turn.index()]
     }
 
-    /// The legal positions in which the side to move is in check.
-    pub fn in_check(&self, turn: Colour) -> Set {
-        let (mut checks, waiting) = (self.legal(turn).clone(), self.legal(!turn));
-        checks.update(|row, bits| {
-            bits.iter_mut().zip(waiting.row(self.plain_row(row))).for_each(|(bits, safe)| *bits &= !safe);
-        });
-        checks
-    }
-
     /// Visits the cells of a row in which the men stand apart, on squares open to them, with the
     /// cell's place in the row, the placement, and the squares taken. Black's king is left out.
     #[inline(always)]

@@ -10,11 +10,13 @@ mod classes;
 mod field;
 mod lane;
 mod legality;
+mod moves;
 mod space;
 
 pub use buffer::Buffer;
 pub(crate) use field::any;
 pub use field::{Field, Set};
 pub use lane::Lane;
+pub use moves::QuietMove;
 pub(crate) use space::INNER_PAWN;
 pub use space::{Placement, Space};

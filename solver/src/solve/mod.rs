@@ -82,7 +82,7 @@ pub(crate) struct Solver<'a> {
     pub scoring: Scoring,
     pub seeds: [Seeds; 2],
     pub checkpoints: &'a mut Checkpoints,
-    pub report: &'a dyn Fn(&str),
+    pub report: &'a dyn Fn(&str, &str),
 }
 
 impl<'a> Solver<'a> {
@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
         };
         let (mut state, mut interrupted) = match self.checkpoints.restore(self.space) {
             Some((state, interrupted)) => {
-                (self.report)(&format!("resumed from ply {}", interrupted.ply));
+                (self.report)("resuming", &format!("from the checkpoint at ply {}", interrupted.ply));
                 (state, Some(interrupted))
             }
             None => (State { pass: first, planes: Default::default(), unwon: vec![], prior: vec![] }, None),
@@ -173,9 +173,9 @@ impl<'a> Solver<'a> {
                 record(space, &mut state.planes[winner.index()], &retrograde.won, ply);
                 record(space, &mut state.planes[(!winner).index()], &retrograde.lost, ply);
             }
-            (self.report)(&format!("{winner}'s wins, ply {ply}"));
+            (self.report)("solving", &format!("{winner}'s wins, ply {ply}"));
             if let Err(error) = self.checkpoints.save_if_due(space, state, ply, &retrograde) {
-                (self.report)(&format!("no checkpoint: {error}"));
+                (self.report)("cannot checkpoint", &error.to_string());
             }
         }
         let lost = could_be_lost.map(|losable| losable.without(&retrograde.unlost));

@@ -79,7 +79,8 @@ pub struct Seeds {
     pub(super) wins: Schedule,
     /// The positions whose conversions all lose, at the ply of the slowest if that is after the first.
     pub(super) releases: Schedule,
-    mated: Schedule,
+    /// The positions with no legal move.
+    stuck: Schedule,
     losable: Set,
 }
 
@@ -98,7 +99,7 @@ impl Seeds {
         let (row_len, squares) = (space.row_len::<u64>(), space.board().squares());
         let batch = |(first, rows): (usize, &mut [u64])| {
             let mut found: [Schedule; 3] = Default::default();
-            let [wins, releases, mated] = &mut found;
+            let [wins, releases, stuck] = &mut found;
             let (mut best, mut spare) = (Buffer::zeroed(space.row_len::<u16>()), vec![0; squares]);
             let [mut converts, mut safe, mut chosen] = [(); 3].map(|()| vec![0; row_len]);
             vectorised(
@@ -122,23 +123,30 @@ impl Seeds {
                         }
                         for word in 0..row_len {
                             let (moves, check) = (losable[word] | converts[word], !waiting[word]);
-                            mated.push(0, row * row_len + word, legal[word] & check & !moves);
+                            stuck.push(0, row * row_len + word, legal[word] & !moves);
                             losable[word] = legal[word] & (moves | check) & !safe[word];
                         }
                     }
                 },
             );
-            let [wins, releases, mated] = found;
-            (wins, (releases, mated))
+            let [wins, releases, stuck] = found;
+            (wins, (releases, stuck))
         };
-        let (wins, (releases, mated)): (Vec<_>, (Vec<_>, Vec<_>)) = losable.batches().map(batch).unzip();
-        let [wins, releases, mated] = [wins, releases, mated].map(Schedule::merged);
-        Ok(Seeds { wins, releases, mated, losable })
+        let (wins, (releases, stuck)): (Vec<_>, (Vec<_>, Vec<_>)) = losable.batches().map(batch).unzip();
+        let [wins, releases, stuck] = [wins, releases, stuck].map(Schedule::merged);
+        Ok(Seeds { wins, releases, stuck, losable })
     }
 
     /// The positions in which this side is mated.
     pub fn mated(&self, space: &Space) -> Set {
-        self.mated.to_set(space)
+        let mut mated = self.stuck.to_set(space);
+        mated.keep(&self.losable);
+        mated
+    }
+
+    /// The positions in which this side is stalemated.
+    pub fn stalemated(&self, space: &Space) -> Set {
+        self.stuck.to_set(space).without(&self.losable)
     }
 
     /// The positions in which this side has a capture or promotion that wins.

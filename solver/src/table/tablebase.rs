@@ -10,13 +10,16 @@ use std::{
 
 use super::{Table, TableId, memory};
 use crate::{
-    AtomicFile, Colour, Ending, Error, Metric, Result, Scoring, Seeds, Space,
+    AtomicFile, Colour, Ending, Error, Metric, Piece, Result, Scoring, Seeds, Space,
     error::size,
     solve::{Checkpoints, Solver},
 };
 
-/// Takes a line that says what a long job is doing.
+/// Takes a line that says what a long job is doing, as `job: step`.
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// Tells apart the tables of one variant.
+type Key = (Vec<Piece>, Scoring);
 
 /// Which missing tables may be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +48,7 @@ pub struct Tablebase {
     building: Building,
     progress: Progress,
     checkpoint_interval: Duration,
-    open: Mutex<HashMap<String, Arc<Table>>>,
+    open: Mutex<HashMap<Key, Arc<Table>>>,
 }
 
 impl Tablebase {
@@ -93,11 +96,12 @@ impl Tablebase {
     /// An ending's table, built first if need be, after those that it converts to.
     pub fn table(&self, ending: &Ending, scoring: Scoring) -> Result<Arc<Table>> {
         let id = TableId::new(ending, scoring);
-        let (identity, path) = (id.identity(), self.path(ending, scoring));
+        let key = (ending.men().to_vec(), id.scoring());
         let open = || self.open.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(table) = open().get(&identity) {
+        if let Some(table) = open().get(&key).filter(|table| *table.id() == id) {
             return Ok(table.clone());
         }
+        let path = self.path(ending, scoring);
         let table = if !ending.is_stored() {
             Table::swapped(self.table(&ending.swapped(), scoring)?)
         } else {
@@ -107,7 +111,9 @@ impl Tablebase {
             }
             Table::open(&path, &id)?
         };
-        Ok(open().entry(identity).or_insert(Arc::new(table)).clone())
+        let table = Arc::new(table);
+        open().insert(key, table.clone());
+        Ok(table)
     }
 
     /// One side's mates and winning conversions. This reads other endings' tables, never the space's own.
@@ -147,24 +153,25 @@ impl Tablebase {
         for needed in prerequisites(id) {
             self.table(needed.ending(), id.scoring())?;
         }
-        let report = |step: &str| (self.progress)(&format!("solving {id}: {step}"));
+        let name = id.to_string();
+        let report = |job: &str, step: &str| (self.progress)(&format!("{job} {name}: {step}"));
         let lock_path = path.with_extension("lock");
         let lock = File::create(&lock_path).map_err(Error::at(&lock_path))?;
         // Without locks, as on some network folders, two processes at worst both write the same bytes.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            report("waiting for another process");
+            report("waiting for", "another process is solving it");
             lock.lock().map_err(Error::at(&lock_path))?;
         }
         if !path.exists() {
             AtomicFile::remove_drafts(path);
             let (space, scoring) = (&Space::new(id.ending()), id.scoring());
-            report("mates and conversions");
+            report("solving", "mates and conversions");
             let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));
             let seeds = [seeds(Colour::White)?, seeds(Colour::Black)?];
             let mut checkpoints =
                 Checkpoints::new(path.with_extension("checkpoint"), &id.identity(), self.checkpoint_interval);
             let solution = Solver { space, scoring, seeds, checkpoints: &mut checkpoints, report: &report }.solve()?;
-            report("saving");
+            report("solving", "saving");
             Table::write(
                 path,
                 id,

@@ -1,0 +1,60 @@
+//! Features: named formulas that make columns.
+
+use crate::{Formula, Result, Scope};
+
+/// A formula with a name and a meaning.
+#[derive(Clone, Debug)]
+pub struct Feature {
+    /// Its column's name.
+    pub name: String,
+    /// What it says, in words.
+    pub meaning: String,
+    /// The shortest way to use it in another formula.
+    pub usage: Formula,
+    /// Its definition's text.
+    pub definition: String,
+}
+
+impl Feature {
+    /// A feature that is only an expression, and is named by its text.
+    pub fn expression(origin: &str, text: &str) -> Result<Feature> {
+        let formula = Formula::parse(origin, text)?;
+        let name = formula.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let atomic = matches!(formula.expr.form, crate::lore::Form::Use(..));
+        let usage = if atomic { formula } else { Formula::parse(origin, &format!("({})", formula.text()))? };
+        Ok(Feature { meaning: name.clone(), definition: name.clone(), name, usage })
+    }
+}
+
+impl Scope {
+    /// The default features: the general ones, and those that files declare with `feature`.
+    pub fn features(&self) -> Result<Vec<Feature>> {
+        let declared = self.visible().filter(|(_, definition)| definition.is_feature);
+        declared.map(|(_, definition)| self.feature("a feature", &definition.name)).collect()
+    }
+
+    /// The feature that a name or an expression stands for. `origin` stands for a file's name in errors.
+    pub fn feature(&self, origin: &str, text: &str) -> Result<Feature> {
+        let mut feature = Feature::expression(origin, text)?;
+        if let Some(((file, _), definition)) = self.find(&feature.name, usize::MAX) {
+            feature.definition = definition.body.text().to_owned();
+            feature.meaning = definition.meaning.clone().unwrap_or(feature.meaning);
+            // A general feature is one use of a built-in, which says more than its name, unless hidden.
+            let builtin = feature.definition.split('(').next().unwrap_or_default();
+            if file == 0 && self.find(builtin, usize::MAX).is_none() {
+                feature.usage = definition.body.clone();
+            }
+        }
+        Ok(feature)
+    }
+
+    /// The features in a list separated by commas, outside brackets.
+    pub fn feature_list(&self, origin: &str, list: &str) -> Result<Vec<Feature>> {
+        let mut depth = 0;
+        let separates = |c: char| {
+            depth += i32::from(matches!(c, '(' | '{')) - i32::from(matches!(c, ')' | '}'));
+            c == ',' && depth == 0
+        };
+        list.split(separates).filter(|item| !item.trim().is_empty()).map(|item| self.feature(origin, item)).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! Answers a position, or a file of them, carrying on after a bad one.
+
+use std::{
+    fs::File,
+    io::{ErrorKind, Read},
+    path::PathBuf,
+};
+
+use clap::Args;
+use endlore::{
+    Error, Result,
+    mining::text,
+    solver::{self, Position, Variant},
+};
+use serde_json::{Value, json};
+
+use super::Session;
+
+#[derive(Args)]
+pub struct Positions {
+    /// The position, as FEN or EPD
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    position: Vec<String>,
+    /// A file with a position on each line, or - for standard input
+    #[arg(long, value_name = "F")]
+    pub file: Option<PathBuf>,
+}
+
+/// An answer as JSON, or as text.
+pub enum Answer {
+    Json(Value),
+    Text(String),
+}
+
+impl Positions {
+    /// Prints each position's answer. In a file, a failure is printed in its place and sets the exit code.
+    pub fn answer(
+        &self,
+        session: &Session,
+        variant: &std::sync::Arc<Variant>,
+        answer: impl Fn(&Position) -> Result<Answer>,
+    ) -> Result<u8> {
+        let print = |answer| match answer {
+            Answer::Json(json) => session.out.line(json),
+            Answer::Text(text) => {
+                session.out.line(text.trim_end().to_owned() + if self.file.is_some() { "\n" } else { "" })
+            }
+        };
+        let Some(path) = &self.file else {
+            return print(answer(&Position::from_fen(variant, &self.position.join(" "))?)?).map(|()| 0);
+        };
+        let interactive = path.as_os_str() == "-";
+        let stream: Box<dyn Read> = if interactive {
+            Box::new(std::io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(solver::Error::at(path))?)
+        };
+        let mut code = 0;
+        for (number, line) in (1..).zip(text::lines(stream)) {
+            let answered = match line {
+                Ok(line) if line.trim().is_empty() || line.trim_start().starts_with('#') => continue,
+                Ok(line) => {
+                    Position::from_fen(variant, &line).map_err(Error::from).and_then(|position| answer(&position))
+                }
+                Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::Input(error.to_string())),
+                Err(error) => return Err(solver::Error::at(path)(error).into()),
+            };
+            print(answered.unwrap_or_else(|error| {
+                // A damaged table matters more than a bad line.
+                code = if code == 1 { 1 } else { error.exit_code() };
+                if session.out.json {
+                    Answer::Json(json!({"error": error.to_string(), "line": number}))
+                } else {
+                    Answer::Text(format!("line {number}: error: {error}"))
+                }
+            }))?;
+            if interactive {
+                session.out.flush()?;
+            }
+        }
+        Ok(code)
+    }
+}

@@ -1,0 +1,117 @@
+//! Results go to standard output, and progress to standard error.
+
+use std::{
+    fmt::Display,
+    io::{BufWriter, IsTerminal, Stdout, Write},
+    sync::{Arc, Mutex, MutexGuard},
+    time::{Duration, Instant},
+};
+
+use endlore::{Result, solver::Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+/// How often a log hears of one job.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Writes a line to standard error.
+pub fn note(line: &str) {
+    // With standard error closed there is no one to tell.
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// What the user has been told of the job at hand.
+#[derive(Default)]
+struct Status {
+    spinner: Option<ProgressBar>,
+    logged: Option<(String, Instant)>,
+}
+
+impl Status {
+    fn show(&mut self, line: &str) {
+        if std::io::stderr().is_terminal() {
+            let spinner = self.spinner.get_or_insert_with(|| {
+                let style =
+                    ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("a valid template");
+                let spinner = ProgressBar::new_spinner().with_style(style);
+                spinner.enable_steady_tick(Duration::from_millis(120));
+                spinner
+            });
+            return spinner.set_message(line.to_owned());
+        }
+        let job = line.split(':').next().unwrap_or(line);
+        if self.logged.as_ref().is_none_or(|(last, when)| last != job || when.elapsed() >= LOG_INTERVAL) {
+            note(line);
+            self.logged = Some((job.to_owned(), Instant::now()));
+        }
+    }
+
+    fn clear(&mut self) {
+        self.spinner.take().inspect(ProgressBar::finish_and_clear);
+    }
+}
+
+pub struct Output {
+    pub json: bool,
+    quiet: bool,
+    status: Arc<Mutex<Status>>,
+    stdout: Mutex<BufWriter<Stdout>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+impl Output {
+    pub fn new(json: bool, quiet: bool) -> Output {
+        Output { json, quiet, status: Arc::default(), stdout: Mutex::new(BufWriter::new(std::io::stdout())) }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let status = (!self.quiet).then(|| self.status.clone());
+        Arc::new(move |line| status.iter().for_each(|status| lock(status).show(line)))
+    }
+
+    /// Tells the user something that is not a result.
+    pub fn notice(&self, line: &str) {
+        lock(&self.status).clear();
+        note(line);
+    }
+
+    pub fn line(&self, text: impl Display) -> Result<()> {
+        lock(&self.status).clear();
+        Ok(writeln!(lock(&self.stdout), "{text}")?)
+    }
+
+    /// Prints a result as one line of JSON or as text, whichever was asked for.
+    pub fn result(&self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        if self.json {
+            self.line(serde_json::to_string(json).map_err(std::io::Error::from)?)
+        } else {
+            self.line(text().trim_end())
+        }
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        Ok(lock(&self.stdout).flush()?)
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        lock(&self.status).clear();
+    }
+}
+
+/// Rows of cells in columns, those in `right` aligned to the right.
+pub fn columns(rows: &[Vec<String>], right: std::ops::Range<usize>) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cell = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if right.contains(&column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
+        };
+        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

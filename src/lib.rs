@@ -1,0 +1,11 @@
+//! Endlore turns endgame tables into knowledge that a person can read, and proves how good it is.
+//!
+//! This crate joins [`solver`] and [`mining`] into one pipeline, and adds notation, diagrams and the report.
+
+mod error;
+pub mod notation;
+pub mod words;
+
+pub use endlore_mining as mining;
+pub use endlore_solver as solver;
+pub use error::{Error, Result};

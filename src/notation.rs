@@ -1,0 +1,117 @@
+//! Moves and games as text: UCI, SAN and PGN.
+
+use endlore_solver::{Board, Colour, Move, Position, Variant};
+
+/// A move as UCI writes it: `e7e8q`.
+pub fn uci(board: Board, played: Move) -> String {
+    let promotion = played.promotion.map(|letter| letter.to_ascii_lowercase());
+    format!("{}{}{}", board.name(played.from), board.name(played.to), String::from_iter(promotion))
+}
+
+/// A legal move in standard algebraic notation.
+pub fn san(position: &Position, played: Move) -> String {
+    let (board, piece) = (position.board(), position.piece_at(played.from));
+    let (file, rank) = (board.file(played.from), board.rank(played.from));
+    let mut text = String::new();
+    match piece {
+        Some(piece) if !piece.is_pawn() => {
+            text.push(piece.letter);
+            if position.men().iter().filter(|man| man.0 == piece).count() > 1 {
+                let is_rival = |other: &Move| {
+                    other.to == played.to && other.from != played.from && position.piece_at(other.from) == Some(piece)
+                };
+                let rivals: Vec<Move> = position.moves().into_iter().filter(is_rival).collect();
+                let shares_file = rivals.iter().any(|other| board.file(other.from) == file);
+                if !rivals.is_empty() && (!shares_file || rivals.iter().any(|other| board.rank(other.from) == rank)) {
+                    text += &board.file_name(file);
+                }
+                if shares_file {
+                    text += &(rank + 1).to_string();
+                }
+            }
+        }
+        _ => text.extend(played.capture.map(|_| board.file_name(file))),
+    }
+    text.extend(played.capture.map(|_| 'x'));
+    text += &board.name(played.to);
+    text.extend(played.promotion.map(|letter| format!("={letter}")));
+    let next = position.play(played);
+    text.extend(next.in_check().then(|| if next.is_mate() { '#' } else { '+' }));
+    text
+}
+
+/// Each move of a line in SAN, after its number if it is White's or the first.
+pub fn numbered(start: &Position, line: &[Move]) -> Vec<String> {
+    let mut position = start.clone();
+    let word = |(index, &played): (usize, &Move)| {
+        let number = match position.turn() {
+            Colour::White => format!("{}. ", position.number()),
+            Colour::Black if index == 0 => format!("{}... ", position.number()),
+            Colour::Black => String::new(),
+        };
+        let word = number + &san(&position, played);
+        position = position.play(played);
+        word
+    };
+    line.iter().enumerate().map(word).collect()
+}
+
+/// A line as a PGN game, with a closing comment if one is given.
+pub fn pgn(event: &str, start: &Position, line: &[Move], comment: Option<&str>) -> String {
+    let end = line.iter().fold(start.clone(), |position, &played| position.play(played));
+    let result = match end.turn() {
+        _ if !end.moves().is_empty() => "*",
+        _ if !end.in_check() => "1/2-1/2",
+        Colour::White => "0-1",
+        Colour::Black => "1-0",
+    };
+    let mut tags =
+        vec![("Event", event), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+    let (fen, board) = (start.to_string(), start.board().to_string());
+    tags.extend([("Result", result), ("SetUp", "1"), ("FEN", &fen)]);
+    tags.extend((start.board() != Variant::default().board()).then_some(("Board", &*board)));
+    let escaped = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escaped(value))).collect();
+    let comment = comment.map(|comment| format!("{{ {} }}", comment.replace(['{', '}'], "")));
+    let comment = comment.iter().flat_map(|comment| comment.split_whitespace().map(String::from));
+    let mut width = usize::MAX;
+    for word in numbered(start, line).into_iter().chain(comment).chain([result.into()]) {
+        let fits = width.saturating_add(word.len()) < 79;
+        text.push(if fits { ' ' } else { '\n' });
+        width = if fits { width + 1 + word.len() } else { word.len() };
+        text += &word;
+    }
+    text + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn moves(fen: &str) -> Vec<String> {
+        let position = Position::from_fen(&Default::default(), fen).unwrap();
+        position.moves().into_iter().map(|played| san(&position, played)).collect()
+    }
+
+    #[test]
+    fn san_says_no_more_than_it_must() {
+        for (fen, expected) in [
+            ("7k/8/8/8/8/8/4K3/R5R1 w", "Rad1"),
+            ("7k/8/8/R7/8/8/4K3/R7 w", "R1a3"),
+            ("8/7k/8/8/8/Q7/4K3/Q1Q5 w", "Qa1b2"),
+            ("7k/8/8/8/2pPp3/8/8/K7 b - d3", "cxd3"),
+            ("5n1k/4P3/6K1/8/8/8/8/8 w", "exf8=R#"),
+        ] {
+            assert!(moves(fen).iter().any(|san| san == expected), "{fen}: {:?}", moves(fen));
+        }
+    }
+
+    #[test]
+    fn pgn_keeps_text_as_text() {
+        let start = Position::from_fen(&Default::default(), "6k1/8/6K1/8/8/8/8/R7 w - - 0 7").unwrap();
+        let mate = start.moves().into_iter().find(|&played| uci(start.board(), played) == "a1a8").unwrap();
+        let text = pgn("a \"b\"\n", &start, &[mate], Some("x } y"));
+        assert!(text.starts_with("[Event \"a \\\"b\\\" \"]\n"), "{text}");
+        assert!(text.ends_with("\"]\n\n7. Ra8# { x y } 1-0\n"), "{text}");
+    }
+}

@@ -1,0 +1,70 @@
+//! Numbers and values in words.
+
+use endlore_solver::{Metric, Position, Scoring, Value};
+
+/// A whole number with commas: `175,168`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let comma = |place: usize| (place > 0 && (digits.len() - place).is_multiple_of(3)).then_some(',');
+    digits.char_indices().flat_map(|(place, digit)| comma(place).into_iter().chain([digit])).collect()
+}
+
+/// A count and a noun: `1 move`, `2 moves`.
+pub fn counted(number: impl ToString, noun: &str) -> String {
+    match (grouped(number), noun) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (number, "ply") => format!("{number} plies"),
+        (number, "class") => format!("{number} classes"),
+        (number, _) => format!("{number} {noun}s"),
+    }
+}
+
+/// A share as a percentage that never rounds to none or all.
+pub fn percent(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole.max(1) as f64 {
+        _ if part == whole => "100%".into(),
+        _ if part == 0 => "0%".into(),
+        share if share < 0.1 => "<0.1%".into(),
+        share => format!("{:.1}%", share.min(99.9)),
+    }
+}
+
+/// What a metric's depths count.
+pub fn scoring(scoring: Scoring) -> String {
+    let end = match scoring.metric {
+        Metric::Dtc => "mate or a winning capture or promotion",
+        Metric::Dtm => "mate",
+        Metric::Dtz => "mate or a winning capture or pawn move",
+    };
+    format!(
+        "{}: the winner's moves to {end}{}",
+        scoring.metric,
+        if scoring.rule50 { ", under the 50-move rule" } else { "" }
+    )
+}
+
+/// A position's value as a sentence.
+pub fn verdict(position: &Position, value: Value, cursed: bool) -> String {
+    let turn = position.turn();
+    match value.depth().zip(value.plies()) {
+        None if cursed => format!("{turn} to move: drawn by the 50-move rule alone"),
+        None if position.moves().is_empty() => format!("{turn} is stalemated"),
+        None => format!("{turn} to move: drawn"),
+        Some((_, 0)) => format!("{turn} is mated"),
+        Some((depth, plies)) => {
+            let verb = if value.is_win() { "wins" } else { "loses" };
+            format!("{turn} to move {verb} in {} ({})", counted(depth, "move"), counted(plies, "ply"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_people_write_them() {
+        assert_eq!([grouped(999), grouped(1000), grouped(148_175_624)], ["999", "1,000", "148,175,624"]);
+        assert_eq!([percent(99_999, 100_000), percent(1, 100_000), percent(5, 5)], ["99.9%", "<0.1%", "100%"]);
+    }
+}
