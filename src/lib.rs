@@ -2,8 +2,13 @@
 //!
 //! This crate joins [`solver`] and [`mining`] into one pipeline, and adds notation, diagrams and the report.
 
+pub mod diagram;
 mod error;
+pub mod figures;
+pub mod mine;
 pub mod notation;
+mod plot;
+mod report;
 pub mod words;
 
 pub use endlore_mining as mining;

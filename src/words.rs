@@ -1,5 +1,9 @@
 //! Numbers and values in words.
 
+use endlore_mining::{
+    rules::RuleSet,
+    strategy::{Aim, Choice, Strategy},
+};
 use endlore_solver::{Metric, Position, Scoring, Value};
 
 /// A whole number with commas: `175,168`.
@@ -56,6 +60,33 @@ pub fn verdict(position: &Position, value: Value, cursed: bool) -> String {
             format!("{turn} to move {verb} in {} ({})", counted(depth, "move"), counted(plies, "ply"))
         }
     }
+}
+
+/// What a rule set answers, as a heading.
+pub fn question(set: &RuleSet) -> String {
+    let subject = match set.target.as_str() {
+        "result" => "The result",
+        "depth" => "The depth",
+        "depth_band" => "The depth, if not drawn,",
+        other => other,
+    };
+    set.turn.map_or(subject.trim_end_matches(',').into(), |turn| format!("{subject} with {turn} to move"))
+}
+
+/// Why a strategy makes a move.
+pub fn why(strategy: &Strategy, choice: Choice) -> String {
+    let aim = match choice.aim {
+        Aim::End => "mate or a winning conversion".into(),
+        Aim::Goal { place, measure } => {
+            let label = strategy.goals[place].label.as_ref().map_or(String::new(), |label| format!(" ({label})"));
+            format!(
+                "goal {}{label}{}",
+                place + 1,
+                measure.map_or(String::new(), |measure| format!(" with its measure at {measure}"))
+            )
+        }
+    };
+    if choice.moves == 1 { format!("reaches {aim}") } else { format!("forces {aim} within {} moves", choice.moves) }
 }
 
 #[cfg(test)]

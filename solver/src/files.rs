@@ -4,11 +4,15 @@ use std::{
     fs,
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
+
+/// Every draft that this process has started.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file being written under a hidden name. [`AtomicFile::commit`] puts it in place; dropping it removes it.
 #[derive(Debug)]
@@ -34,12 +38,23 @@ impl AtomicFile {
             return Err(refuse(&format!("there is no folder {}", folder_of(&path).display())));
         }
         let open = |draft: &Path| fs::File::options().read(true).write(true).create_new(true).open(draft);
+        let mut drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let draft = tempfile::Builder::new()
             .prefix(&draft_prefix(&path))
             .suffix(".partial")
             .make_in(folder_of(&path), open)
             .map_err(Error::at(&path))?;
+        drafts.retain(|earlier| earlier.exists());
+        drafts.push(draft.path().to_owned());
         Ok(AtomicFile { path, draft })
+    }
+
+    /// Removes every unfinished file of this process and then calls `stop`, for a handler of interrupts.
+    pub fn abandon_all(stop: impl FnOnce()) {
+        let drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        // Those that were committed or dropped are gone already.
+        drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+        stop();
     }
 
     /// Where the file will appear.

@@ -1,9 +1,18 @@
 //! The command line. Each command parses its arguments, calls a library, and prints.
 
+mod advise;
 mod batch;
+mod concepts;
+mod export;
+mod features;
+mod find;
+mod induce;
+mod learn;
+mod mine;
 mod options;
 mod output;
 mod probe;
+mod prove;
 mod solve;
 mod stats;
 mod tables;
@@ -30,10 +39,18 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Mine(mine::Mine),
     Solve(solve::Solve),
     Stats(stats::Stats),
     Probe(probe::Probe),
     Tables(tables::Tables),
+    Features(features::Features),
+    Find(find::Find),
+    Export(export::Export),
+    Learn(learn::Learn),
+    Induce(induce::Induce),
+    Prove(prove::Prove),
+    Advise(advise::Advise),
 }
 
 impl Cli {
@@ -41,6 +58,14 @@ impl Cli {
     pub fn run(self) -> Result<u8> {
         let session = Session::new(self.options)?;
         let code = match self.command {
+            Command::Mine(command) => command.run(&session),
+            Command::Features(command) => command.run(&session),
+            Command::Find(command) => command.run(&session),
+            Command::Export(command) => command.run(&session),
+            Command::Learn(command) => command.run(&session),
+            Command::Induce(command) => command.run(&session),
+            Command::Prove(command) => command.run(&session),
+            Command::Advise(command) => command.run(&session),
             Command::Solve(command) => command.run(&session),
             Command::Stats(command) => command.run(&session),
             Command::Probe(command) => command.run(&session),

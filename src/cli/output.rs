@@ -115,3 +115,13 @@ pub fn columns(rows: &[Vec<String>], right: std::ops::Range<usize>) -> String {
     };
     rows.iter().map(line).collect()
 }
+
+/// Fails if a command would write its result over its own input.
+pub fn refuse_to_overwrite(input: &std::path::Path, output: &std::path::Path) -> Result<()> {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(input), Ok(same)) if input == same => {
+            Err(endlore::Error::Input(format!("{} is the input; write to another file", output.display())))
+        }
+        _ => Ok(()),
+    }
+}

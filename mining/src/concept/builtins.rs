@@ -196,6 +196,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin("win", "oracle: the side to move wins", |c, _| result_is(c, 1)),
     builtin("draw", "oracle: the position is drawn", |c, _| result_is(c, 0)),
     builtin("loss", "oracle: the side to move loses", |c, _| result_is(c, -1)),
+    builtin("cursed", "oracle: drawn by the 50-move rule alone; never so without `--rule50`", |c, _| {
+        c.oracle = true;
+        Ok(Term::Condition(c.graph.add(Op::Input(Input::Cursed), (0, 1))))
+    }),
     builtin("depth", "oracle: the moves that the winner still has to make, or -1 if drawn", |c, _| {
         c.oracle = true;
         Ok(Term::Number(c.graph.add(Op::Input(Input::Depth), (-1, endlore_solver::Value::MAX_PLIES as i32 / 2))))

@@ -1,17 +1,22 @@
 //! One ending, ready for mining: its diagrams, its names, and what has been worked out about it so far.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock},
+};
 
 use endlore_solver::{
-    Colour, Ending, Field, Scoring, Set, Space, Step, Table, Tablebase, require_memory, vector::pack,
+    Colour, Ending, Field, Metric, Scoring, Set, Space, Step, Table, Tablebase, Value, require_memory, vector::pack,
 };
 use rayon::prelude::*;
 
-use super::{Evaluator, Kind, Program, machine::Inputs};
+use super::{Evaluator, Kind, Program, graph::Input, machine::Inputs};
 use crate::{Formula, Result, Scope};
 
 /// The largest n for which `safe(n)` is oracle-free.
 pub const MAX_GUARD: u32 = 3;
+
+type Values = Arc<Field<u16>>;
 
 /// How White's games can end, as far as other endings' tables tell.
 pub(crate) struct Finishes {
@@ -31,7 +36,7 @@ pub struct Context<'a> {
     scoring: Scoring,
     space: Arc<Space>,
     finishes: OnceLock<Finishes>,
-    values: Mutex<[Option<Arc<Field<u16>>>; 2]>,
+    values: Mutex<HashMap<(Colour, Scoring), Values>>,
     /// For each n, `safe(n)` with White to move and with Black to move.
     safe: Mutex<Vec<[Arc<Set>; 2]>>,
 }
@@ -111,15 +116,28 @@ impl<'a> Context<'a> {
         Ok(self.tables.table(self.ending(), self.scoring)?)
     }
 
-    /// The oracle's values with a side to move, held in memory from now on.
-    pub fn values(&self, turn: Colour) -> Result<Arc<Field<u16>>> {
-        let slot = || self.values.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(values) = &slot()[turn.index()] {
+    /// One of the ending's tables, with a side to move, held in memory from now on.
+    pub(crate) fn values(&self, turn: Colour, scoring: Scoring) -> Result<Values> {
+        let loaded = || self.values.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(values) = loaded().get(&(turn, scoring)) {
             return Ok(values.clone());
         }
-        self.require_bytes("holding the table", 2.5)?;
-        let values = Arc::new(self.table()?.load(turn)?);
-        Ok(slot()[turn.index()].insert(values).clone())
+        let held = loaded().len();
+        self.require_bytes("holding the table", 2.0 * (held + 1) as f64 + 0.5)?;
+        let values = Arc::new(self.tables.table(self.ending(), scoring)?.load(turn)?);
+        loaded().insert((turn, scoring), values.clone());
+        Ok(values)
+    }
+
+    fn cursed(&self, turn: Colour) -> Result<Set> {
+        let drawn = |scoring| -> Result<Set> {
+            Ok(self
+                .tables
+                .table(self.ending(), scoring)?
+                .load(turn)?
+                .select(self.space(), |value| value == Value::DRAW.0))
+        };
+        Ok(drawn(self.scoring)?.without(&drawn(Metric::Dtc.into())?))
     }
 
     pub(crate) fn finishes(&self) -> Result<&Finishes> {
@@ -164,8 +182,10 @@ impl<'a> Context<'a> {
     ) -> Result<Prepared<'_>> {
         let program = Program::compile(&self.scope, turn, formulas)?;
         let safe = program.guard.map_or(Ok(vec![]), |moves| self.safe(moves, turn))?;
-        let values = program.oracle.then(|| self.values(turn)).transpose()?;
-        Ok(Prepared { space: self.space(), program, inputs: Inputs { safe, values } })
+        let reads_values = program.reads(Input::Result) || program.reads(Input::Depth);
+        let values = reads_values.then(|| self.values(turn, self.scoring)).transpose()?;
+        let cursed = (self.scoring.rule50 && program.reads(Input::Cursed)).then(|| self.cursed(turn)).transpose()?;
+        Ok(Prepared { space: self.space(), program, inputs: Inputs { safe, values, cursed } })
     }
 
     /// The legal positions in which a condition holds.

@@ -1,5 +1,8 @@
 //! Features: named formulas that make columns.
 
+use endlore_solver::Colour;
+
+use super::Program;
 use crate::{Formula, Result, Scope};
 
 /// A formula with a name and a meaning.
@@ -16,6 +19,16 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// The items of a list that is separated by commas, outside brackets.
+    pub fn split(list: &str) -> impl Iterator<Item = &str> {
+        let mut depth = 0;
+        let separates = move |c: char| {
+            depth += i32::from(matches!(c, '(' | '{')) - i32::from(matches!(c, ')' | '}'));
+            c == ',' && depth == 0
+        };
+        list.split(separates).map(str::trim).filter(|item| !item.is_empty())
+    }
+
     /// A feature that is only an expression, and is named by its text.
     pub fn expression(origin: &str, text: &str) -> Result<Feature> {
         let formula = Formula::parse(origin, text)?;
@@ -48,13 +61,20 @@ impl Scope {
         Ok(feature)
     }
 
-    /// The features in a list separated by commas, outside brackets.
+    /// Whether a feature reads nothing of the ending's own table.
+    pub fn is_oracle_free(&self, feature: &Feature) -> Result<bool> {
+        Ok(Program::compile(self, Colour::White, [(&feature.usage, None)])?.is_oracle_free())
+    }
+
+    /// Those of some features that are oracle-free.
+    pub fn oracle_free(&self, features: &[Feature]) -> Result<Vec<Feature>> {
+        let keep =
+            |feature: &Feature| self.is_oracle_free(feature).map(|free| free.then(|| feature.clone())).transpose();
+        features.iter().filter_map(keep).collect()
+    }
+
+    /// The features in a list, as [`Feature::split`] cuts it.
     pub fn feature_list(&self, origin: &str, list: &str) -> Result<Vec<Feature>> {
-        let mut depth = 0;
-        let separates = |c: char| {
-            depth += i32::from(matches!(c, '(' | '{')) - i32::from(matches!(c, ')' | '}'));
-            c == ',' && depth == 0
-        };
-        list.split(separates).filter(|item| !item.trim().is_empty()).map(|item| self.feature(origin, item)).collect()
+        Feature::split(list).map(|item| self.feature(origin, item)).collect()
     }
 }

@@ -36,6 +36,7 @@ pub(super) enum Input {
     /// -1, 0 or 1.
     Result,
     Depth,
+    Cursed,
 }
 
 /// Conditions are the numbers 0 and 1, and a square is its number.

@@ -23,6 +23,8 @@ pub(super) struct Inputs {
     /// `safe(n)` for each n.
     pub safe: Vec<Arc<Set>>,
     pub values: Option<Arc<Field<u16>>>,
+    /// The positions that only the 50-move rule draws.
+    pub cursed: Option<Set>,
 }
 
 /// One thread's means of evaluating a program. It is fastest on rows in ascending order.
@@ -198,9 +200,17 @@ impl<'a, const N: usize> Machine<'a, N> {
             Op::Man(slot) => {
                 out.values.iter_mut().zip(self.placement[slot]..).for_each(|(out, square)| *out = square as i16)
             }
-            Op::Input(Input::Safe(moves)) => {
-                let bits = &self.inputs.safe[moves as usize].row(self.row)[tile.start * board.words()..];
-                unpack(squares, bits, &mut out.values, |_, safe| safe.into());
+            Op::Input(input @ (Input::Safe(_) | Input::Cursed)) => {
+                let set = if let Input::Safe(moves) = input {
+                    Some(&*self.inputs.safe[moves as usize])
+                } else {
+                    self.inputs.cursed.as_ref()
+                };
+                if let Some(set) = set {
+                    unpack(squares, &set.row(self.row)[tile.start * board.words()..], &mut out.values, |_, member| {
+                        member.into()
+                    });
+                }
             }
             Op::Input(input) => {
                 let values = self.inputs.values.as_ref().expect("loaded for a program that reads the oracle");

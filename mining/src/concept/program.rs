@@ -6,7 +6,7 @@ use endlore_solver::Colour;
 
 use super::{
     compile::{Compiler, Term},
-    graph::{Id, Node},
+    graph::{Id, Input, Node, Op},
 };
 use crate::{Formula, Result, Scope};
 
@@ -54,6 +54,15 @@ pub struct Program {
 }
 
 impl Program {
+    /// Whether it reads nothing of the ending's own table, and searches no further than `safe(3)`.
+    pub fn is_oracle_free(&self) -> bool {
+        !self.oracle && self.guard.is_none_or(|guard| guard <= super::MAX_GUARD)
+    }
+
+    pub(super) fn reads(&self, input: Input) -> bool {
+        self.needed.iter().any(|&id| self.nodes[id].op == Op::Input(input))
+    }
+
     /// Compiles formulas, each of which must be of the kind given, if one is. A condition will do for a number.
     pub fn compile<'a>(
         scope: &Scope,

@@ -10,7 +10,7 @@ mod write;
 pub use scope::Scope;
 pub(crate) use syntax::{Definition, Expr, Form, Operator, Quantifier, Source};
 pub use syntax::{Document, Formula, Goal, RuleList};
-pub(crate) use write::{comment, heading, quoted};
+pub(crate) use write::{comment, heading, identifier, label, quoted};
 
 /// The version of the language that files declare with `lore 1`.
 pub const VERSION: i64 = 1;

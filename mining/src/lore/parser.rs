@@ -49,6 +49,10 @@ const QUANTIFIERS: [(&str, Quantifier); 6] = [
     ("all", Quantifier::All),
 ];
 
+pub(super) fn is_keyword(word: &str) -> bool {
+    STATEMENTS.contains(&word) || CONNECTIVES.contains(&word)
+}
+
 struct Parser {
     source: Arc<Source>,
     token: Token,
@@ -157,9 +161,7 @@ impl Parser {
 
     fn name(&mut self, what: &str) -> Result<String> {
         match self.token.clone() {
-            Token::Word(word) if !STATEMENTS.iter().chain(&CONNECTIVES).any(|key| *key == word) => {
-                self.advance().map(|_| word)
-            }
+            Token::Word(word) if !is_keyword(&word) => self.advance().map(|_| word),
             _ => Err(self.expected(what)),
         }
     }

@@ -34,12 +34,12 @@ pub(crate) type Address = (usize, usize);
 impl Scope {
     /// The general features and the shipped concepts of an ending.
     pub fn new(ending: &Ending) -> Result<Scope> {
-        let mut scope = Scope { ending: ending.clone(), files: vec![] };
-        scope.add(&Document::parse("the general features", &general_features(ending))?)?;
+        let bare = Scope { ending: ending.clone(), files: vec![] };
+        let mut scope = bare.with(&Document::parse("the general features", &general_features(ending))?)?;
         for (name, text) in LIBRARY {
             let document = Document::parse(name, text)?;
             if scope.suits(&document) && document.ending.as_ref().is_some_and(|own| own.board() == ending.board()) {
-                scope.add(&document)?;
+                scope = scope.with(&document)?;
             }
         }
         Ok(scope)
@@ -50,7 +50,7 @@ impl Scope {
     }
 
     /// Adds a file's definitions.
-    pub fn add(&mut self, document: &Document) -> Result<()> {
+    pub fn with(mut self, document: &Document) -> Result<Scope> {
         if let Some(own) = document.ending.as_ref().filter(|_| !self.suits(document)) {
             return Err(Error::Input(format!("{} is written for {own}, not {}", document.name(), self.ending)));
         }
@@ -67,7 +67,7 @@ impl Scope {
             definitions: document.definitions.clone(),
             places,
         }));
-        Ok(())
+        Ok(self)
     }
 
     /// The ending.

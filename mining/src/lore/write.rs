@@ -32,3 +32,19 @@ pub(crate) fn quoted(text: &str) -> String {
 pub(crate) fn comment(text: &str) -> String {
     format!("# {}", text.replace(['\n', '\r'], " "))
 }
+
+/// Any text as a verdict or a target: bare if it can be.
+pub(crate) fn label(text: &str) -> String {
+    let number = text.parse::<u32>().is_ok_and(|number| number.to_string() == text);
+    if number || identifier(text) == text { text.to_owned() } else { quoted(text) }
+}
+
+/// The nearest thing to some text that is a name.
+pub(crate) fn identifier(text: &str) -> String {
+    let name = text.replace(|c: char| !c.is_alphanumeric(), "_");
+    if name.starts_with(|c: char| c.is_alphabetic() || c == '_') && !super::parser::is_keyword(&name) {
+        name
+    } else {
+        format!("_{name}")
+    }
+}

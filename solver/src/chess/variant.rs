@@ -44,6 +44,11 @@ impl Variant {
         Variant { board, men, promotions: "QRBN".chars().collect(), double_step: board.ranks() >= 6 }
     }
 
+    /// The same men and promotions on another board, with that board's usual double step.
+    pub fn on(&self, board: Board) -> Variant {
+        Variant { men: self.men.clone(), promotions: self.promotions.clone(), ..Variant::new(board) }
+    }
+
     /// Adds a man declared as `X=WF`: a free letter, and its moves as [`Man::from_betza`] reads them.
     pub fn declare(&mut self, declaration: &str) -> Result<()> {
         let (letter, betza) = declaration.split_once('=').unwrap_or(("", ""));

@@ -31,6 +31,8 @@ pub enum Movers {
     Pieces,
     /// The pawns alone.
     Pawns,
+    /// No man.
+    None,
 }
 
 /// The moves of one side that stay in the ending.
@@ -52,7 +54,8 @@ impl<'a> Step<'a> {
 
     #[inline(always)]
     fn moves(&self, piece: Piece) -> bool {
-        piece.colour == self.side && (self.movers == Movers::All || piece.is_pawn() == (self.movers == Movers::Pawns))
+        let own_kind = if piece.is_pawn() { Movers::Pawns } else { Movers::Pieces };
+        piece.colour == self.side && (self.movers == Movers::All || self.movers == own_kind)
     }
 
     /// For each diagram, the join of `source` over the moves made from it.
@@ -82,7 +85,7 @@ impl<'a> Step<'a> {
         live: Option<&[bool]>,
         target: &mut Field<T>,
         wanted: impl Fn(usize) -> bool + Sync,
-        finish: impl Fn(usize, &[T], &mut [T]) -> bool + Sync,
+        finish: impl Fn(usize, &mut [T], &mut [T]) -> bool + Sync,
     ) -> Vec<bool> {
         let mut answers = vec![false; self.space.rows()];
         let batches = answers.par_chunks_mut(target.batch_rows()).zip(target.batches());

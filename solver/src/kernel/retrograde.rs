@@ -1,7 +1,7 @@
 //! Grows what one side can force, a ply at a time.
 
 use super::{Movers, Step};
-use crate::{Colour, Set, Space, sets::any};
+use crate::{Colour, Field, Set, Space, sets::any, vector::unpack};
 
 /// The positions settled at one ply. Most rows have none, and are neither read nor written.
 #[derive(Debug)]
@@ -24,6 +24,29 @@ impl Frontier {
     /// Whether it has no member.
     pub fn is_empty(&self) -> bool {
         !self.live.contains(&true)
+    }
+
+    /// One row's members, unless it has none.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> Option<&[u64]> {
+        self.live[row].then(|| self.bits.row(row))
+    }
+
+    /// The positions on the full board that it stands for.
+    pub fn count(&self, space: &Space) -> u64 {
+        if self.is_empty() { 0 } else { space.count_rows(&self.bits, |row| self.live[row]) }
+    }
+
+    /// Writes a value into a field, at its members.
+    pub fn stamp(&self, space: &Space, field: &mut Field<u16>, value: u16) {
+        field.update(
+            #[inline(always)]
+            |row, lanes| {
+                if let Some(bits) = self.row(row) {
+                    unpack(space.board().squares(), bits, lanes, |old, member| if member { value } else { old });
+                }
+            },
+        );
     }
 
     /// Flips its members in a set: adds them if none is there, removes them if all are.
@@ -86,6 +109,12 @@ impl<'a> Retrograde<'a> {
         }
     }
 
+    /// Takes the winner's own moves away, so that he wins by the seeds alone.
+    pub fn held(mut self) -> Self {
+        self.winner.movers = Movers::None;
+        self
+    }
+
     /// Whether further plies would settle nothing, given no more seeds.
     pub fn is_settled(&self) -> bool {
         self.won.is_empty() && self.lost.is_empty() && !self.unseen.contains(&true)
@@ -112,7 +141,7 @@ impl<'a> Retrograde<'a> {
             #[inline(always)]
             |row, reached, fresh| {
                 let (unwon, winnable) = (unwon.row(row), winnable.unwrap_or(unwon).row(row));
-                for (((fresh, reached), unwon), winnable) in fresh.iter_mut().zip(reached).zip(unwon).zip(winnable) {
+                for (((fresh, reached), unwon), winnable) in fresh.iter_mut().zip(&*reached).zip(unwon).zip(winnable) {
                     *fresh = reached & unwon & winnable;
                 }
                 any(fresh)
@@ -126,7 +155,7 @@ impl<'a> Retrograde<'a> {
             |row| (threatened[row] || unseen[row]) && unlost.row_any(row),
             #[inline(always)]
             |row, escapes, fresh| {
-                for ((fresh, escapes), unlost) in fresh.iter_mut().zip(escapes).zip(unlost.row(row)) {
+                for ((fresh, escapes), unlost) in fresh.iter_mut().zip(&*escapes).zip(unlost.row(row)) {
                     *fresh = unlost & !escapes;
                 }
                 any(fresh)

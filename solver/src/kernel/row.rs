@@ -57,7 +57,7 @@ impl<'a, T: Lane> RowKernel<'a, T> {
         rows: &mut [T],
         answers: &mut [bool],
         wanted: &impl Fn(usize) -> bool,
-        finish: &impl Fn(usize, &[T], &mut [T]) -> bool,
+        finish: &impl Fn(usize, &mut [T], &mut [T]) -> bool,
     ) {
         let (out, spare) = self.scratch[..2 * shape.len()].split_at_mut(shape.len());
         for (row, (target, answer)) in (first..).zip(rows.chunks_exact_mut(shape.len()).zip(answers)) {

@@ -110,12 +110,16 @@ impl Space {
 
     /// The positions on the full board that a symmetric set stands for.
     pub fn count(&self, set: &Set) -> u64 {
+        self.count_rows(set, |_| true)
+    }
+
+    pub(crate) fn count_rows(&self, set: &Set, counted: impl Fn(usize) -> bool + Sync) -> u64 {
         let rows = (0..self.diagram_rows()).into_par_iter().with_min_len(set.batch_rows());
         let count = |row| {
             let members = vectorised(|| set.row(row).iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
             if members == 0 { 0 } else { members * self.row_weight(row) }
         };
-        rows.map(count).sum::<u64>() / self.copies()
+        rows.filter(|&row| counted(row)).map(count).sum::<u64>() / self.copies()
     }
 
     /// A copy of a field in which every stored diagram has the lane of its canonical twin.

@@ -120,6 +120,11 @@ impl Set {
         self.items[cell * self.squares.div_ceil(64) + lane / 64] >> (lane % 64) & 1 != 0
     }
 
+    /// The words that have members, each with its number.
+    pub fn words(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.items.iter().copied().enumerate().filter(|word| word.1 != 0)
+    }
+
     /// The members as (cell, lane), ascending.
     pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
         let words = self.squares.div_ceil(64);

@@ -1,0 +1,128 @@
+//! A feature's values as one byte a row, and conjunctions of tests on such columns.
+
+use std::collections::BTreeMap;
+
+/// A feature's values, each replaced by the number of its bin.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// The feature's name.
+    pub name: String,
+    /// How a formula uses it.
+    pub usage: String,
+    /// What it says, in words.
+    pub meaning: String,
+    /// Whether it is a condition, with the values 0 and 1.
+    pub is_condition: bool,
+    /// Each row's bin.
+    pub bins: Vec<u8>,
+    /// Each bin's least and greatest value, ascending. A bin has one value unless there are over 256.
+    pub ranges: Vec<(i64, i64)>,
+}
+
+impl Column {
+    /// A column with no rows.
+    pub(super) fn empty(name: &str, usage: &str, meaning: &str, is_condition: bool) -> Column {
+        Column {
+            name: name.into(),
+            usage: usage.into(),
+            meaning: meaning.into(),
+            is_condition,
+            bins: vec![],
+            ranges: vec![],
+        }
+    }
+
+    /// Bins any numbers, so that bins hold about as many distinct values each.
+    pub(super) fn fill<T: Copy + Into<i64>>(&mut self, values: &[T]) {
+        let (low, high) = values
+            .iter()
+            .map(|&value| value.into())
+            .fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        if low > high || high.abs_diff(low) < 256 {
+            self.bins = values.iter().map(|&value| (value.into() - low) as u8).collect();
+            return self.close_gaps(low);
+        }
+        let mut distinct: Vec<i64> = values.iter().map(|&value| value.into()).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        self.ranges = distinct.chunks(distinct.len().div_ceil(256)).map(|run| (run[0], run[run.len() - 1])).collect();
+        self.bins =
+            values.iter().map(|&value| self.ranges.partition_point(|range| range.1 < value.into()) as u8).collect();
+    }
+
+    /// Given bins that are values less `low`, drops those that no row has.
+    pub(super) fn close_gaps(&mut self, low: i64) {
+        let mut present = [false; 256];
+        self.bins.iter().for_each(|&bin| present[usize::from(bin)] = true);
+        let mut renumbered = [0; 256];
+        for bin in (0..256).filter(|&bin| present[bin]) {
+            renumbered[bin] = self.ranges.len() as u8;
+            self.ranges.push((low + bin as i64, low + bin as i64));
+        }
+        self.bins.iter_mut().for_each(|bin| *bin = renumbered[usize::from(*bin)]);
+    }
+
+    /// A test that the bin lies in a range: in `.lore`, and in words.
+    fn test(&self, (first, last): (u8, u8)) -> (String, String) {
+        let Column { usage, meaning, .. } = self;
+        let (low, high) = (self.ranges[usize::from(first)].0, self.ranges[usize::from(last)].1);
+        match (first == 0, usize::from(last) + 1 == self.ranges.len()) {
+            _ if self.is_condition && low == 1 => (usage.clone(), meaning.clone()),
+            _ if self.is_condition => (format!("not {usage}"), format!("not so: {meaning}")),
+            _ if low == high => (format!("{usage} == {low}"), format!("{meaning}: {low}")),
+            (true, _) => (format!("{usage} <= {high}"), format!("{meaning}: at most {high}")),
+            (_, true) => (format!("{usage} >= {low}"), format!("{meaning}: at least {low}")),
+            _ => (format!("{low} <= {usage} <= {high}"), format!("{meaning}: {low} to {high}")),
+        }
+    }
+}
+
+/// Tests that must all hold: for some columns, a range of bins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Conjunction {
+    /// The first and last bin allowed, by column.
+    pub(crate) ranges: BTreeMap<usize, (u8, u8)>,
+}
+
+impl Conjunction {
+    /// With one more test: that a column's bin is above a threshold, or that it is not.
+    pub(crate) fn and(&self, columns: &[Column], column: usize, threshold: u8, above: bool) -> Conjunction {
+        let mut narrower = self.clone();
+        let (first, last) = narrower.ranges.entry(column).or_insert((0, (columns[column].ranges.len() - 1) as u8));
+        if above {
+            *first = (*first).max(threshold + 1);
+        } else {
+            *last = (*last).min(threshold);
+        }
+        narrower
+    }
+
+    /// In `.lore`.
+    pub fn text(&self, columns: &[Column]) -> String {
+        let tests: Vec<String> = self.ranges.iter().map(|(&column, &range)| columns[column].test(range).0).collect();
+        if tests.is_empty() { "true".into() } else { tests.join(" and ") }
+    }
+
+    /// Each test in words.
+    pub fn words(&self, columns: &[Column]) -> Vec<String> {
+        self.ranges.iter().map(|(&column, &range)| columns[column].test(range).1).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bins_keep_order_and_tests_name_real_values() {
+        let mut column = Column::empty("x", "x", "x", false);
+        column.fill(&[7i16, -2, 7, 40]);
+        assert_eq!((&column.bins[..], column.ranges.len()), (&[1, 0, 1, 2][..], 3));
+        let columns = [column];
+        assert_eq!(Conjunction::default().and(&columns, 0, 0, true).text(&columns), "x >= 7");
+
+        let mut wide = Column::empty("y", "y", "y", false);
+        wide.fill(&Vec::from_iter((0..1000).map(|value| value * 3)));
+        assert!(wide.bins.is_sorted() && wide.ranges.len() == 250 && wide.ranges[1] == (12, 21));
+    }
+}

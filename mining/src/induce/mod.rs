@@ -1,0 +1,204 @@
+//! Searches for a short, oracle-free strategy that is proved on every won position.
+//!
+//! Search alone wins if it looks as far as the longest win, so there is always a proved strategy in hand.
+//! Two families then take turns at lowering its horizon, with more effort in each round:
+//! `cover` adds goals that are sound by construction, and `tune` adjusts a measure against the proof.
+//! The oracle guides the search, but what is found never reads it.
+
+mod beam;
+mod budget;
+mod cover;
+mod tune;
+
+use std::time::Duration;
+
+use endlore_solver::{Colour, Ending, Space};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{
+    Context, Feature, Formula, Result,
+    concept::MAX_GUARD,
+    dataset::{Population, Samples},
+    lore::Goal,
+    strategy::{Reach, Strategy},
+};
+use budget::Budget;
+use cover::Cover;
+use tune::Tuner;
+
+/// Measures are tuned only in endings whose sets take no more bytes, since each trial is a whole proof.
+const LARGEST_TUNED: f64 = 4e6;
+
+/// What to look for, and for how long.
+#[derive(Clone, Debug)]
+pub struct Search {
+    /// A horizon to be content with. With none, the lower the better.
+    pub horizon: Option<u32>,
+    /// The greatest size allowed.
+    pub max_size: usize,
+    /// When to stop, if by the clock.
+    pub time: Option<Duration>,
+    /// When to stop, if by a count of trials. Stopped so, a search is reproducible from its seed.
+    pub steps: Option<u64>,
+    /// The seed of its random choices.
+    pub seed: u64,
+}
+
+impl Search {
+    /// A search of about 8 seconds for three men, a minute for four and five minutes for five.
+    pub fn new(ending: &Ending) -> Search {
+        let seconds = (8.0 * (Space::set_bytes(ending) / 5120.0).powf(0.48)).clamp(2.0, 300.0).round();
+        Search { horizon: None, max_size: 100, time: Some(Duration::from_secs_f64(seconds)), steps: None, seed: 0 }
+    }
+}
+
+/// A strategy that the search has shown to win everywhere.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The strategy.
+    pub strategy: Strategy,
+    /// Its size.
+    pub size: usize,
+    /// For each goal, its tests and then its measure's terms, in words.
+    pub explanations: Vec<Explanation>,
+    /// Its longest and total game length, where the search has measured them.
+    lengths: (u32, u64),
+}
+
+/// A goal in words.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Explanation {
+    /// What must hold.
+    pub tests: Vec<String>,
+    /// What is added up and driven down, each with its weight.
+    pub terms: Vec<(i32, String)>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug)]
+pub struct Induction {
+    /// The strategies that no other betters in both horizon and size, by descending horizon.
+    pub frontier: Vec<Found>,
+    /// The trials made.
+    pub steps: u64,
+    /// With a horizon asked for, the most positions that any trial proved at it.
+    pub most_proved: u64,
+    wanted: Option<u32>,
+}
+
+impl Induction {
+    /// The smallest strategy within the horizon asked for, or else the one with the lowest horizon.
+    pub fn best(&self) -> &Found {
+        let within =
+            self.frontier.iter().find(|found| self.wanted.is_some_and(|wanted| found.strategy.horizon <= wanted));
+        within.unwrap_or(&self.frontier[self.frontier.len() - 1])
+    }
+
+    fn horizon(&self) -> u32 {
+        self.best().strategy.horizon
+    }
+
+    fn offer(&mut self, found: Found) {
+        let betters = |one: &Found, other: &Found| {
+            let (own, others) = ((one.strategy.horizon, one.size), (other.strategy.horizon, other.size));
+            own.0 <= others.0 && own.1 <= others.1 && (own != others || one.lengths <= other.lengths)
+        };
+        if !self.frontier.iter().any(|known| betters(known, &found)) {
+            self.frontier.retain(|known| !betters(&found, known));
+            self.frontier.push(found);
+            self.frontier.sort_by_key(|found| found.size);
+        }
+    }
+}
+
+/// What the two families share.
+struct Workshop<'a> {
+    context: &'a Context<'a>,
+    /// Every class with Black to move, where goals are tested.
+    samples: Samples,
+    /// The size that using each column adds.
+    costs: Vec<usize>,
+    won: u64,
+    max_size: usize,
+    budget: Budget,
+    random: ChaCha8Rng,
+    results: Induction,
+}
+
+impl Workshop<'_> {
+    fn report(&self, doing: &str) {
+        let best = self.results.best();
+        let standing = format!("proved at horizon {}, size {}", best.strategy.horizon, best.size);
+        self.context.report(&format!("searching for a strategy: {standing}; {doing}; {}", self.budget));
+    }
+
+    /// Records goals that win everywhere at a horizon.
+    fn offer(&mut self, horizon: u32, goals: Vec<(Goal, Explanation)>, lengths: (u32, u64)) {
+        let (goals, explanations) = goals.into_iter().unzip();
+        let strategy = Strategy { horizon, goals };
+        let size = strategy.size(self.context.scope());
+        if size <= self.max_size {
+            self.results.offer(Found { strategy, size, explanations, lengths });
+        }
+    }
+
+    /// Notes how many positions a trial proved at a horizon.
+    fn note(&mut self, horizon: u32, proved: u64) {
+        if Some(horizon) == self.results.wanted {
+            self.results.most_proved = self.results.most_proved.max(proved);
+        }
+    }
+}
+
+fn goal(condition: &str, measure: Option<&str>) -> Result<Goal> {
+    let measure = measure.map(|measure| Formula::parse("a measure", measure)).transpose()?;
+    Ok(Goal { label: None, condition: Formula::parse("a goal", condition)?, measure, holding: None })
+}
+
+/// `safe(n)` as a feature.
+fn guard(moves: u32) -> Result<Feature> {
+    let within = if moves == 1 { "at once".into() } else { format!("within {moves} moves") };
+    Ok(Feature {
+        meaning: format!("Black cannot force a draw or a win {within}"),
+        ..Feature::expression("a guard", &format!("safe({moves})"))?
+    })
+}
+
+/// Searches with those of the features that are oracle-free.
+pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Result<Induction> {
+    let plain = Reach::of(context, None, u32::MAX, |_, _| {})?;
+    let (longest, won) = (plain.furthest().max(1), plain.within(u32::MAX));
+    let search_only = Found {
+        strategy: Strategy { horizon: longest, goals: vec![] },
+        size: 0,
+        explanations: vec![],
+        lengths: (0, 0),
+    };
+    let most_proved = plain.within(search.horizon.unwrap_or(0));
+    let results = Induction { frontier: vec![search_only], steps: 0, most_proved, wanted: search.horizon };
+    let budget = Budget::new(search);
+    if longest <= search.horizon.unwrap_or(1) || budget.is_spent() {
+        return Ok(results);
+    }
+    let mut usable = (1..=MAX_GUARD).map(guard).collect::<Result<Vec<_>>>()?;
+    usable.extend(context.scope().oracle_free(features)?);
+    let samples = Samples::gather(context, Population::new(context, Some(Colour::Black), None)?, &usable)?;
+    let costs = usable.iter().map(|feature| context.scope().size([&feature.usage])).collect();
+    let random = ChaCha8Rng::seed_from_u64(search.seed);
+    let mut shop = Workshop { context, samples, costs, won, max_size: search.max_size, budget, random, results };
+    let mut tuner =
+        (Space::set_bytes(context.ending()) <= LARGEST_TUNED).then(|| Tuner::new(&shop, &usable)).transpose()?;
+    let mut cover = Cover::default();
+    for round in 0.. {
+        let (effort, before) = (1 << round.min(4), shop.budget.used());
+        cover.round(&mut shop, effort)?;
+        if let Some(tuner) = &mut tuner {
+            tuner.round(&mut shop, effort)?;
+        }
+        if shop.budget.is_spent() || shop.budget.used() == before {
+            break;
+        }
+    }
+    Ok(Induction { steps: shop.budget.used(), ..shop.results })
+}

@@ -1,0 +1,70 @@
+//! The options that choose an ending's concepts, features and positions.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use endlore::{
+    Result,
+    mining::{Context, Document, Feature, Formula, Scope},
+    solver::{Colour, Ending, Tablebase},
+};
+
+use super::Session;
+
+#[derive(Args)]
+pub struct Concepts {
+    /// A .lore file of your own definitions; its features join the default ones
+    #[arg(long = "concepts", value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+impl Concepts {
+    pub fn scope(&self, ending: &Ending) -> Result<Scope> {
+        Ok(self.files.iter().try_fold(Scope::new(ending)?, |scope, path| scope.with(&Document::read(path)?))?)
+    }
+
+    pub fn context<'a>(&self, session: &Session, tables: &'a Tablebase, ending: &Ending) -> Result<Context<'a>> {
+        Ok(Context::new(tables, self.scope(ending)?, session.scoring)?)
+    }
+}
+
+#[derive(Args)]
+pub struct FeatureChoice {
+    /// Names or expressions, separated by commas, in place of the default features
+    #[arg(long = "features", value_name = "A,B", allow_hyphen_values = true)]
+    pub list: Option<String>,
+}
+
+impl FeatureChoice {
+    pub fn features(&self, scope: &Scope) -> Result<Vec<Feature>> {
+        Ok(self.list.as_ref().map_or_else(|| scope.features(), |list| scope.feature_list("--features", list))?)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Turn {
+    #[value(alias = "w")]
+    White,
+    #[value(alias = "b")]
+    Black,
+}
+
+#[derive(Args)]
+pub struct Filter {
+    /// Only the positions in which a condition holds, such as 'win and edge(k) == 0'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Only the positions with this side to move
+    #[arg(long, ignore_case = true)]
+    turn: Option<Turn>,
+}
+
+impl Filter {
+    pub fn turn(&self) -> Option<Colour> {
+        self.turn.map(|turn| Colour::BOTH[turn as usize])
+    }
+
+    pub fn condition(&self) -> Result<Option<Formula>> {
+        Ok(self.condition.as_ref().map(|text| Formula::parse("--where", text)).transpose()?)
+    }
+}
