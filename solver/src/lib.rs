@@ -13,6 +13,7 @@ mod solve;
 mod table;
 mod value;
 pub mod vector;
+mod verify;
 
 pub use chess::{BLACK_KING, Colour, Ending, MAX_MEN, Man, Move, Piece, Position, Reach, Variant, WHITE_KING};
 pub use error::{Error, Result, excerpt, size};
@@ -26,3 +27,4 @@ pub use table::{
     require_memory,
 };
 pub use value::{Metric, Outcome, RULE50_PLIES, Scoring, Value};
+pub use verify::{Fault, Verdict, verify};
