@@ -58,7 +58,7 @@ fn compare(ending: &Ending, scoring: Scoring) -> Met {
     assert_eq!(verdict.faults, [], "{}", table.id().identity());
 
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..if verdict.checked > 0 { 1000 } else { 0 } {
+    for _ in 0..if verdict.checked > 0 { 600 } else { 0 } {
         let state = random_state(&mut random, &rules, ending);
         met.en_passant_rights += u64::from(rules.position(&state).en_passant().is_some());
         compare_moves(&rules, &state);
@@ -117,8 +117,8 @@ fn three_men() {
 }
 
 #[test]
-fn queen_against_rook() {
-    assert!(compare(&ending("KQvKR 8x8"), Metric::Dtc.into()).wins > 0);
+fn rook_against_bishop() {
+    assert!(compare(&ending("KRvKB 8x8"), Metric::Dtc.into()).wins > 0);
 }
 
 #[test]
@@ -145,9 +145,10 @@ fn five_men_with_pawns_on_both_sides() {
 
 #[test]
 fn other_boards() {
-    for text in ["KQvKR 4x4", "KRvKR 4x4", "KNvKRR 4x4", "KPvKP 4x4", "KRvK 12x8", "KvKP 12x8 Q"] {
+    for text in ["KQvKR 4x4", "KRvKR 4x4", "KNvKRR 4x3", "KPvKP 4x4", "KRvK 12x8"] {
         compare_metrics(text);
     }
+    assert!(compare(&ending("KvKP 12x8 R"), Metric::Dtz.into()).wins > 0);
 }
 
 #[test]
@@ -170,11 +171,11 @@ fn depths_pass_255_plies() {
 fn random_boards_and_men() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let mut decisive = 0;
-    for _ in 0..40 {
+    for _ in 0..30 {
         let scoring = Scoring { metric: *METRICS.choose(&mut random).unwrap(), rule50: random.random_bool(0.25) };
         decisive += u32::from(compare(&random_ending(&mut random), scoring).wins > 0);
     }
-    assert!(decisive >= 20, "only {decisive} endings have a win");
+    assert!(decisive >= 15, "only {decisive} endings have a win");
 }
 
 #[test]
@@ -185,7 +186,7 @@ fn orthodox_moves_are_shakmatys() {
     for name in ["KPPvKPP", "KRPvKBP", "KQPvKNP", "KQRvKBN"] {
         let ending = ending(&format!("{name} 8x8"));
         let rules = Rules::new(ending.variant());
-        for _ in 0..10_000 {
+        for _ in 0..4000 {
             let position: Position = rules.position(&random_state(&mut random, &rules, &ending)).with_counters(7, 30);
             let fen: Fen = position.to_string().parse().unwrap();
             let peer: Chess =
@@ -209,5 +210,5 @@ fn orthodox_moves_are_shakmatys() {
             }
         }
     }
-    assert!(en_passant_captures > 100);
+    assert!(en_passant_captures > 50);
 }

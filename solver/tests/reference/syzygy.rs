@@ -6,8 +6,8 @@ use endlore_solver::{Colour, Ending, MAX_MEN, Outcome, Placement, Position, Tabl
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use shakmaty::{CastlingMode, Chess, FromSetup, PositionError, Setup, Square};
-use shakmaty_syzygy::{MaybeRounded, Wdl};
+use shakmaty::{CastlingMode, Chess, FromSetup, Position as _, PositionError, Setup, Square};
+use shakmaty_syzygy::{Dtz, MaybeRounded, Wdl};
 
 use crate::{Check, DTZ, DTZ50, Length, Result, agree};
 
@@ -133,12 +133,26 @@ fn compare_position(tables: &Tablebase, syzygy: &Syzygy, position: &Position) ->
     };
     let values = [tables.value(position, DTZ)?, tables.value(position, DTZ50)?];
     agree("the results without and with the rule", values.map(Value::outcome), outcomes.map(Some))?;
-    // Syzygy counts mate as one ply, and may round others down by one. The two tables have the same depths
-    // only because no ending compared converts into a cursed win.
+    // Syzygy counts mate as one ply. The two tables have the same depths only because no ending compared
+    // converts into a cursed win.
     let least = dtz.ignore_rounding().0.unsigned_abs();
-    let allowed = least..=least + u32::from(matches!(dtz, MaybeRounded::Rounded(_)));
-    match values.into_iter().filter_map(Value::plies).find(|&plies| !allowed.contains(&plies.max(1))) {
-        Some(plies) => Err(format!("dtz is {plies} plies, and Syzygy has {dtz:?}").into()),
-        None => Ok(()),
+    for plies in values.into_iter().filter_map(Value::plies).map(|plies| plies.max(1)) {
+        if plies != least && !(plies == least + 1 && may_be_rounded(syzygy, &peer, dtz)?) {
+            return Err(format!("dtz is {plies} plies, and Syzygy has {dtz:?}").into());
+        }
     }
+    Ok(())
+}
+
+/// Whether a probed depth may be one ply short. Shakmaty calls a loss precise if one of its longest
+/// defences is, even when another, as long, is rounded.
+fn may_be_rounded(syzygy: &Syzygy, position: &Chess, dtz: MaybeRounded<Dtz>) -> Result<bool> {
+    let mut rounded = matches!(dtz, MaybeRounded::Rounded(_));
+    if !rounded && dtz.is_negative() {
+        for defence in position.legal_moves().into_iter().filter(|defence| !defence.is_zeroing()) {
+            let after = syzygy.probe_dtz(&position.clone().play(defence)?)?;
+            rounded |= matches!(after, MaybeRounded::Rounded(Dtz(plies)) if plies + 1 == -dtz.ignore_rounding().0);
+        }
+    }
+    Ok(rounded)
 }
