@@ -9,6 +9,7 @@ pub mod mine;
 pub mod notation;
 mod plot;
 mod report;
+pub mod survey;
 pub mod words;
 
 pub use endlore_mining as mining;

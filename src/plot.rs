@@ -54,7 +54,7 @@ impl Frame<'_> {
                 .bold_line_style(GRID)
                 .axis_style(GRID)
                 .label_style(("sans-serif", 15).into_font().color(&INK))
-                .x_labels(self.size.0 as usize / 36)
+                .x_labels(self.size.0 as usize / 32)
                 .y_labels(self.size.1 as usize / 36)
                 .x_label_formatter(&whole)
                 .y_label_formatter(&|&y| brief(y))
@@ -114,4 +114,59 @@ pub fn profile(profile: &Profile, deepest: u32) -> Result<String> {
         )?;
         Ok(())
     })
+}
+
+/// A line's name, and its height at each label that it has one for.
+pub type Line = (String, Vec<Option<f64>>);
+
+/// Line plots over the same labels, one above another, as a whole SVG file with a legend.
+pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> Result<String> {
+    const HEIGHT: usize = 230;
+    let width = (labels.len() * 52).clamp(640, 4000);
+    let colour = |line: usize| match line {
+        0 => BLUE,
+        _ => {
+            let (red, green, blue) =
+                HSLColor((0.58 + 0.382 * line as f64) % 1.0, 0.7, 0.3 + 0.1 * (line % 3) as f64).rgb();
+            RGBColor(red, green, blue)
+        }
+    };
+    let text = |x: usize, y: usize, RGBColor(red, green, blue), words: &str| {
+        let words = words.replace('&', "&amp;").replace('<', "&lt;");
+        format!(
+            "<text x=\"{x}\" y=\"{y}\" font-family=\"sans-serif\" font-size=\"14\" fill=\"rgb({red},{green},{blue})\">{words}</text>\n"
+        )
+    };
+    let mut body = text(66, 22, INK, title);
+    for (place, (title, lines)) in panels.iter().enumerate() {
+        let top = lines.iter().flat_map(|line| line.1.iter().flatten()).fold(0.0, |top: f64, &y| top.max(y));
+        let label = |x: i64| labels.get(x as usize).cloned().unwrap_or_default();
+        let frame = Frame {
+            size: (width as u32, HEIGHT as u32),
+            x: -0.5..labels.len() as f64 - 0.5,
+            top,
+            titles: ["", title],
+            x_label: &label,
+        };
+        let panel = frame.draw(|chart| {
+            lines.iter().enumerate().try_for_each(|(line, (_, heights))| {
+                let points = heights.iter().enumerate().filter_map(|(x, y)| Some((x as f64, (*y)?)));
+                chart
+                    .draw_series(LineSeries::new(points, colour(line).filled().stroke_width(2)).point_size(3))
+                    .map(drop)
+            })
+        })?;
+        body += &format!("<g transform=\"translate(0 {})\">{panel}</g>\n", 30 + place * HEIGHT);
+    }
+    let names = panels.first().map_or(&[][..], |panel| &panel.1);
+    body.extend(
+        names
+            .iter()
+            .enumerate()
+            .map(|(line, (name, _))| text(width + 10 + line / 38 * 90, 50 + line % 38 * 17, colour(line), name)),
+    );
+    let (width, height) = (width + 20 + 90 * names.len().div_ceil(38), 40 + panels.len() * HEIGHT);
+    Ok(format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{body}</svg>\n"
+    ))
 }

@@ -23,7 +23,7 @@ pub use kernel::{Frontier, Movers, Retrograde, Step};
 pub use sets::{Buffer, Field, Lane, Placement, Set, Space};
 pub use solve::Seeds;
 pub use table::{
-    Building, Cached, Probe, ProbedMove, Progress, SideStats, Stats, Table, TableId, Tablebase, Zugzwang,
+    Building, Cached, Probe, ProbedMove, Progress, Rows, SideStats, Stats, Table, TableId, Tablebase, Zugzwang,
     require_memory,
 };
 pub use value::{Metric, Outcome, RULE50_PLIES, Scoring, Value};

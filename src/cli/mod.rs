@@ -15,7 +15,9 @@ mod probe;
 mod prove;
 mod solve;
 mod stats;
+mod survey;
 mod tables;
+mod verify;
 
 use clap::{Parser, Subcommand};
 use endlore::Result;
@@ -41,8 +43,10 @@ pub struct Cli {
 enum Command {
     Mine(mine::Mine),
     Solve(solve::Solve),
+    Verify(verify::Verify),
     Stats(stats::Stats),
     Probe(probe::Probe),
+    Survey(survey::Survey),
     Tables(tables::Tables),
     Features(features::Features),
     Find(find::Find),
@@ -67,6 +71,8 @@ impl Cli {
             Command::Prove(command) => command.run(&session),
             Command::Advise(command) => command.run(&session),
             Command::Solve(command) => command.run(&session),
+            Command::Verify(command) => command.run(&session),
+            Command::Survey(command) => command.run(&session),
             Command::Stats(command) => command.run(&session),
             Command::Probe(command) => command.run(&session),
             Command::Tables(command) => command.run(&session),

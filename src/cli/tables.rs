@@ -65,7 +65,7 @@ impl Tables {
                 .try_for_each(|table| std::fs::remove_file(&table.path).map_err(solver::Error::at(&table.path)))?;
         }
         let holds = |table: &Cached| match &table.identity {
-            None => "a checkpoint; solving again resumes from it".to_owned(),
+            None => "part of an unfinished solve".to_owned(),
             Some(Ok(identity)) => solver::excerpt(identity),
             Some(Err(solver::Error::Damaged { problem, .. })) => problem.clone(),
             Some(Err(error)) => error.to_string(),

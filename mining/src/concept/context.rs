@@ -1,9 +1,6 @@
 //! One ending, ready for mining: its diagrams, its names, and what has been worked out about it so far.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
-};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use endlore_solver::{
     Colour, Ending, Field, Metric, Scoring, Set, Space, Step, Table, Tablebase, Value, require_memory, vector::pack,
@@ -15,8 +12,6 @@ use crate::{Formula, Result, Scope};
 
 /// The largest n for which `safe(n)` is oracle-free.
 pub const MAX_GUARD: u32 = 3;
-
-type Values = Arc<Field<u16>>;
 
 /// How White's games can end, as far as other endings' tables tell.
 pub(crate) struct Finishes {
@@ -36,7 +31,6 @@ pub struct Context<'a> {
     scoring: Scoring,
     space: Arc<Space>,
     finishes: OnceLock<Finishes>,
-    values: Mutex<HashMap<(Colour, Scoring), Values>>,
     /// For each n, `safe(n)` with White to move and with Black to move.
     safe: Mutex<Vec<[Arc<Set>; 2]>>,
 }
@@ -62,15 +56,7 @@ impl<'a> Context<'a> {
         let ending = scope.ending();
         require_memory(|| format!("working on {ending}"), 6.0 * Space::set_bytes(ending))?;
         let space = Arc::new(Space::new(ending));
-        Ok(Context {
-            tables,
-            scope,
-            scoring,
-            space,
-            finishes: OnceLock::new(),
-            values: Mutex::default(),
-            safe: Mutex::default(),
-        })
+        Ok(Context { tables, scope, scoring, space, finishes: OnceLock::new(), safe: Mutex::default() })
     }
 
     /// The ending.
@@ -116,20 +102,8 @@ impl<'a> Context<'a> {
         Ok(self.tables.table(self.ending(), self.scoring)?)
     }
 
-    /// One of the ending's tables, with a side to move, held in memory from now on.
-    pub(crate) fn values(&self, turn: Colour, scoring: Scoring) -> Result<Values> {
-        let loaded = || self.values.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(values) = loaded().get(&(turn, scoring)) {
-            return Ok(values.clone());
-        }
-        let held = loaded().len();
-        self.require_bytes("holding the table", 2.0 * (held + 1) as f64 + 0.5)?;
-        let values = Arc::new(self.tables.table(self.ending(), scoring)?.load(turn)?);
-        loaded().insert((turn, scoring), values.clone());
-        Ok(values)
-    }
-
     fn cursed(&self, turn: Colour) -> Result<Set> {
+        self.require_bytes("holding the table", 3.0)?;
         let drawn = |scoring| -> Result<Set> {
             Ok(self
                 .tables
@@ -183,9 +157,9 @@ impl<'a> Context<'a> {
         let program = Program::compile(&self.scope, turn, formulas)?;
         let safe = program.guard.map_or(Ok(vec![]), |moves| self.safe(moves, turn))?;
         let reads_values = program.reads(Input::Result) || program.reads(Input::Depth);
-        let values = reads_values.then(|| self.values(turn, self.scoring)).transpose()?;
+        let table = reads_values.then(|| self.table()).transpose()?;
         let cursed = (self.scoring.rule50 && program.reads(Input::Cursed)).then(|| self.cursed(turn)).transpose()?;
-        Ok(Prepared { space: self.space(), program, inputs: Inputs { safe, values, cursed } })
+        Ok(Prepared { space: self.space(), program, inputs: Inputs { safe, table, cursed } })
     }
 
     /// The legal positions in which a condition holds.
@@ -196,7 +170,7 @@ impl<'a> Context<'a> {
             &prepared,
             #[inline(always)]
             |values, bits: &mut [u64]| pack(squares, values, bits, |holds| holds != 0),
-        );
+        )?;
         set.keep(space.legal(turn));
         Ok(set)
     }
@@ -211,26 +185,31 @@ impl<'a> Context<'a> {
             |values, lanes: &mut [u16]| {
                 lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = value.wrapping_sub(low) as u16);
             },
-        );
+        )?;
         Ok((field, low))
     }
 
     /// Fills a field from a program's one output, the same for all the diagrams of a symmetry class.
-    fn fill<T: endlore_solver::Lane>(&self, prepared: &Prepared, write: impl Fn(&[i16], &mut [T]) + Sync) -> Field<T> {
+    fn fill<T: endlore_solver::Lane>(
+        &self,
+        prepared: &Prepared,
+        write: impl Fn(&[i16], &mut [T]) + Sync,
+    ) -> Result<Field<T>> {
         let space = self.space();
         let (mut field, row_len) = (Field::new(space), space.row_len::<T>());
-        field.batches().for_each_init(
+        field.batches().try_for_each_init(
             || prepared.evaluator(),
             |evaluator, (first, lanes)| {
                 for (row, lanes) in (first..).zip(lanes.chunks_exact_mut(row_len)) {
-                    let values = &evaluator.row(row)[0];
+                    let values = &evaluator.row(row)?[0];
                     endlore_solver::vector::vectorised(
                         #[inline(always)]
                         || write(values, lanes),
                     );
                 }
+                Ok::<(), crate::Error>(())
             },
-        );
-        if prepared.program.oriented { space.symmetrised(&field) } else { field }
+        )?;
+        Ok(if prepared.program.oriented { space.symmetrised(&field) } else { field })
     }
 }

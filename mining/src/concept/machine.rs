@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use endlore_solver::{
-    BLACK_KING, Bits, Field, Placement, Set, Space, Value,
+    BLACK_KING, Bits, Placement, Rows, Set, Space, Table, Value,
     vector::{unpack, vectorised},
     with_bits,
 };
@@ -22,7 +22,7 @@ const TILE: usize = 4096;
 pub(super) struct Inputs {
     /// `safe(n)` for each n.
     pub safe: Vec<Arc<Set>>,
-    pub values: Option<Arc<Field<u16>>>,
+    pub table: Option<Arc<Table>>,
     /// The positions that only the 50-move rule draws.
     pub cursed: Option<Set>,
 }
@@ -30,6 +30,7 @@ pub(super) struct Inputs {
 /// One thread's means of evaluating a program. It is fastest on rows in ascending order.
 pub struct Evaluator<'a> {
     machine: Box<dyn Run + Send + 'a>,
+    oracle: Option<Rows<'a>>,
     outputs: Vec<Vec<i16>>,
 }
 
@@ -37,19 +38,22 @@ impl<'a> Evaluator<'a> {
     pub(super) fn new(space: &'a Space, program: &'a Program, inputs: &'a Inputs) -> Self {
         let machine =
             with_bits!(space.board(), N => Box::new(Machine::<N>::new(space, program, inputs)) as Box<dyn Run + Send>);
-        Evaluator { machine, outputs: vec![vec![0; space.row_len::<u16>()]; program.outputs.len()] }
+        let oracle = inputs.table.as_ref().map(|table| table.rows(program.turn));
+        Evaluator { machine, oracle, outputs: vec![vec![0; space.row_len::<u16>()]; program.outputs.len()] }
     }
 
     /// Each formula's value for every cell and lane of a row, as it is stored. Only those of legal
     /// positions mean anything.
-    pub fn row(&mut self, row: usize) -> &[Vec<i16>] {
-        self.machine.run(row, &mut self.outputs);
-        &self.outputs
+    pub fn row(&mut self, row: usize) -> crate::Result<&[Vec<i16>]> {
+        let values = self.oracle.as_mut().map(|oracle| oracle.get(row)).transpose()?;
+        self.machine.run(row, values.unwrap_or_default(), &mut self.outputs);
+        Ok(&self.outputs)
     }
 }
 
 trait Run {
-    fn run(&mut self, row: usize, outputs: &mut [Vec<i16>]);
+    /// `values` are the oracle's for the row, if the program reads them.
+    fn run(&mut self, row: usize, values: &[u16], outputs: &mut [Vec<i16>]);
 }
 
 /// A node's values: one, or one for each cell of the tile, each lane, or both.
@@ -111,7 +115,7 @@ struct Machine<'a, const N: usize> {
 }
 
 impl<const N: usize> Run for Machine<'_, N> {
-    fn run(&mut self, row: usize, outputs: &mut [Vec<i16>]) {
+    fn run(&mut self, row: usize, values: &[u16], outputs: &mut [Vec<i16>]) {
         let (space, program) = (self.space, self.program);
         let squares = space.board().squares();
         let tile_cells = (TILE / squares).min(space.cells());
@@ -132,7 +136,7 @@ impl<const N: usize> Run for Machine<'_, N> {
                 || {
                     for &id in &program.needed {
                         if stale(id) {
-                            self.evaluate(id);
+                            self.evaluate(id, values);
                         }
                     }
                     for (output, lanes) in program.outputs.iter().zip(&mut *outputs) {
@@ -174,7 +178,7 @@ impl<'a, const N: usize> Machine<'a, N> {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, id: Id) {
+    fn evaluate(&mut self, id: Id, values: &[u16]) {
         match &self.program.nodes[id].op {
             Op::Set(op) => {
                 let register = std::mem::take(&mut self.sets[id]);
@@ -185,14 +189,14 @@ impl<'a, const N: usize> Machine<'a, N> {
             op => {
                 let register = std::mem::take(&mut self.numbers[id]);
                 let mut register = self.shaped(id, register);
-                self.number(op, &mut register);
+                self.number(op, values, &mut register);
                 self.numbers[id] = register;
             }
         }
     }
 
     #[inline(always)]
-    fn number(&self, op: &Op, out: &mut Register<i16>) {
+    fn number(&self, op: &Op, values: &[u16], out: &mut Register<i16>) {
         let (numbers, sets, board) = (&self.numbers, &self.sets, self.space.board());
         let (squares, tile) = (board.squares(), &self.tile);
         match *op {
@@ -213,8 +217,7 @@ impl<'a, const N: usize> Machine<'a, N> {
                 }
             }
             Op::Input(input) => {
-                let values = self.inputs.values.as_ref().expect("loaded for a program that reads the oracle");
-                for (out, &value) in out.values.iter_mut().zip(&values.row(self.row)[tile.start * squares..]) {
+                for (out, &value) in out.values.iter_mut().zip(&values[tile.start * squares..]) {
                     let value = Value(value);
                     let sign = i16::from(value.is_win()) - i16::from(value.is_loss());
                     *out = if input == Input::Result { sign } else { value.depth().map_or(-1, |depth| depth as i16) };

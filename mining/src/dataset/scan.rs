@@ -63,7 +63,7 @@ fn gather(
     size: usize,
 ) -> Result<Batch> {
     let (space, turn) = (context.space(), prepared.program.turn);
-    let (squares, words, row_len) = (space.board().squares(), space.board().words(), space.row_len::<u16>());
+    let (squares, words) = (space.board().squares(), space.board().words());
     let columns = |count| (0..count).map(|_| Vec::with_capacity(size)).collect();
     let mut batch = Batch {
         turn,
@@ -72,13 +72,9 @@ fn gather(
         weights: Vec::with_capacity(size),
         features: columns(prepared.program.outputs.len()),
     };
-    let (mut evaluator, mut block, mut loaded) = (prepared.evaluator(), vec![0; table.block_rows() * row_len], None);
+    let (mut evaluator, mut oracle) = (prepared.evaluator(), table.rows(turn));
     let mut places: Vec<u32> = Vec::new();
     for row in rows.filter(|&row| members.row_any(row)) {
-        let first = row - row % table.block_rows();
-        if loaded.replace(first) != Some(first) {
-            table.read(turn, first, &mut block)?;
-        }
         places.clear();
         let on_axis = space.stabiliser(space.placement(row)[WHITE_KING]).count() > 1;
         for (cell, bits) in members.row(row).chunks_exact(words).enumerate() {
@@ -95,9 +91,9 @@ fn gather(
                 column.resize(batch.weights.len(), square as i16);
             }
         }
-        let values = &block[(row - first) * row_len..];
+        let values = oracle.get(row)?;
         batch.values.extend(places.iter().map(|&place| Value(values[place as usize])));
-        for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)) {
+        for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
             column.extend(places.iter().map(|&place| lanes[place as usize]));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use endlore_solver::{Colour, Field, Move, Position, Value};
+use endlore_solver::{Colour, Field, Metric, Move, Position, Value};
 use rayon::prelude::*;
 
 use super::{Counterexample, Player, Policy, Reach};
@@ -85,7 +85,7 @@ impl Player<'_> {
             context.report(&format!("proving the strategy: games of {length} moves"));
             proved.stamp(space, &mut lengths, length.min(u16::MAX.into()) as u16);
         })?;
-        let values = context.values(Colour::White, endlore_solver::Metric::Dtc.into())?;
+        let values = context.tables().table(context.ending(), Metric::Dtc.into())?.load(Colour::White)?;
         let pairs = tally(context, &values, &lengths);
         let (mut games, mut shortest_games) = (BTreeMap::new(), BTreeMap::new());
         let (mut efficiency, mut optimal, mut played) = (0.0, 0.0, 0.0f64);

@@ -19,8 +19,8 @@ use rayon::prelude::*;
 
 pub use retrograde::{Frontier, Retrograde};
 
-use crate::{Board, Colour, Field, Lane, Piece, Space, vector::vectorised};
-use row::{RowKernel, Shape};
+use crate::{Buffer, Colour, Field, Lane, Piece, Space, vector::vectorised};
+pub use row::Source;
 
 /// Which men a step moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,19 +89,18 @@ impl<'a> Step<'a> {
     ) -> Vec<bool> {
         let mut answers = vec![false; self.space.rows()];
         let batches = answers.par_chunks_mut(target.batch_rows()).zip(target.batches());
-        let (board, cells) = (self.space.board(), self.space.cells());
+        let (source, row_len) = (Source { step: *self, lanes: source, live }, self.space.row_len::<T>());
         batches.for_each(|(answers, (first, rows))| {
-            let mut kernel = RowKernel::new(*self, source, live);
+            let mut scratch = Buffer::zeroed(2 * row_len);
+            let (best, spare) = scratch.split_at_mut(row_len);
             vectorised(
                 #[inline(always)]
                 || {
-                    // Two copies of one loop: in the first, the compiler knows the sizes.
-                    if board == Board::STANDARD && cells == 64 {
-                        let shape = Shape { cells: 64, width: T::width(Board::STANDARD), standard: true };
-                        kernel.run(shape, first, rows, answers, &wanted, &finish);
-                    } else {
-                        let shape = Shape { cells, width: T::width(board), standard: false };
-                        kernel.run(shape, first, rows, answers, &wanted, &finish);
+                    for (row, (target, answer)) in (first..).zip(rows.chunks_exact_mut(row_len).zip(answers)) {
+                        if wanted(row) {
+                            T::take_back(&source, row, spare, best);
+                            *answer = finish(row, best, target);
+                        }
                     }
                 },
             );

@@ -1,14 +1,14 @@
 //! One row of the kernel, for any board, any men, and both kinds of lane.
 
 use super::{Step, standard};
-use crate::{BLACK_KING, Buffer, Field, Lane, Square, Symmetry, WHITE_KING, sets::INNER_PAWN};
+use crate::{BLACK_KING, Board, Lane, Square, Symmetry, WHITE_KING, sets::INNER_PAWN, vector::vectorised};
 
 /// The sizes of a row.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub cells: usize,
-    pub width: usize,
-    pub standard: bool,
+struct Shape {
+    cells: usize,
+    width: usize,
+    standard: bool,
 }
 
 impl Shape {
@@ -28,48 +28,39 @@ impl Shape {
     }
 }
 
-/// What one thread needs to take rows back.
-pub(super) struct RowKernel<'a, T> {
-    source: Source<'a, T>,
-    /// The result, and a spare row.
-    scratch: Buffer<T>,
-}
-
-struct Source<'a, T> {
-    step: Step<'a>,
-    lanes: &'a [T],
-    live: Option<&'a [bool]>,
-}
-
-impl<'a, T: Lane> RowKernel<'a, T> {
-    pub fn new(step: Step<'a>, source: &'a Field<T>, live: Option<&'a [bool]>) -> Self {
-        RowKernel {
-            source: Source { step, lanes: source, live },
-            scratch: Buffer::zeroed(2 * step.space.row_len::<T>()),
-        }
-    }
-
-    #[inline(always)]
-    pub fn run(
-        &mut self,
-        shape: Shape,
-        first: usize,
-        rows: &mut [T],
-        answers: &mut [bool],
-        wanted: &impl Fn(usize) -> bool,
-        finish: &impl Fn(usize, &mut [T], &mut [T]) -> bool,
-    ) {
-        let (out, spare) = self.scratch[..2 * shape.len()].split_at_mut(shape.len());
-        for (row, (target, answer)) in (first..).zip(rows.chunks_exact_mut(shape.len()).zip(answers)) {
-            if wanted(row) {
-                self.source.all_moves(shape, row, spare, out);
-                *answer = finish(row, out, target);
-            }
-        }
-    }
+/// The lanes that a step reads.
+pub struct Source<'a, T> {
+    pub(super) step: Step<'a>,
+    pub(super) lanes: &'a [T],
+    pub(super) live: Option<&'a [bool]>,
 }
 
 impl<T: Lane> Source<'_, T> {
+    /// Joins the lanes that all the moves from a row lead to.
+    #[inline(always)]
+    pub(crate) fn take_back(&self, row: usize, spare: &mut [T], out: &mut [T]) {
+        let (board, cells) = (self.step.space.board(), self.step.space.cells());
+        // Two copies of the same code: in the first, the compiler knows the sizes.
+        if board == Board::STANDARD && cells == 64 {
+            vectorised(
+                #[inline(always)]
+                || {
+                    self.all_moves(
+                        Shape { cells: 64, width: T::width(Board::STANDARD), standard: true },
+                        row,
+                        spare,
+                        out,
+                    )
+                },
+            );
+        } else {
+            vectorised(
+                #[inline(always)]
+                || self.all_moves(Shape { cells, width: T::width(board), standard: false }, row, spare, out),
+            );
+        }
+    }
+
     #[inline(always)]
     fn row(&self, shape: Shape, row: usize) -> Option<&[T]> {
         if self.live.is_none_or(|live| live[row]) {
@@ -82,7 +73,7 @@ impl<T: Lane> Source<'_, T> {
     #[inline(always)]
     fn all_moves(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
         let space = self.step.space;
-        let row = space.plain_row(row);
+        let (row, spare, out) = (space.plain_row(row), &mut spare[..shape.len()], &mut out[..shape.len()]);
         out.fill(T::default());
         for (slot, &piece) in space.ending().men().iter().enumerate() {
             if !self.step.moves(piece) {

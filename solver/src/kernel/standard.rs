@@ -1,7 +1,7 @@
 //! The kernel's inner loops for the 8x8 board, where a row of bits is eight ranks of eight words.
 //! Each does what its namesake in `row` does, in a form that compilers turn into vector code.
 
-use crate::{Offset, Reach, Symmetry};
+use crate::{Offset, Reach, Symmetry, vector::vectorised};
 
 /// A row of bits.
 pub type Row = [u64; 64];
@@ -64,7 +64,7 @@ fn permuted<const SYMMETRY: usize, T: Copy>(source: &[T; 64]) -> [T; 64] {
     out
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn join_turned(symmetry: Symmetry, source: &Row, out: &mut Row) {
     #[inline(always)]
     fn turned<const SYMMETRY: usize>(source: &Row, out: &mut Row) {
@@ -72,10 +72,13 @@ pub fn join_turned(symmetry: Symmetry, source: &Row, out: &mut Row) {
             *out |= Symmetry::ALL[SYMMETRY].pull_standard(*bits);
         }
     }
-    with_symmetry!(symmetry, turned(source, out));
+    vectorised(
+        #[inline(always)]
+        || with_symmetry!(symmetry, turned(source, out)),
+    );
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn join_image(symmetry: Symmetry, source: &[u16; 64], out: &mut [u16; 64]) {
     #[inline(always)]
     fn turned<const SYMMETRY: usize>(source: &[u16; 64], out: &mut [u16; 64]) {
@@ -83,7 +86,10 @@ pub fn join_image(symmetry: Symmetry, source: &[u16; 64], out: &mut [u16; 64]) {
             *out = (*value).max(*out);
         }
     }
-    with_symmetry!(symmetry, turned(source, out));
+    vectorised(
+        #[inline(always)]
+        || with_symmetry!(symmetry, turned(source, out)),
+    );
 }
 
 /// Whether [`inner_piece`] can move this man: it rides only along ranks, files and diagonals.

@@ -5,7 +5,10 @@ use std::ops::{BitAnd, Not};
 use bytemuck::Pod;
 
 use super::Space;
-use crate::{Board, Square, Symmetry, kernel::standard};
+use crate::{
+    Board, Square, Symmetry,
+    kernel::{Source, standard},
+};
 
 /// An element of a [`Field`](super::Field): `u64` for 64 members of a set, or `u16` for one position's
 /// value. Either way zero is worst for the mover, and [`Lane::join`] takes the better of two choices.
@@ -39,6 +42,10 @@ pub trait Lane: Pod + Default + Eq + Send + Sync + BitAnd<Output = Self> + Not<O
 
     /// Row-long masks of the lanes that have a neighbour to the west, east, south and north.
     fn neighbour_masks(space: &Space) -> &[Vec<Self>; 4];
+
+    /// The kernel's work on one row. It is large, so each kind of lane compiles it just once.
+    #[doc(hidden)]
+    fn take_back(source: &Source<Self>, row: usize, spare: &mut [Self], out: &mut [Self]);
 
     /// The row as the tuned code takes it, if it is a row of bits on the standard board.
     #[inline(always)]
@@ -105,6 +112,11 @@ impl Lane for u64 {
         }
     }
 
+    #[inline(never)]
+    fn take_back(source: &Source<u64>, row: usize, spare: &mut [u64], out: &mut [u64]) {
+        source.take_back(row, spare, out);
+    }
+
     fn neighbour_masks(space: &Space) -> &[Vec<u64>; 4] {
         space.bit_masks.get_or_init(|| neighbour_masks(space))
     }
@@ -161,6 +173,11 @@ impl Lane for u16 {
         for ((out, &value), &mask) in out.iter_mut().zip(source).zip(mask) {
             *out = (value & mask).max(*out);
         }
+    }
+
+    #[inline(never)]
+    fn take_back(source: &Source<u16>, row: usize, spare: &mut [u16], out: &mut [u16]) {
+        source.take_back(row, spare, out);
     }
 
     fn neighbour_masks(space: &Space) -> &[Vec<u16>; 4] {

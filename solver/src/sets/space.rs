@@ -353,7 +353,7 @@ impl Space {
 
     /// The row with the same diagrams and no en passant right.
     #[inline(always)]
-    pub(crate) fn plain_row(&self, row: usize) -> usize {
+    pub fn plain_row(&self, row: usize) -> usize {
         row.checked_sub(self.diagram_rows).map_or(row, |extra| self.passant[extra].0)
     }
 

@@ -1,58 +1,68 @@
 //! What is known of one side's positions before any step back: its mates and its conversions.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::conversions::Conversions;
+use super::{
+    conversions::Conversions,
+    words::{Words, decode},
+};
 use crate::{
     Bits, Buffer, Colour, Ending, Metric, Result, Set, Space, Step, Table, Value,
     vector::{pack, vectorised},
     with_bits,
 };
 
-const WORD_BITS: u32 = 48;
-
 /// Words of a set, each due at some ply.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Schedule {
-    /// The ply above the word's number, and the word; sorted.
-    entries: Vec<(u64, u64)>,
+    /// For each ply, its words in several parts.
+    plies: Vec<Vec<Words>>,
 }
 
 impl Schedule {
-    fn push(&mut self, ply: u32, word: usize, bits: u64) {
-        if bits != 0 {
-            self.entries.push((u64::from(ply) << WORD_BITS | word as u64, bits));
+    /// A ply's words, in a schedule that has not been merged.
+    #[inline(always)]
+    fn due(&mut self, ply: u32) -> &mut Words {
+        let ply = ply as usize;
+        self.plies.resize_with(self.plies.len().max(ply + 1), Vec::new);
+        let parts = &mut self.plies[ply];
+        parts.resize_with(1, Words::default);
+        &mut parts[0]
+    }
+
+    fn merged(schedules: Vec<Schedule>) -> Schedule {
+        let mut plies = vec![Vec::new(); schedules.iter().map(|schedule| schedule.plies.len()).max().unwrap_or(0)];
+        for schedule in schedules {
+            plies.iter_mut().zip(schedule.plies).for_each(|(all, parts)| all.extend(parts));
         }
+        Schedule { plies }
     }
 
-    fn merged(parts: Vec<Schedule>) -> Schedule {
-        let mut entries: Vec<_> = parts.into_iter().flat_map(|part| part.entries).collect();
-        entries.par_sort_unstable();
-        Schedule { entries }
+    fn shrunk(mut self) -> Schedule {
+        self.plies.iter_mut().flatten().for_each(|words| words.bytes.shrink_to_fit());
+        self
     }
 
-    /// Adds a set at ply 1.
-    pub fn add_at_once(&mut self, set: &Set) {
-        set.iter().enumerate().for_each(|(word, &bits)| self.push(1, word, bits));
-        self.entries.par_sort();
+    /// The words that fall due at a ply.
+    pub fn at(&self, ply: u32) -> impl Iterator<Item = (usize, u64)> {
+        self.plies.get(ply as usize).into_iter().flatten().flat_map(|words| decode(&words.bytes))
     }
 
-    /// The words that fall due during some plies.
-    pub fn during(&self, plies: RangeInclusive<u32>) -> impl Iterator<Item = (usize, u64)> {
-        let start = |ply: u32| self.entries.partition_point(|entry| entry.0 >> WORD_BITS < ply.into());
-        let due = &self.entries[start(*plies.start())..start(plies.end() + 1)];
-        due.iter().map(|&(key, bits)| ((key & ((1 << WORD_BITS) - 1)) as usize, bits))
+    /// All the words, whenever they fall due.
+    pub fn all(&self) -> impl Iterator<Item = (usize, u64)> {
+        (0..=self.last_ply()).flat_map(|ply| self.at(ply))
     }
 
     pub fn last_ply(&self) -> u32 {
-        self.entries.last().map_or(0, |entry| (entry.0 >> WORD_BITS) as u32)
+        self.plies.len().saturating_sub(1) as u32
     }
 
     fn to_set(&self, space: &Space) -> Set {
         let mut set = Set::new(space);
-        self.during(0..=Value::MAX_PLIES).for_each(|(word, bits)| set[word] |= bits);
+        let words: &mut [u64] = &mut set;
+        self.all().for_each(|(word, bits)| words[word] |= bits);
         set
     }
 
@@ -65,7 +75,7 @@ impl Schedule {
             while left != 0 {
                 let value = lanes[left.trailing_zeros() as usize];
                 let alike: Bits<1> = Bits([left]).squares().filter(|&lane| lanes[lane] == value).collect();
-                self.push(Value(value).plies().unwrap_or(1), row * chosen.len() + place, alike.0[0]);
+                self.due(Value(value).plies().unwrap_or(1)).push(row * chosen.len() + place, alike.0[0]);
                 left &= !alike.0[0];
             }
         }
@@ -118,18 +128,19 @@ impl Seeds {
                                 (0..row_len).for_each(|word| chosen[word] = converts[word] & !safe[word] & legal[word]);
                                 releases.push_row(space, row, &chosen, &best);
                             } else {
-                                (0..row_len).for_each(|word| wins.push(1, row * row_len + word, chosen[word]));
+                                wins.due(1).extend(row * row_len, &chosen);
                             }
                         }
                         for word in 0..row_len {
                             let (moves, check) = (losable[word] | converts[word], !waiting[word]);
-                            stuck.push(0, row * row_len + word, legal[word] & !moves);
+                            chosen[word] = legal[word] & !moves;
                             losable[word] = legal[word] & (moves | check) & !safe[word];
                         }
+                        stuck.due(0).extend(row * row_len, &chosen);
                     }
                 },
             );
-            let [wins, releases, stuck] = found;
+            let [wins, releases, stuck] = found.map(Schedule::shrunk);
             (wins, (releases, stuck))
         };
         let (wins, (releases, stuck)): (Vec<_>, (Vec<_>, Vec<_>)) = losable.batches().map(batch).unzip();

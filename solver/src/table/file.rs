@@ -10,7 +10,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{TableId, block};
-use crate::{AtomicFile, Buffer, Colour, Error, Result, Space, error::excerpt, vector::vectorised};
+use crate::{AtomicFile, Buffer, Colour, Error, Result, Space, error::excerpt};
 
 const MAGIC: &[u8; 8] = b"ENDLORE\0";
 const VERSION: u32 = 1;
@@ -35,7 +35,7 @@ pub(super) struct TableFile {
     index: Vec<(u64, u32)>,
 }
 
-fn block_rows(space: &Space) -> usize {
+pub(crate) fn block_rows(space: &Space) -> usize {
     (BLOCK_POSITIONS / space.row_len::<u16>()).max(1)
 }
 
@@ -47,35 +47,35 @@ fn header(id: &TableId, space: &Space) -> Vec<u8> {
     [MAGIC, lengths.as_flattened(), identity.as_bytes(), sizes.as_flattened()].concat()
 }
 
+/// Writes a table. `values` fills in a run of `run_rows` rows, a whole number of blocks, from the row given.
 pub(super) fn write(
     path: &Path,
     id: &TableId,
     space: &Space,
-    values: impl Fn(Colour, usize, &mut [u16]) + Sync,
+    run_rows: usize,
+    values: impl Fn(Colour, usize, &mut [u16]) -> Result<()> + Sync,
 ) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
     let header = header(id, space);
     file.append(&header)?;
-    let (rows, block_rows, row_len) = (space.diagram_rows(), block_rows(space), space.row_len::<u16>());
-    let starts = |turn| (0..rows).step_by(block_rows).map(move |first| (turn, first));
-    let blocks: Vec<(Colour, usize)> = Colour::BOTH.into_iter().flat_map(starts).collect();
+    let (rows, row_len) = (space.diagram_rows(), space.row_len::<u16>());
+    let starts = |turn| (0..rows).step_by(run_rows).map(move |first| (turn, first));
+    let runs: Vec<(Colour, usize)> = Colour::BOTH.into_iter().flat_map(starts).collect();
     let (mut index, mut end) = (Vec::new(), header.len() as u64);
-    for blocks in blocks.chunks(64 * rayon::current_num_threads()) {
-        let scratch = || (Buffer::zeroed(block_rows.min(rows) * row_len), Vec::new());
-        let compress = |(lanes, bytes): &mut (Buffer<u16>, Vec<u8>), &(turn, first): &(Colour, usize)| {
-            let lanes = &mut lanes[..block_rows.min(rows - first) * row_len];
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (row, lanes) in (first..).zip(lanes.chunks_exact_mut(row_len)) {
-                        values(turn, row, lanes);
-                    }
-                },
-            );
-            block::encode(lanes, bytes)
+    let spare = Mutex::new(Vec::<(Buffer<u16>, Vec<u8>)>::new());
+    let spare = || spare.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    for runs in runs.chunks(16 * rayon::current_num_threads()) {
+        let compress = |&(turn, first): &(Colour, usize)| {
+            let (mut buffer, mut bytes) =
+                spare().pop().unwrap_or_else(|| (Buffer::zeroed(run_rows.min(rows) * row_len), Vec::new()));
+            let lanes = &mut buffer[..run_rows.min(rows - first) * row_len];
+            values(turn, first, lanes)?;
+            let blocks = lanes.chunks(block_rows(space) * row_len).map(|lanes| block::encode(lanes, &mut bytes));
+            let blocks = blocks.collect::<std::io::Result<Vec<_>>>().map_err(Error::at(path));
+            spare().push((buffer, bytes));
+            blocks
         };
-        for bytes in blocks.par_iter().map_init(scratch, compress).collect::<Vec<_>>() {
-            let bytes = bytes.map_err(Error::at(path))?;
+        for bytes in runs.par_iter().with_max_len(1).map(compress).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             file.append(&bytes)?;
             end += bytes.len() as u64;
             index.extend(end.to_le_bytes());

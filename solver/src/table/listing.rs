@@ -9,7 +9,7 @@ use std::{
 use super::{Tablebase, file::read_identity, id::EXTENSION};
 use crate::{Error, Result};
 
-/// A table in a folder, or the checkpoint of one that is not finished.
+/// A table in a folder, or the checkpoint or journal of one that is not finished.
 #[derive(Debug)]
 pub struct Cached {
     /// The file.
@@ -18,7 +18,7 @@ pub struct Cached {
     pub bytes: u64,
     /// The ending that its name begins with.
     pub ending: String,
-    /// What its header says it holds, or why that cannot be read. A checkpoint has none.
+    /// What its header says it holds, or why that cannot be read. Only a table has one.
     pub identity: Option<Result<String>>,
 }
 
@@ -36,7 +36,10 @@ impl Tablebase {
             let (Some((ending, _)), Some((_, extension))) = (name.split_once('-'), name.rsplit_once('.')) else {
                 continue;
             };
-            if ending.starts_with('K') && ending.contains("vK") && [EXTENSION, "checkpoint"].contains(&extension) {
+            if ending.starts_with('K')
+                && ending.contains("vK")
+                && [EXTENSION, "checkpoint", "journal"].contains(&extension)
+            {
                 let identity = (extension == EXTENSION).then(|| {
                     File::open(&path).map_err(Error::at(&path)).and_then(|mut file| read_identity(&mut file, &path))
                 });

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
-use crate::{Colour, Ending, Error, Result, Space};
+use super::TableId;
+use crate::{Colour, Ending, Error, Metric, Result, Scoring, Space};
 
 /// The machine's memory, or its container's share. `ENDLORE_MEMORY_GIB` overrides it.
 static AVAILABLE: LazyLock<f64> = LazyLock::new(|| {
@@ -24,11 +25,13 @@ pub fn require_memory(job: impl FnOnce() -> String, needed: f64) -> Result<()> {
 }
 
 /// About the most memory that solving an ending takes.
-pub(super) fn to_solve(ending: &Ending) -> f64 {
+pub(super) fn to_solve(id: &TableId) -> f64 {
+    let (ending, Scoring { metric, rule50 }) = (id.ending(), id.scoring());
     let set = Space::set_bytes(ending);
-    // Legal and losable positions for both sides, five working sets, and eight planes of depth a side.
-    let stepping = set * if ending.has_pawns() { 30.0 } else { 25.0 };
+    // Legal and losable positions for both sides, four working sets, the seeds, and an earlier pass's results.
+    let seeds = if metric == Metric::Dtm { 6.0 } else { 3.0 };
+    let stepping = set * (8.0 + seeds + if rule50 || metric == Metric::Dtz { 4.0 } else { 0.0 });
     let values = |ending: &Ending| 16.0 * Space::set_bytes(ending);
-    let seeding = |mover| 6.0 * set + ending.conversions(mover).iter().map(values).sum::<f64>();
+    let seeding = |mover| (4.0 + seeds) * set + ending.conversions(mover).iter().map(values).sum::<f64>();
     Colour::BOTH.into_iter().map(seeding).fold(stepping, f64::max)
 }

@@ -17,6 +17,7 @@ use std::{
 
 use rayon::prelude::*;
 
+pub(crate) use file::block_rows;
 pub use id::TableId;
 pub use listing::Cached;
 pub use memory::require_memory;
@@ -24,7 +25,7 @@ pub use probe::{Probe, ProbedMove};
 pub use stats::{SideStats, Stats, Zugzwang};
 pub use tablebase::{Building, Progress, Tablebase};
 
-use crate::{Colour, Ending, Field, MAX_MEN, Result, Space, Square, Symmetry, Value};
+use crate::{BLACK_KING, Colour, Ending, Field, MAX_MEN, Result, Space, Square, Symmetry, Value};
 use file::TableFile;
 
 /// The most decompressed blocks that a table keeps for single look-ups.
@@ -54,10 +55,7 @@ enum Source {
 impl Table {
     /// Opens the file of an ending whose colours are [as stored](Ending::is_stored).
     pub fn open(path: &Path, id: &TableId) -> Result<Table> {
-        Table::open_with(path, id, Arc::new(Space::new(id.ending())))
-    }
-
-    fn open_with(path: &Path, id: &TableId, space: Arc<Space>) -> Result<Table> {
+        let space = Arc::new(Space::new(id.ending()));
         let file = TableFile::open(path, id, &space)?;
         Ok(Table { id: id.clone(), space: space.into(), source: Source::File { file, recent: Mutex::default() } })
     }
@@ -69,7 +67,12 @@ impl Table {
         space: &Space,
         values: impl Fn(Colour, usize, &mut [u16]) + Sync,
     ) -> Result<()> {
-        file::write(path, id, space, values)
+        file::write(path, id, space, block_rows(space), |turn, first, lanes| {
+            (first..)
+                .zip(lanes.chunks_exact_mut(space.row_len::<u16>()))
+                .for_each(|(row, lanes)| values(turn, row, lanes));
+            Ok(())
+        })
     }
 
     fn swapped(stored: Arc<Table>) -> Table {
@@ -150,6 +153,11 @@ impl Table {
         }
     }
 
+    /// A reader of one row at a time, which is quick on rows in ascending order.
+    pub fn rows(&self, turn: Colour) -> Rows<'_> {
+        Rows { table: self, turn, first: None, block: vec![0; self.block_rows() * self.space().row_len::<u16>()] }
+    }
+
     /// The raw [`Value`] of every diagram with one side to move.
     pub fn load(&self, turn: Colour) -> Result<Field<u16>> {
         let space = self.space();
@@ -168,12 +176,19 @@ impl Table {
 
     fn read_swapped(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
         let (space, swap) = (self.space(), self.swapper());
-        let squares = space.board().squares();
-        for (cell, lanes) in (first * space.cells()..).zip(out.chunks_exact_mut(squares)) {
-            let mut diagram = space.diagram(cell, 0);
-            for (lane, value) in lanes.iter_mut().enumerate() {
-                diagram[crate::BLACK_KING] = lane;
-                *value = stored.find(&swap(&diagram)).map_or(0, |(cell, lane)| values[cell * squares + lane]);
+        let (squares, cells) = (space.board().squares(), space.cells());
+        for (row, out) in (first..).zip(out.chunks_exact_mut(cells * squares)) {
+            let mut diagram = space.placement(row);
+            // Lane by lane, since one lane's diagrams lie close together in the stored table.
+            for lane in 0..squares {
+                for cell in 0..cells {
+                    diagram[space.inner().unwrap_or(BLACK_KING)] = cell;
+                    diagram[BLACK_KING] = lane;
+                    let swapped = swap(&diagram);
+                    let value =
+                        |(cell, symmetry)| values[cell * squares + stored.images(symmetry)[swapped[BLACK_KING]]];
+                    out[cell * squares + lane] = stored.locate(&swapped).map_or(0, value);
+                }
             }
         }
     }
@@ -186,6 +201,28 @@ impl Table {
         let order: [usize; MAX_MEN] = std::array::from_fn(|slot| order.get(slot).copied().unwrap_or(0));
         let flipped: Vec<Square> =
             (0..board.squares()).map(|square| Symmetry::FLIP_RANKS.apply(board, square)).collect();
-        move |squares| order.map(|slot| flipped[squares[slot]])
+        move |squares| std::array::from_fn(|slot| flipped[squares[order[slot]]])
+    }
+}
+
+/// Reads a table's rows, keeping the last block that it needed.
+pub struct Rows<'a> {
+    table: &'a Table,
+    turn: Colour,
+    first: Option<usize>,
+    block: Vec<u16>,
+}
+
+impl Rows<'_> {
+    /// The raw [`Value`]s of a row's diagrams, with no en passant right.
+    pub fn get(&mut self, row: usize) -> Result<&[u16]> {
+        let space = self.table.space();
+        let (row, row_len) = (space.plain_row(row), space.row_len::<u16>());
+        let first = row - row % self.table.block_rows();
+        if self.first.take() != Some(first) {
+            self.table.read(self.turn, first, &mut self.block)?;
+        }
+        self.first = Some(first);
+        Ok(&self.block[(row - first) * row_len..][..row_len])
     }
 }

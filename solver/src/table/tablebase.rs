@@ -3,16 +3,17 @@
 use std::{
     collections::{HashMap, HashSet},
     fs::{self, File, TryLockError},
+    io::ErrorKind,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
     time::Duration,
 };
 
-use super::{Table, TableId, memory};
+use super::{Table, TableId, file, memory};
 use crate::{
     AtomicFile, Colour, Ending, Error, Metric, Piece, Result, Scoring, Seeds, Space,
     error::size,
-    solve::{Checkpoints, Solver},
+    solve::{Checkpoints, Journal, Solver},
 };
 
 /// Takes a line that says what a long job is doing, as `job: step`.
@@ -123,7 +124,7 @@ impl Tablebase {
 
     /// Refuses at once if a missing table, or one that it needs, may not be built or cannot fit.
     fn check_buildable(&self, id: &TableId, seen: &mut HashSet<String>) -> Result<()> {
-        let (ending, memory) = (id.ending(), memory::to_solve(id.ending()));
+        let (ending, memory) = (id.ending(), memory::to_solve(id));
         let remedy = match self.building {
             Building::Never => Some("--no-solve forbids building it"),
             Building::Small if ending.men().len() > 4 => Some("--solve-missing builds it"),
@@ -157,33 +158,44 @@ impl Tablebase {
         let report = |job: &str, step: &str| (self.progress)(&format!("{job} {name}: {step}"));
         let lock_path = path.with_extension("lock");
         let lock = File::create(&lock_path).map_err(Error::at(&lock_path))?;
-        // Without locks, as on some network folders, two processes at worst both write the same bytes.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            report("waiting for", "another process is solving it");
-            lock.lock().map_err(Error::at(&lock_path))?;
+        if let Err(error) = lock.try_lock() {
+            if matches!(error, TryLockError::WouldBlock) {
+                report("waiting for", "another process is solving it");
+            }
+            // A folder without locks still works for one process, and checksums catch a second.
+            lock.lock().or_else(|error| {
+                if error.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(Error::at(&lock_path)(error)) }
+            })?;
         }
         if !path.exists() {
-            AtomicFile::remove_drafts(path);
-            let (space, scoring) = (&Space::new(id.ending()), id.scoring());
-            report("solving", "mates and conversions");
-            let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));
-            let seeds = [seeds(Colour::White)?, seeds(Colour::Black)?];
-            let mut checkpoints =
-                Checkpoints::new(path.with_extension("checkpoint"), &id.identity(), self.checkpoint_interval);
-            let solution = Solver { space, scoring, seeds, checkpoints: &mut checkpoints, report: &report }.solve()?;
-            report("solving", "saving");
-            Table::write(
-                path,
-                id,
-                space,
-                #[inline(always)]
-                |turn, row, lanes| solution.values(turn, row, lanes),
-            )?;
-            checkpoints.remove();
+            self.solve(id, path, &report)?;
         }
         // Whoever takes the lock after this finds the table, so the file has no more use.
         let _ = fs::remove_file(lock_path);
         Ok(())
+    }
+
+    fn solve(&self, id: &TableId, path: &Path, report: &dyn Fn(&str, &str)) -> Result<()> {
+        AtomicFile::remove_drafts(path);
+        let (space, scoring) = (&Space::new(id.ending()), id.scoring());
+        report("solving", "mates and conversions");
+        let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));
+        let seeds = [seeds(Colour::White)?, seeds(Colour::Black)?];
+        let mut journal = Journal::open(space, path.with_extension("journal"))?;
+        let mut checkpoints =
+            Checkpoints::new(path.with_extension("checkpoint"), &id.identity(), self.checkpoint_interval);
+        let solved =
+            Solver { space, scoring, seeds, journal: &mut journal, checkpoints: &mut checkpoints, report }.solve();
+        let saved = solved.and_then(|()| {
+            report("solving", "saving");
+            file::write(path, id, space, journal.run_rows(), |turn, first, lanes| journal.values(turn, first, lanes))
+        });
+        // After a failure, such as a full disk, what can be resumed from stays.
+        if saved.is_ok() || !checkpoints.exists() {
+            checkpoints.remove();
+            journal.remove();
+        }
+        saved
     }
 }
 
