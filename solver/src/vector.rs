@@ -1,7 +1,11 @@
 //! Chooses vector instructions at run time, and converts between bits and 16-bit lanes.
 
-use std::sync::LazyLock;
+use std::{
+    ops::{BitAnd, BitXor},
+    sync::LazyLock,
+};
 
+use bytemuck::Pod;
 use pulp::Arch;
 
 /// `ENDLORE_VECTORS=portable` or `avx2` caps the instructions used. Results never depend on it.
@@ -52,7 +56,7 @@ fn pack_word<T: Copy>(lanes: &[T], test: &impl Fn(T) -> bool) -> u64 {
 
 /// Updates each lane from its bit. Both slices hold whole cells of `squares` lanes.
 #[inline(always)]
-pub fn unpack<T: Copy>(squares: usize, bits: &[u64], lanes: &mut [T], update: impl Fn(T, bool) -> T) {
+pub fn unpack<T: Sixteen>(squares: usize, bits: &[u64], lanes: &mut [T], update: impl Fn(T, bool) -> T) {
     if squares == 64 {
         for (&word, cell) in bits.iter().zip(lanes.as_chunks_mut::<64>().0) {
             unpack_word(word, cell, &update);
@@ -66,13 +70,31 @@ pub fn unpack<T: Copy>(squares: usize, bits: &[u64], lanes: &mut [T], update: im
     }
 }
 
+/// A 16-bit lane, signed or not.
+pub trait Sixteen: Pod + BitAnd<Output = Self> + BitXor<Output = Self> {}
+impl Sixteen for u16 {}
+impl Sixteen for i16 {}
+
+/// For each byte, its bits as masks.
+static MASKS: [[u16; 8]; 256] = {
+    let (mut masks, mut place) = ([[0; 8]; 256], 0);
+    while place < 256 * 8 {
+        masks[place / 8][place % 8] = if (place / 8) >> (place % 8) & 1 == 0 { 0 } else { u16::MAX };
+        place += 1;
+    }
+    masks
+};
+
+/// Works out both outcomes and blends them. Given the bits themselves, compilers tend to branch on each.
 #[inline(always)]
-fn unpack_word<T: Copy>(word: u64, lanes: &mut [T], update: &impl Fn(T, bool) -> T) {
-    for (quarter, lanes) in lanes.chunks_mut(16).enumerate() {
-        let bits = (word >> (16 * quarter)) as u16;
-        for (bit, lane) in lanes.iter_mut().enumerate() {
-            *lane = update(*lane, bits & (1 << bit) != 0);
-        }
+fn unpack_word<T: Sixteen>(word: u64, lanes: &mut [T], update: &impl Fn(T, bool) -> T) {
+    let mut masks = [[0; 8]; 8];
+    for (masks, byte) in masks.iter_mut().zip(word.to_le_bytes()) {
+        *masks = MASKS[usize::from(byte)];
+    }
+    for (lane, &mask) in lanes.iter_mut().zip(masks.as_flattened()) {
+        let (set, clear) = (update(*lane, true), update(*lane, false));
+        *lane = clear ^ (set ^ clear) & bytemuck::cast(mask);
     }
 }
 

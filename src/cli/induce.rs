@@ -17,7 +17,7 @@ use super::{
 
 #[derive(Args)]
 pub struct SearchOptions {
-    /// Seconds to search for [default: 8 for three men, about 60 for four, 300 for five]
+    /// Seconds to search for [default: 8 for three men, about 60 for four, 240 for five]
     #[arg(long, value_name = "SECONDS", alias = "time")]
     budget: Option<f64>,
     /// Stop after so many trials instead, which makes the search reproducible from its seed

@@ -1,6 +1,6 @@
 //! A whole population in memory, a byte for each feature of each class.
 
-use endlore_solver::{Bits, Colour, Field, Position, Value};
+use endlore_solver::{Bits, Colour, Field, Position, Space, Square, Value};
 use rayon::prelude::*;
 
 use super::{
@@ -16,6 +16,8 @@ use crate::{
 /// Every class of a population, with its features and its value.
 pub struct Samples {
     population: Population,
+    /// For each side to move and each row of the space, the classes that come before it; and then all of them.
+    starts: Vec<usize>,
     /// A column for each feature, in the order given.
     pub columns: Vec<Column>,
     /// The oracle's value of each class.
@@ -71,21 +73,52 @@ impl Samples {
             }
             column
         };
-        Ok(Samples { population, columns: columns.into_par_iter().zip(lows).map(finish).collect(), values, weights })
+        let mut starts = vec![0];
+        for (_, set) in &population.sides {
+            (0..context.space().rows()).for_each(|row| starts.push(starts[starts.len() - 1] + count(set.row(row))));
+        }
+        Ok(Samples {
+            population,
+            starts,
+            columns: columns.into_par_iter().zip(lows).map(finish).collect(),
+            values,
+            weights,
+        })
+    }
+
+    /// The side to move, the cell and the lane of the class in a row.
+    pub(crate) fn place(&self, space: &Space, row: usize) -> Option<(Colour, usize, Square)> {
+        let run = self.starts.partition_point(|&start| start <= row) - 1;
+        let ((turn, set), space_row) = (self.population.sides.get(run / space.rows())?, run % space.rows());
+        let (words, mut left) = (space.board().words(), row - self.starts[run]);
+        for (word, &bits) in set.row(space_row).iter().enumerate() {
+            match left.checked_sub(count(&[bits])) {
+                Some(later) => left = later,
+                None => {
+                    return Some((
+                        *turn,
+                        space_row * space.cells() + word / words,
+                        word % words * 64 + Bits([bits]).squares().nth(left)?,
+                    ));
+                }
+            }
+        }
+        None
+    }
+
+    /// The row of a position's class, if the population has it with no en passant right.
+    pub(crate) fn row(&self, space: &Space, position: &Position) -> Option<usize> {
+        let side = self.population.sides.iter().position(|side| side.0 == position.turn())?;
+        let (set, (cell, lane)) = (&self.population.sides[side].1, space.place(position)?);
+        let (space_row, word) = (cell / space.cells(), cell % space.cells() * space.board().words() + lane / 64);
+        let before = count(&set.row(space_row)[..word]) + count(&[set.row(space_row)[word] & ((1 << (lane % 64)) - 1)]);
+        set.has(cell, lane).then(|| self.starts[side * space.rows() + space_row] + before)
     }
 
     /// The canonical position of the class in a row.
-    pub fn position(&self, context: &Context, mut row: usize) -> Result<Option<Position>> {
-        let words = context.space().board().words();
-        for (turn, set) in &self.population.sides {
-            for (word, bits) in set.words() {
-                if let Some(bit) = (row < count(&[bits])).then(|| Bits([bits]).squares().nth(row)).flatten() {
-                    return Ok(Some(context.space().position(word / words, word % words * 64 + bit, *turn)?));
-                }
-                row -= count(&[bits]);
-            }
-        }
-        Ok(None)
+    pub fn position(&self, context: &Context, row: usize) -> Result<Option<Position>> {
+        let space = context.space();
+        Ok(self.place(space, row).map(|(turn, cell, lane)| space.position(cell, lane, turn)).transpose()?)
     }
 
     /// A field's value for each class. The population must have one side to move.

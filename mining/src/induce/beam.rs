@@ -89,8 +89,9 @@ pub(super) fn separate(
     let mut beam = vec![(Conjunction::default(), 0, good.all(), bad.all())];
     let mut best: Option<(f64, Conjunction)> = bad.rows.is_empty().then(|| (f64::INFINITY, Conjunction::default()));
     let worth = |kept: u32, cost: usize| f64::from(kept) / (cost + 3) as f64;
-    for _ in 0..MOST_TESTS {
-        let mut options = Vec::new();
+    for level in 0..MOST_TESTS {
+        // With fewer tests left, being rid of the bad rows matters more.
+        let (mut options, caution) = (Vec::new(), caution * (1.0 + 0.35 * level as f64));
         vectorised(
             #[inline(always)]
             || {
@@ -120,7 +121,12 @@ pub(super) fn separate(
                 }
             },
         );
-        options.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let best_first = |one: &(f64, _, _, _, _, _), other: &(f64, _, _, _, _, _)| other.0.total_cmp(&one.0);
+        if options.len() > 8 * WIDTH {
+            options.select_nth_unstable_by(8 * WIDTH, best_first);
+            options.truncate(8 * WIDTH);
+        }
+        options.sort_by(best_first);
         // Options with the same counts are nearly always the same set, reached in another order.
         let mut seen = HashSet::new();
         let chosen = options.into_iter().filter(|option| seen.insert(option.5)).take(WIDTH);

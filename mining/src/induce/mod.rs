@@ -7,7 +7,9 @@
 
 mod beam;
 mod budget;
+mod chain;
 mod cover;
+mod pick;
 mod tune;
 
 use std::time::Duration;
@@ -30,6 +32,10 @@ use tune::Tuner;
 /// Measures are tuned only in endings whose sets take no more bytes, since each trial is a whole proof.
 const LARGEST_TUNED: f64 = 4e6;
 
+/// In endings whose sets take more bytes than this, covering has the first rounds to itself.
+const LARGEST_TUNED_AT_ONCE: f64 = 1e5;
+const COVERING_ROUNDS: usize = 4;
+
 /// What to look for, and for how long.
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -46,9 +52,9 @@ pub struct Search {
 }
 
 impl Search {
-    /// A search of about 8 seconds for three men, a minute for four and five minutes for five.
+    /// A search of about 8 seconds for three men, a minute for four and four minutes for five.
     pub fn new(ending: &Ending) -> Search {
-        let seconds = (8.0 * (Space::set_bytes(ending) / 5120.0).powf(0.48)).clamp(2.0, 300.0).round();
+        let seconds = (8.0 * (Space::set_bytes(ending) / 5120.0).powf(0.48)).clamp(2.0, 240.0).round();
         Search { horizon: None, max_size: 100, time: Some(Duration::from_secs_f64(seconds)), steps: None, seed: 0 }
     }
 }
@@ -167,7 +173,7 @@ fn guard(moves: u32) -> Result<Feature> {
 
 /// Searches with those of the features that are oracle-free.
 pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Result<Induction> {
-    let plain = Reach::of(context, None, u32::MAX, |_, _| {})?;
+    let plain = Reach::of(context, None, u32::MAX, |_, _, _| {})?;
     let (longest, won) = (plain.furthest().max(1), plain.within(u32::MAX));
     let search_only = Found {
         strategy: Strategy { horizon: longest, goals: vec![] },
@@ -177,6 +183,7 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
     };
     let most_proved = plain.within(search.horizon.unwrap_or(0));
     let results = Induction { frontier: vec![search_only], steps: 0, most_proved, wanted: search.horizon };
+    context.require_bytes("a search", 6.0 + 0.6 * features.len() as f64)?;
     let budget = Budget::new(search);
     if longest <= search.horizon.unwrap_or(1) || budget.is_spent() {
         return Ok(results);
@@ -187,15 +194,17 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
     let costs = usable.iter().map(|feature| context.scope().size([&feature.usage])).collect();
     let random = ChaCha8Rng::seed_from_u64(search.seed);
     let mut shop = Workshop { context, samples, costs, won, max_size: search.max_size, budget, random, results };
-    let mut tuner =
-        (Space::set_bytes(context.ending()) <= LARGEST_TUNED).then(|| Tuner::new(&shop, &usable)).transpose()?;
-    let mut cover = Cover::default();
-    for round in 0.. {
+    let (bytes, mut cover, mut tuner) = (Space::set_bytes(context.ending()), Cover::default(), None);
+    for round in 0usize.. {
         let (effort, before) = (1 << round.min(4), shop.budget.used());
         cover.round(&mut shop, effort)?;
-        if let Some(tuner) = &mut tuner {
-            tuner.round(&mut shop, effort)?;
+        let tuned_rounds = round.checked_sub(if bytes <= LARGEST_TUNED_AT_ONCE { 0 } else { COVERING_ROUNDS });
+        if let Some(rounds) = tuned_rounds.filter(|_| bytes <= LARGEST_TUNED && !shop.budget.is_spent()) {
+            let mut own = tuner.map_or_else(|| Tuner::new(&shop, &usable), Ok)?;
+            own.round(&mut shop, 1 << rounds.min(4))?;
+            tuner = Some(own);
         }
+        // At horizon 1 covering has nothing left to try.
         if shop.budget.is_spent() || shop.budget.used() == before {
             break;
         }

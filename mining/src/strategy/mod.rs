@@ -24,7 +24,17 @@ use crate::{
 };
 
 /// The strategies that come with the program, by name.
-pub const SHIPPED: &[(&str, &str)] = &[];
+pub const SHIPPED: &[(&str, &str)] = &[
+    ("krk-induced", include_str!("../../../data/strategies/krk-induced.lore")),
+    ("kqk-induced", include_str!("../../../data/strategies/kqk-induced.lore")),
+    ("kpk-induced", include_str!("../../../data/strategies/kpk-induced.lore")),
+    ("kbbk-induced", include_str!("../../../data/strategies/kbbk-induced.lore")),
+    ("kbnk-induced", include_str!("../../../data/strategies/kbnk-induced.lore")),
+    ("kqkr-induced", include_str!("../../../data/strategies/kqkr-induced.lore")),
+    ("krkb-induced", include_str!("../../../data/strategies/krkb-induced.lore")),
+    ("krkn-induced", include_str!("../../../data/strategies/krkn-induced.lore")),
+    ("kbbkn-induced", include_str!("../../../data/strategies/kbbkn-induced.lore")),
+];
 
 /// Goals, best first, and how far to look for them. Mate and winning conversions rank above them all.
 #[derive(Clone, Debug)]

@@ -1,5 +1,7 @@
 //! The move that a ranking picks in every position, and the games that follow from those moves.
 
+use std::ops::Range;
+
 use endlore_solver::{
     Bits, Colour, Field, Frontier, Lane, Movers, Retrograde, Set, Space, Step, Symmetry, WHITE_KING,
     sets::QuietMove,
@@ -14,17 +16,16 @@ use crate::{Context, Result};
 /// The rows whose moves are kept together, for one thread to work through.
 const PART_ROWS: usize = 16;
 
-/// One move from one cell.
+/// One move from one cell to another.
 #[derive(Clone, Copy)]
 struct Edge {
-    cell: u32,
-    to_row: u32,
-    to_cell: u16,
+    from: u32,
+    to: u32,
     symmetry: Symmetry,
 }
 
 #[derive(Default)]
-struct Part {
+struct Edges {
     edges: Vec<Edge>,
     /// For each edge, the lanes in which it is the move chosen.
     lanes: Vec<u64>,
@@ -32,7 +33,10 @@ struct Part {
 
 /// White's one move in each position, other than those in which he converts or can force nothing.
 pub(crate) struct Policy {
-    parts: Vec<Part>,
+    /// Ordered by the cell that they lead to.
+    moves: Edges,
+    /// Where the moves to each cell start.
+    starts: Vec<usize>,
 }
 
 impl Policy {
@@ -43,10 +47,31 @@ impl Policy {
         choosing.keep(space.legal(Colour::White));
         choosing.remove(&context.finishes()?.converting);
         let part = |part: usize| {
-            let rows = part * PART_ROWS..space.rows().min((part + 1) * PART_ROWS);
+            let rows = part_rows(space, part);
             with_bits!(space.board(), N => vectorised(#[inline(always)] || choose::<N>(space, rows, &ranking.ranks, &best, &choosing)))
         };
-        Ok(Policy { parts: (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().map(part).collect() })
+        let parts: Vec<Edges> = (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().map(part).collect();
+        Ok(Policy::sorted(parts, space.rows() * space.cells(), space.board().words()))
+    }
+
+    fn sorted(parts: Vec<Edges>, cells: usize, words: usize) -> Policy {
+        // Each entry counts its cell's moves, then marks their end, and is walked back to their start.
+        let (mut starts, mut all) = (vec![0; cells + 1], 0);
+        parts.iter().flat_map(|part| &part.edges).for_each(|edge| starts[edge.to as usize] += 1);
+        starts.iter_mut().for_each(|start| (all, *start) = (all + *start, all + *start));
+        let mut moves = Edges {
+            edges: vec![Edge { from: 0, to: 0, symmetry: Symmetry::IDENTITY }; all],
+            lanes: vec![0; all * words],
+        };
+        for part in parts {
+            for (edge, lanes) in part.edges.iter().zip(part.lanes.chunks_exact(words)) {
+                let place = &mut starts[edge.to as usize];
+                *place -= 1;
+                moves.edges[*place] = *edge;
+                moves.lanes[*place * words..].iter_mut().zip(lanes).for_each(|(own, lanes)| *own = *lanes);
+            }
+        }
+        Policy { moves, starts }
     }
 
     /// Works back from the games' ends with White held to these moves. `proved` hears of the positions
@@ -59,8 +84,10 @@ impl Policy {
                 .held();
         for length in 1.. {
             let lost = &games.lost;
-            let follow = |part: &Part| with_bits!(space.board(), N => part.follow::<N>(space, lost));
-            let reached: Vec<Vec<(usize, u64)>> = self.parts.par_iter().with_min_len(4).map(follow).collect();
+            let follow =
+                |part: usize| with_bits!(space.board(), N => self.follow::<N>(space, part_rows(space, part), lost));
+            let reached: Vec<_> =
+                (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().with_min_len(4).map(follow).collect();
             games.advance(reached.into_iter().flatten().chain(finishes.converting.words().take_while(|_| length == 1)));
             if games.won.is_empty() {
                 break;
@@ -70,36 +97,42 @@ impl Policy {
         }
         Ok(())
     }
-}
 
-impl Part {
-    /// The words and bits of the positions whose move leads into a frontier.
-    fn follow<const N: usize>(&self, space: &Space, lost: &Frontier) -> Vec<(usize, u64)> {
-        let (words, mut reached) = (space.board().words(), Vec::new());
-        for (index, edge) in self.edges.iter().enumerate() {
-            let Some(row) = lost.row(edge.to_row as usize) else { continue };
-            let targets = Bits::<N>::load(row, words, edge.to_cell.into());
-            if targets.any() {
-                let lanes = space.preimage(edge.symmetry, targets) & Bits::load(&self.lanes, words, index);
-                reached.extend((edge.cell as usize * words..).zip(lanes.0).filter(|word| word.1 != 0));
+    /// The words and bits of the positions whose move leads into some rows of a frontier.
+    fn follow<const N: usize>(&self, space: &Space, rows: Range<usize>, lost: &Frontier) -> Vec<(usize, u64)> {
+        let (words, cells, mut reached) = (space.board().words(), space.cells(), Vec::new());
+        for (row, bits) in rows.filter_map(|row| Some((row, lost.row(row)?))) {
+            for (cell, targets) in (0..cells)
+                .map(|cell| (row * cells + cell, Bits::<N>::load(bits, words, cell)))
+                .filter(|cell| cell.1.any())
+            {
+                for index in self.starts[cell]..self.starts[cell + 1] {
+                    let edge = self.moves.edges[index];
+                    let lanes = space.preimage(edge.symmetry, targets) & Bits::load(&self.moves.lanes, words, index);
+                    reached.extend((edge.from as usize * words..).zip(lanes.0).filter(|word| word.1 != 0));
+                }
             }
         }
         reached
     }
 }
 
+fn part_rows(space: &Space, part: usize) -> Range<usize> {
+    part * PART_ROWS..space.rows().min((part + 1) * PART_ROWS)
+}
+
 /// Finds the moves to the best rank, and of those the least in each position's canonical orientation.
 #[inline(always)]
 fn choose<const N: usize>(
     space: &Space,
-    rows: std::ops::Range<usize>,
+    rows: Range<usize>,
     ranks: &[u16],
     best: &Field<u16>,
     choosing: &Set,
-) -> Part {
+) -> Edges {
     let (words, cells) = (space.board().words(), space.cells());
     let squares = space.board().squares();
-    let (mut part, mut spare, mut tied) = (Part::default(), vec![0; squares], Vec::<(QuietMove<N>, Bits<N>)>::new());
+    let (mut part, mut spare, mut tied) = (Edges::default(), vec![0; squares], Vec::<(QuietMove<N>, Bits<N>)>::new());
     for row in rows.filter(|&row| choosing.row_any(row)) {
         let (choosing, best) = (choosing.row(row), best.row(row));
         space.for_each_cell::<N>(
@@ -112,7 +145,8 @@ fn choose<const N: usize>(
                 }
                 let best = &best[cell * squares..][..squares];
                 tied.clear();
-                space.for_each_white_move(
+                space.for_each_move(
+                    Colour::White,
                     placement,
                     occupied,
                     #[inline(always)]
@@ -135,11 +169,9 @@ fn choose<const N: usize>(
                     tied.sort_unstable_by_key(|(played, _)| (image[played.from], image[played.to]));
                     for &(played, equal) in &tied {
                         if (equal & left).any() {
-                            let (to_row, to_cell) = ((played.cell / cells) as u32, (played.cell % cells) as u16);
                             part.edges.push(Edge {
-                                cell: (row * cells + cell) as u32,
-                                to_row,
-                                to_cell,
+                                from: (row * cells + cell) as u32,
+                                to: played.cell as u32,
                                 symmetry: played.symmetry,
                             });
                             part.lanes.extend(&(equal & left).0[..words]);

@@ -102,7 +102,7 @@ impl Player<'_> {
         let mut proof = Proof {
             won,
             proved: games.values().sum(),
-            proved_by_search: Reach::of(context, None, strategy.horizon, |_, _| {})?.within(strategy.horizon),
+            proved_by_search: Reach::of(context, None, strategy.horizon, |_, _, _| {})?.within(strategy.horizon),
             oracle_free: self.program.is_oracle_free(),
             search_only: strategy.goals.is_empty(),
             horizon: strategy.horizon,

@@ -12,19 +12,19 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    /// Works back from goals for at most `limit` moves. `forced` hears of the positions, with Black to
-    /// move, from which White needs each number of moves, starting with 0.
+    /// Works back from goals for at most `limit` moves. `forced` hears of the positions, with each
+    /// side to move, from which White needs each number of moves.
     pub fn of(
         context: &Context,
         goals: Option<&Set>,
         limit: u32,
-        mut forced: impl FnMut(u32, &Frontier),
+        mut forced: impl FnMut(Colour, u32, &Frontier),
     ) -> Result<Reach> {
         let (space, finishes) = (context.space(), context.finishes()?);
         let mut reached = finishes.finished.clone();
         goals.inspect(|goals| reached.add(goals));
         let mut retrograde = Retrograde::new(space, Colour::White, Movers::All, reached, finishes.losable.clone());
-        forced(0, &retrograde.lost);
+        forced(Colour::Black, 0, &retrograde.lost);
         let mut counts = Vec::new();
         for moves in 1..=limit {
             retrograde.advance(finishes.converting.words().take_while(|_| moves == 1));
@@ -32,8 +32,9 @@ impl Reach {
                 break;
             }
             counts.push(retrograde.won.count(space));
+            forced(Colour::White, moves, &retrograde.won);
             retrograde.advance([]);
-            forced(moves, &retrograde.lost);
+            forced(Colour::Black, moves, &retrograde.lost);
         }
         Ok(Reach { counts })
     }

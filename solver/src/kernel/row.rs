@@ -261,12 +261,11 @@ fn join_clear<T: Lane>(shape: Shape, source: &[T], clear: &[T], out: &mut [T]) {
     {
         return standard::join_clear(bytemuck::cast_slice(clear)[0], source, out);
     }
-    for cell in 0..shape.cells {
-        if T::has(clear, cell) {
-            for ((out, &lane), &clear) in shape.cell_mut(out, cell).iter_mut().zip(shape.cell(source, cell)).zip(clear)
-            {
-                *out = out.join(lane & clear);
-            }
+    let clear = &clear[..shape.width];
+    for cell in (0..shape.cells).filter(|&cell| T::has(clear, cell)) {
+        let (out, source) = (shape.cell_mut(out, cell), shape.cell(source, cell));
+        for lane in 0..shape.width {
+            out[lane] = out[lane].join(source[lane] & clear[lane]);
         }
     }
 }

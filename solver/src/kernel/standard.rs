@@ -99,12 +99,12 @@ pub fn knows(reach: &Reach) -> bool {
 }
 
 /// For each distance east from -7 to 7, the cells from which it stays on the board.
-const STAYS: [[u64; 8]; 15] = {
-    let mut masks = [[0; 8]; 15];
+static STAYS: [Row; 15] = {
+    let mut masks = [[0; 64]; 15];
     let mut place = 0;
-    while place < 15 * 8 {
-        let file = place / 8 + place % 8;
-        masks[place / 8][place % 8] = if file >= 7 && file < 15 { u64::MAX } else { 0 };
+    while place < 15 * 64 {
+        let file = place / 64 + place % 8;
+        masks[place / 64][place % 64] = if file >= 7 && file < 15 { u64::MAX } else { 0 };
         place += 1;
     }
     masks
@@ -117,10 +117,8 @@ pub fn inner_piece(reach: &Reach, taken: u64, source: &Row, out: &mut Row) {
         padded[64..128].copy_from_slice(source);
         for &(across, up) in reach.leap_offsets.iter().filter(|leap| leap.0.abs() < 8 && leap.1.abs() < 8) {
             let (shifted, stays) = (&padded[(64 + 8 * up + across) as usize..][..64], &STAYS[(across + 7) as usize]);
-            for (out, shifted) in out.as_chunks_mut::<8>().0.iter_mut().zip(shifted.as_chunks::<8>().0) {
-                for file in 0..8 {
-                    out[file] |= shifted[file] & stays[file];
-                }
+            for cell in 0..64 {
+                out[cell] |= shifted[cell] & stays[cell];
             }
         }
     }

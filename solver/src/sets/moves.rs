@@ -1,7 +1,7 @@
-//! White's moves from one placement, for code that must know which move is made and not only that one exists.
+//! The moves from one placement, for code that must know which move is made and not only that one exists.
 
 use super::{INNER_PAWN, Placement, Space};
-use crate::{Bits, Colour, Position, Square, Symmetry};
+use crate::{BLACK_KING, Bits, Colour, Position, Square, Symmetry};
 
 /// A move that stays in the ending, made in all the lanes of a cell at once.
 #[derive(Clone, Copy, Debug)]
@@ -19,16 +19,19 @@ pub struct QuietMove<const N: usize> {
 }
 
 impl Space {
-    /// Visits White's moves that neither capture nor promote. Each is legal in the lanes that are not
-    /// blocked and lead to a legal position. A move that a man can make in two ways comes twice.
+    /// Visits a side's moves that neither capture nor promote, but for those of Black's king. Each is legal in
+    /// the lanes that are not blocked and lead to a legal position. A move that can be made in two ways comes twice.
     #[inline(always)]
-    pub fn for_each_white_move<const N: usize>(
+    pub fn for_each_move<const N: usize>(
         &self,
+        side: Colour,
         placement: &Placement,
         occupied: Bits<N>,
         mut visit: impl FnMut(QuietMove<N>),
     ) {
-        for (slot, piece) in self.ending().men().iter().enumerate().filter(|(_, piece)| piece.colour == Colour::White) {
+        for (slot, piece) in
+            self.ending().men().iter().enumerate().filter(|(slot, piece)| piece.colour == side && *slot != BLACK_KING)
+        {
             let (reach, from, mut after) = (self.reach(slot), placement[slot], *placement);
             let leaps = reach.leaps[from].iter().map(std::slice::from_ref);
             for path in leaps.chain(reach.paths[from].iter().map(Vec::as_slice)) {
@@ -44,6 +47,20 @@ impl Space {
                 }
             }
         }
+    }
+
+    /// The cell and lane after each of a side's moves that neither capture nor promote, legal or not.
+    pub fn successors(&self, side: Colour, cell: usize, lane: Square) -> Vec<(usize, Square)> {
+        let (diagram, mut all) = (self.diagram(cell, lane), Vec::new());
+        crate::with_bits!(self.board(), N => {
+            let occupied: Bits<N> = diagram[..self.ending().men().len()].iter().copied().collect();
+            self.for_each_move(side, &diagram, occupied, |played| all.push((played.cell, self.images(played.symmetry)[lane])));
+        });
+        if side == Colour::Black {
+            let cell = self.plain_row(cell / self.cells()) * self.cells() + cell % self.cells();
+            all.extend(self.reach(BLACK_KING).leaps[lane].iter().map(|&lane| (cell, lane)));
+        }
+        all
     }
 
     fn cell_after_double_step(&self, cell: usize, slot: usize, square: Square) -> usize {

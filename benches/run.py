@@ -1,0 +1,159 @@
+"""Times whole commands, and checks what they answer. Run it on an otherwise idle machine.
+
+    python3 benches/run.py solve --peer DIR --peer-tables DIR
+    python3 benches/run.py mine
+    python3 benches/run.py boards
+    python3 benches/run.py six
+
+It exits 1 if an answer is wrong or a limit is missed. docs/results.md has the figures.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+MIB = 1 << 20
+# The ending, the peer's program, the least speed-up, and White's longest win under dtc.
+RACES = [
+    ("KBBvKN", "rtbgen", 5, 66),
+    ("KRBvKR", "rtbgen", 2, 59),
+    ("KQRvKQ", "rtbgen", 2, 60),
+    ("KQvKR", "rtbgen", 2, 31),
+    ("KRPvKR", "rtbgenp", 2, 60),
+]
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mib: float
+    output: str
+
+
+def timed(command: list[str], environment: dict[str, str] | None = None) -> Run:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | (environment or {})) as child:
+        output = child.stdout.read() if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    peak = usage.ru_maxrss / (MIB if sys.platform == "darwin" else 1024)
+    return Run(time.perf_counter() - start, peak, output)
+
+
+@dataclass
+class Bench:
+    binary: str
+    tables: Path
+    missed: int = 0
+
+    def run(self, *arguments: str, threads: int = 2) -> Run:
+        options = ["--tables", str(self.tables), "--threads", str(threads), "--json", "--quiet"]
+        return timed([self.binary, *arguments, *options])
+
+    def ask(self, *arguments: str) -> Any:
+        return json.loads(self.run(*arguments).output)
+
+    def solve_again(self, ending: str, threads: int = 2) -> Run:
+        """Solves one table, with those that it converts to already built."""
+        Path(self.ask("solve", ending)["path"]).unlink()
+        return self.run("solve", ending, threads=threads)
+
+    def show(self, line: str, holds: bool) -> None:
+        print(line if holds else f"{line}  MISSED", flush=True)
+        self.missed += not holds
+
+
+def solve(bench: Bench, peer: Path | None, peer_tables: Path | None, repeats: int) -> None:
+    for ending, program, least, longest in RACES:
+        ours, theirs = [], []
+        for _ in range(repeats):
+            ours.append(bench.solve_again(ending))
+            if peer:
+                folders = {"RTBWDIR": str(peer_tables), "RTBPATH": str(peer_tables)}
+                theirs.append(timed([str(peer / program), "-t", "2", "-g", ending], folders).seconds)
+        seconds, peak = statistics.median(run.seconds for run in ours), max(run.peak_mib for run in ours)
+        megabytes = json.loads(ours[0].output)["bytes"] / 1e6
+        line = f"{ending}: {seconds:.3f} s, {peak:.0f} MiB, {megabytes:.1f} MB on disk"
+        holds = bench.ask("stats", ending)["white_to_move"]["longest_win"] == longest
+        holds &= ("P" in ending or peak <= 1024) and (ending != "KBBvKN" or megabytes <= 45)
+        if theirs:
+            ratio = statistics.median(theirs) / seconds
+            line += f"; peer {statistics.median(theirs):.2f} s, {ratio:.1f}x"
+            holds &= ratio >= least
+        bench.show(line, holds)
+    pairs = [[bench.solve_again("KBBvKN", threads).seconds for threads in (1, 2)] for _ in range(5)]
+    gain = statistics.median(one / two for one, two in pairs)
+    bench.show(f"KBBvKN, two threads against one: {gain:.2f}x", gain >= 1.7)
+    probes = [bench.run("probe", "7B/6n1/5k2/8/8/7B/8/K7 w") for _ in range(21)]
+    milliseconds = 1000 * statistics.median(run.seconds for run in probes)
+    bench.show(f"one probe: {milliseconds:.1f} ms", milliseconds <= 50 and json.loads(probes[0].output)["depth"] == 66)
+
+
+def mine(bench: Bench) -> None:
+    run = bench.run("solve", "KBBvKN")
+    bench.show(f"solve KBBvKN from an empty cache: {run.seconds:.2f} s", run.seconds < 12)
+    for ending, seconds, rows, horizon in [("KRvK", 20, 50_015, 3), ("KBBvKN", 600, 85_412_684, 66)]:
+        bench.ask("tables", "remove", "--all")
+        run = bench.run("mine", ending, "-o", str(bench.tables.parent / ending))
+        summary = json.loads(run.output)
+        proof = summary["strategy"]
+        right = summary["dataset"]["rows"] == rows and proof["proved"] == proof["won"] and proof["oracle_free"]
+        bench.show(
+            f"mine {ending}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB; "
+            f"horizon {proof['horizon']}, size {proof['size']}",
+            right and run.seconds < seconds and run.peak_mib < 6144 and proof["horizon"] <= horizon,
+        )
+
+
+def boards(bench: Bench) -> None:
+    for board, seconds, figure, expected in [("12x8", 5, "longest_win", 73), ("16x16", 300, "mutual_zugzwangs", 21)]:
+        run, stats = bench.run("solve", "KQvKR", "--board", board), bench.ask("stats", "KQvKR", "--board", board)
+        found = (stats | stats["white_to_move"])[figure]
+        bench.show(
+            f"KQvKR on {board}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB; {figure} {found}",
+            found == expected and run.seconds <= seconds and run.peak_mib <= 6144,
+        )
+
+
+def six(bench: Bench) -> None:
+    run = bench.run("solve", "KRNvKNN")
+    longest = bench.ask("stats", "KRNvKNN")["white_to_move"]["longest_win"]
+    bench.show(
+        f"KRNvKNN: {run.seconds:.0f} s, {run.peak_mib:.0f} MiB; longest win {longest}",
+        longest == 243 and run.seconds <= 3600 and run.peak_mib <= 20 * 1024,
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suite", choices=["solve", "mine", "boards", "six"])
+    parser.add_argument("--binary", default="target/release/endlore")
+    parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
+    parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each solve, of which the median counts")
+    parser.add_argument("--keep", type=Path, help="a new folder to work in and keep")
+    options = parser.parse_args()
+    if bool(options.peer) != bool(options.peer_tables):
+        parser.error("--peer and --peer-tables go together")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists, and a benchmark starts from nothing")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.binary, (options.keep or Path(scratch)) / "tables")
+        if options.suite == "solve":
+            solve(bench, options.peer, options.peer_tables, options.repeats)
+        else:
+            {"mine": mine, "boards": boards, "six": six}[options.suite](bench)
+    return int(bench.missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,93 @@
+//! The goals that covering has found so far, and how far each position is from them.
+
+use std::ops::RangeInclusive;
+
+use endlore_solver::{Colour, Field, Set, Space};
+use rand::{Rng, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::{Explanation, Workshop, pick::pick};
+use crate::{Result, dataset::Conjunction, lore::Goal, strategy::Reach};
+
+pub(super) struct Chain {
+    pub horizon: u32,
+    pub goals: Vec<(Goal, Explanation)>,
+    /// The positions of all the goals.
+    pub positions: Set,
+    pub reach: Reach,
+    /// For each class with Black to move, the moves that White needs to force a goal; the most there is if he cannot.
+    pub distances: Vec<u16>,
+    /// The complements of those distances, for every diagram with each side to move.
+    nearness: [Field<u16>; 2],
+}
+
+impl Chain {
+    pub fn new(shop: &Workshop, horizon: u32, goals: Vec<(Goal, Explanation)>, positions: Set) -> Result<Chain> {
+        let (context, space) = (shop.context, shop.context.space());
+        let mut nearness = [Field::new(space), Field::new(space)];
+        let reach = Reach::of(context, Some(&positions), u32::MAX, |turn, moves, forced| {
+            forced.stamp(space, &mut nearness[turn.index()], !(moves as u16));
+        })?;
+        let mut distances = shop.samples.read(context, &nearness[Colour::Black.index()]);
+        distances.iter_mut().for_each(|nearness| *nearness = !*nearness);
+        Ok(Chain { horizon, goals, positions, reach, distances, nearness })
+    }
+
+    /// The distances beyond the horizon.
+    pub fn unproved(&self) -> RangeInclusive<u16> {
+        self.horizon as u16 + 1..=u16::MAX
+    }
+
+    /// Whether those of some positions that carry an en passant right, and so are no class of their own, are proved.
+    pub fn proves_en_passant(&self, space: &Space, positions: &Set) -> bool {
+        let (nearness, squares) = (&self.nearness[Colour::Black.index()], space.board().squares());
+        let mut with_right = positions.members().filter(|(cell, _)| cell / space.cells() >= space.diagram_rows());
+        space.rows() == space.diagram_rows()
+            || with_right.all(|(cell, lane)| !self.unproved().contains(&!nearness[cell * squares + lane]))
+    }
+
+    pub fn size_with(&self, shop: &Workshop, extra: Option<&Goal>) -> usize {
+        shop.context.scope().size(self.goals.iter().map(|goal| &goal.0).chain(extra).map(|goal| &goal.condition))
+    }
+
+    /// Classes that best play passes through on coming within the horizon, or up to `thickness` moves later.
+    /// One that many lines pass through is listed many times.
+    pub fn gateways(&self, shop: &mut Workshop, thickness: u16, lines: usize) -> Vec<u32> {
+        let (horizon, furthest) = (self.horizon as u16, self.reach.furthest() as u16);
+        // Half the time only the hardest positions count, since they set the horizon that is needed.
+        let nearest = if shop.random.random() { horizon + 1 } else { shop.random.random_range(horizon + 1..=furthest) };
+        let mut starts = pick(shop, &self.distances, &Conjunction::default(), nearest..=furthest, lines);
+        if starts.is_empty() {
+            starts = pick(shop, &self.distances, &Conjunction::default(), horizon..=furthest, lines);
+        }
+        let (space, samples, seed) = (shop.context.space(), &shop.samples, shop.random.random::<u64>());
+        let follow = |line: usize| {
+            let mut random = ChaCha8Rng::seed_from_u64(seed.wrapping_add(line as u64));
+            let (start, stop) =
+                (*starts.get(line % starts.len().max(1))? as usize, horizon - random.random_range(0..=thickness));
+            let (_, cell, lane) = samples.place(space, start)?;
+            let mut place = (cell, lane);
+            for distance in (stop..self.distances[start]).rev() {
+                place = self.step(space, Colour::Black, place, distance + 1, &mut random)?;
+                place = self.step(space, Colour::White, place, distance, &mut random)?;
+            }
+            Some(samples.row(space, &space.position(place.0, place.1, Colour::Black).ok()?)? as u32)
+        };
+        (0..lines).into_par_iter().with_min_len(256).filter_map(follow).collect()
+    }
+
+    /// One of a side's moves to a position at some distance.
+    fn step(
+        &self,
+        space: &Space,
+        side: Colour,
+        (cell, lane): (usize, usize),
+        distance: u16,
+        random: &mut ChaCha8Rng,
+    ) -> Option<(usize, usize)> {
+        let (mut next, nearness) = (space.successors(side, cell, lane), &self.nearness[(!side).index()]);
+        next.retain(|&(cell, lane)| nearness[cell * space.board().squares() + lane] == !distance);
+        next.choose(random).copied()
+    }
+}

@@ -1,0 +1,48 @@
+//! The shipped KBBvKN concepts, on the examples that Roycroft's text fixes.
+
+use std::collections::BTreeSet;
+
+use endlore_solver::{Board, Colour, Position};
+
+use crate::{context, formula, value};
+
+#[test]
+fn worked_examples_hold() {
+    let context = context("KBBvKN", "8x8");
+    // White's king, Black's king, the bishops and the knight.
+    for (figure, men, text, expected) in [
+        ("R1", "d5 b6 a4 f8 b7", "kling_horwitz", 1),
+        ("R1, the king astray", "d4 a6 a4 f8 b7", "kling_horwitz", 0),
+        ("R4", "h1 a8 h2 h3 d6", "knight_distance", 1),
+        ("R7", "a1 h8 a2 a3 f4", "knight_distance", 1),
+        ("R7", "a1 h8 a2 a3 f4", "sum(q in {b2, g2, b7, g7}: knight_moves(n, q))", 2 + 1 + 3 + 2),
+        ("R8", "a1 f4 a2 a3 h8", "king_distance", 1),
+        ("R10", "c4 d2 a8 h8 e2", "summed_distance", 4),
+        ("R10", "c4 d2 a8 h8 e2", "pseudo_fortress", 1),
+        ("R13", "c4 d6 b2 g2 e6", "summed_distance", 3),
+        ("R13", "c4 d6 b2 g2 e6", "pseudo_fortress and box", 1),
+        ("R14", "c3 d7 b3 g3 e7", "box", 1),
+        ("R14, the king on c4", "c4 d7 b3 g3 e7", "box", 0),
+        ("Black's men do not block", "c3 d5 b3 g3 e5", "box", 1),
+    ] {
+        let squares: Vec<_> = men.split(' ').map(|name| Board::STANDARD.square(name).unwrap()).collect();
+        let position =
+            Colour::BOTH.iter().find_map(|&turn| Position::of(context.ending(), &squares, turn).ok()).unwrap();
+        assert_eq!(value(&context, &position, text), expected, "{figure}: {text}");
+    }
+}
+
+#[test]
+fn there_are_8_fortresses_and_40_pseudo_fortresses() {
+    let context = context("KBBvKN", "8x8");
+    for (concept, expected) in [("kling_horwitz", 8), ("pseudo_fortress", 40)] {
+        let (space, set) = (context.space(), context.select(Colour::Black, &formula(concept)).unwrap());
+        let images = |(cell, lane)| {
+            space
+                .group()
+                .iter()
+                .map(move |&symmetry| [space.diagram(cell, lane)[4], lane].map(|square| space.images(symmetry)[square]))
+        };
+        assert_eq!(BTreeSet::from_iter(set.members().step_by(97).flat_map(images)).len(), expected);
+    }
+}
