@@ -37,7 +37,7 @@ pub fn json(proof: &Proof) -> Value {
     };
     let (longest, mean) = proof.shortest_path();
     json!({
-        "won": proof.won, "proved": proof.proved, "oracle_free": proof.oracle_free, "search_only": proof.search_only,
+        "metric": "dtc", "unit": "moves", "won": proof.won, "proved": proof.proved, "oracle_free": proof.oracle_free, "search_only": proof.search_only,
         "horizon": proof.horizon, "guard": proof.guard, "size": proof.size,
         "longest_game": proof.longest_game(), "mean_game": proof.mean_game(),
         "path_efficiency": proof.path_efficiency, "roycroft_ratio": proof.roycroft_ratio,

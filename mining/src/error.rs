@@ -39,9 +39,20 @@ impl Error {
 /// `; did you mean ...?` for the nearest of some names, or nothing if none is near.
 pub(crate) fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let lower = wrong.to_lowercase();
+    let instead = match lower.as_str() {
+        "maximise" | "maximize" => "minimise the measure's negative instead",
+        "turn" => "the side to move is told by `white_to_move`",
+        "result" => "the result is told by `win`, `draw` and `loss`",
+        "weight" | "fen" => "that is a column of datasets, and formulas cannot use it",
+        _ => "",
+    };
+    let names: Vec<&'a str> = names.into_iter().collect();
+    if !instead.is_empty() && !names.iter().any(|name| name.eq_ignore_ascii_case(wrong)) {
+        return format!("; {instead}");
+    }
     let distance = |name: &'a str| (strsim::damerau_levenshtein(&lower, &name.to_lowercase()), name);
     match names.into_iter().take_while(|_| wrong.len() <= 100).map(distance).min() {
-        Some((edits, name)) if edits <= wrong.len().div_ceil(3) => format!("; did you mean `{name}`?"),
+        Some((edits, name)) if edits <= wrong.chars().count().div_ceil(3) => format!("; did you mean `{name}`?"),
         _ => String::new(),
     }
 }

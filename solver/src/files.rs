@@ -67,9 +67,14 @@ impl AtomicFile {
         self.draft.as_file_mut().write_all(bytes).map_err(Error::at(&self.path))
     }
 
+    /// Waits until what has been written so far is on disk.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.draft.as_file().sync_all().map_err(Error::at(&self.path))
+    }
+
     /// Flushes the file to disk and gives it its name.
     pub fn commit(self) -> Result<()> {
-        self.draft.as_file().sync_all().map_err(Error::at(&self.path))?;
+        self.sync()?;
         self.draft.persist(&self.path).map_err(|failure| Error::at(&self.path)(failure.error))?;
         Ok(())
     }

@@ -42,7 +42,10 @@ impl Advise {
                 capture: played.capture.map(flipped),
                 ..played
             });
-            let why = choice.map_or("it can force none of its goals".into(), |choice| words::why(&strategy, choice));
+            let why = choice.map_or(
+                "it can force none of its goals, so either this is not won or the strategy fails here".into(),
+                |choice| words::why(&strategy, choice),
+            );
             let (san, uci) = played.map(|played| (san(position, played), uci(ending.board(), played))).unzip();
             Ok(if session.out.json {
                 Answer::Json(json!({"fen": position.to_string(), "san": san, "uci": uci, "why": why}))

@@ -47,6 +47,11 @@ impl Positions {
             }
         };
         let Some(path) = &self.file else {
+            if let [name] = &self.position[..]
+                && std::path::Path::new(name).is_file()
+            {
+                return Err(Error::Input(format!("`{name}` is a file; --file reads the positions in one")));
+            }
             return print(answer(&Position::from_fen(variant, &self.position.join(" "))?)?).map(|()| 0);
         };
         let interactive = path.as_os_str() == "-";
@@ -55,9 +60,15 @@ impl Positions {
         } else {
             Box::new(File::open(path).map_err(solver::Error::at(path))?)
         };
-        let mut code = 0;
+        let (mut code, mut any) = (0, false);
         for (number, line) in (1..).zip(text::lines(stream)) {
             let answered = match line {
+                Ok(line) if line.contains('\0') && !any => {
+                    return Err(Error::Input(format!(
+                        "{} is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark",
+                        path.display()
+                    )));
+                }
                 Ok(line) if line.trim().is_empty() || line.trim_start().starts_with('#') => continue,
                 Ok(line) => {
                     Position::from_fen(variant, &line).map_err(Error::from).and_then(|position| answer(&position))
@@ -74,9 +85,13 @@ impl Positions {
                     Answer::Text(format!("line {number}: error: {error}"))
                 }
             }))?;
+            any = true;
             if interactive {
                 session.out.flush()?;
             }
+        }
+        if !any {
+            session.out.notice(&format!("note: {} has no positions", path.display()));
         }
         Ok(code)
     }

@@ -1,15 +1,18 @@
 //! The options that choose an ending's concepts, features and positions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use endlore::{
     Result,
-    mining::{Context, Document, Feature, Formula, Scope},
+    mining::{
+        Context, Document, Feature, Formula, Scope,
+        concept::{Kind, Program},
+    },
     solver::{Colour, Ending, Tablebase},
 };
 
-use super::Session;
+use super::{Session, output::refuse_to_overwrite};
 
 #[derive(Args)]
 pub struct Concepts {
@@ -19,6 +22,11 @@ pub struct Concepts {
 }
 
 impl Concepts {
+    /// Fails if an output would replace one of the files.
+    pub fn protect(&self, output: &Path) -> Result<()> {
+        self.files.iter().try_for_each(|file| refuse_to_overwrite(file, output))
+    }
+
     pub fn scope(&self, ending: &Ending) -> Result<Scope> {
         Ok(self.files.iter().try_fold(Scope::new(ending)?, |scope, path| scope.with(&Document::read(path)?))?)
     }
@@ -64,7 +72,22 @@ impl Filter {
         self.turn.map(|turn| Colour::BOTH[turn as usize])
     }
 
-    pub fn condition(&self) -> Result<Option<Formula>> {
-        Ok(self.condition.as_ref().map(|text| Formula::parse("--where", text)).transpose()?)
+    pub fn has_condition(&self) -> bool {
+        self.condition.is_some()
+    }
+
+    /// The condition, checked for an ending.
+    pub fn condition(&self, session: &Session, scope: &Scope) -> Result<Option<Formula>> {
+        let Some(text) = &self.condition else { return Ok(None) };
+        let condition = Formula::parse("--where", text)?;
+        if Program::compile(scope, Colour::White, [(&condition, Some(Kind::Condition))])?.oriented
+            && !text.contains("symmetries")
+        {
+            session.out.notice(
+                "note: squares and directions are read in each position's canonical orientation, with White's king as near a1 as \
+                 symmetry allows; `any(s in symmetries: k == s(a8))` matches every orientation",
+            );
+        }
+        Ok(Some(condition))
     }
 }

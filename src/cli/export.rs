@@ -64,10 +64,12 @@ impl Export {
         if ["csv", "tsv", "txt", "json", "arrow", "ipc", "feather", "xlsx", "data", "lore"].contains(&&*extension) {
             return Err(Error::Input(format!("{path}: export writes Parquet; end the name in .parquet")));
         }
-        let (shard, condition) = (self.shard.as_deref().map(shard).transpose()?, self.filter.condition()?);
+        let shard = self.shard.as_deref().map(shard).transpose()?;
+        self.concepts.protect(&self.output)?;
         let context = self.concepts.context(session, &tables, &ending)?;
         let export = dataset::Export::new(&context, &self.features.features(context.scope())?, self.fen)?;
         let mut file = AtomicFile::create(&self.output)?;
+        let condition = self.filter.condition(session, context.scope())?;
         let mut population = Population::new(&context, self.filter.turn(), condition.as_ref())?;
         self.sample.inspect(|&classes| population.sample(classes, self.seed));
         shard.inspect(|&(shard, shards)| population.shard(shard, shards));

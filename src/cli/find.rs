@@ -29,8 +29,9 @@ pub struct Find {
 
 impl Find {
     pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables, condition) = (session.ending(&self.ending)?, session.tables(), self.filter.condition()?);
+        let (ending, tables) = (session.ending(&self.ending)?, session.tables());
         let context = self.concepts.context(session, &tables, &ending)?;
+        let condition = self.filter.condition(session, context.scope())?;
         let found = Population::new(&context, self.filter.turn(), condition.as_ref())?;
         let (classes, positions) = (found.classes(), found.positions(&context));
         let listed = found.iter(&context).take(self.limit).collect::<endlore::mining::Result<Vec<_>>>()?;

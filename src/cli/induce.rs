@@ -79,6 +79,7 @@ impl Induce {
         let (ending, tables) = (attacker_as_white(session, &self.ending)?, session.tables());
         let (search, context) = (self.search.search(&ending)?, self.concepts.context(session, &tables, &ending)?);
         let features = self.features.features(context.scope())?;
+        self.output.iter().try_for_each(|output| self.concepts.protect(output))?;
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let induction = induce(&context, &features, &search)?;
         let strategy = &induction.best().strategy;

@@ -51,6 +51,7 @@ pub struct Learn {
 impl Learn {
     pub fn run(self, session: &Session) -> Result<u8> {
         self.output.iter().try_for_each(|output| refuse_to_overwrite(Path::new(&self.source), output))?;
+        self.output.iter().try_for_each(|output| self.concepts.protect(output))?;
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let is_file = Path::new(&self.source).is_file()
             || (self.source.contains(['.', '/']) && session.ending(&self.source).is_err());
@@ -80,7 +81,7 @@ impl Learn {
     }
 
     fn on_dataset(&self) -> Result<Task> {
-        if self.filter.condition()?.is_some() {
+        if self.filter.has_condition() {
             return Err(Error::Input("--where applies to an ending; filter a dataset when it is exported".into()));
         }
         let names = self.features.list.as_deref().map(|list| Feature::split(list).collect::<Vec<_>>());
@@ -101,6 +102,12 @@ impl Learn {
                 features.push(Feature::expression("a feature", &format!("{axis}({})", ending.slot_name(slot)))?);
             }
         }
-        Ok(Task::on_ending(&context, &self.target, self.filter.turn(), self.filter.condition()?.as_ref(), features)?)
+        Ok(Task::on_ending(
+            &context,
+            &self.target,
+            self.filter.turn(),
+            self.filter.condition(session, context.scope())?.as_ref(),
+            features,
+        )?)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use endlore::{
     Result, figures,
-    mine::{Findings, mine},
+    mine::{FILES, Findings, mine},
     solver::{Colour, size},
     words::{self, counted, grouped, percent},
 };
@@ -38,6 +38,7 @@ impl Mine {
     pub fn run(self, session: &Session) -> Result<u8> {
         let (ending, tables) = (attacker_as_white(session, &self.ending)?, session.tables());
         let (search, context) = (self.search.search(&ending)?, self.concepts.context(session, &tables, &ending)?);
+        FILES.iter().try_for_each(|name| self.concepts.protect(&self.output.join(name)))?;
         let findings = mine(&context, &self.features.features(context.scope())?, &search, &self.output)?;
         let [white, black] = Colour::BOTH.map(|turn| findings.stats.side(turn));
         if black.win > white.win {

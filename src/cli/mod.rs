@@ -61,7 +61,8 @@ impl Cli {
     /// Runs the command, and returns its exit code.
     pub fn run(self) -> Result<u8> {
         let session = Session::new(self.options)?;
-        let code = match self.command {
+        // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
+        let code = rayon::scope(|_| match self.command {
             Command::Mine(command) => command.run(&session),
             Command::Features(command) => command.run(&session),
             Command::Find(command) => command.run(&session),
@@ -76,7 +77,7 @@ impl Cli {
             Command::Stats(command) => command.run(&session),
             Command::Probe(command) => command.run(&session),
             Command::Tables(command) => command.run(&session),
-        }?;
+        })?;
         session.out.flush()?;
         Ok(code)
     }

@@ -79,7 +79,7 @@ impl Session {
             out: Output::new(options.json, options.quiet),
             options,
         };
-        session.variant = session.variant_on(session.board()?.unwrap_or(Board::STANDARD))?.into();
+        session.variant = session.adjusted(Variant::new(session.board()?.unwrap_or(Board::STANDARD)))?.into();
         Ok(session)
     }
 
@@ -88,9 +88,8 @@ impl Session {
         Ok(self.options.board.as_deref().map(str::parse).transpose()?)
     }
 
-    /// The men and the pawns' rules that the options give, on some board.
-    pub fn variant_on(&self, board: Board) -> Result<Variant> {
-        let mut variant = Variant::new(board);
+    /// A variant with the men and the pawns' rules that the options give.
+    pub fn adjusted(&self, mut variant: Variant) -> Result<Variant> {
         self.options.man.iter().try_for_each(|declaration| variant.declare(declaration))?;
         self.options.promotions.iter().try_for_each(|letters| variant.set_promotions(letters))?;
         self.options.double_step.iter().try_for_each(|&allowed| variant.set_double_step(allowed))?;

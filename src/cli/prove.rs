@@ -9,7 +9,7 @@ use endlore::{
         Context, Document,
         strategy::{SHIPPED, Strategy},
     },
-    solver::{Ending, Tablebase},
+    solver::{Colour, Ending, Tablebase},
 };
 
 use super::{Session, concepts::Concepts};
@@ -23,7 +23,7 @@ pub struct StrategyFile {
 }
 
 impl StrategyFile {
-    /// The strategy and its ending, on the board that the command line gives if it gives one.
+    /// The strategy and its ending, with any board and rules that the command line gives.
     pub fn load<'a>(&self, session: &Session, tables: &'a Tablebase) -> Result<(Strategy, Context<'a>)> {
         let (name, path) = (&self.strategy, Path::new(&self.strategy));
         let document = match SHIPPED.iter().find(|shipped| shipped.0 == name) {
@@ -48,9 +48,15 @@ impl StrategyFile {
                 "strategies are proved and played without the 50-move rule; leave out --rule50".into(),
             ));
         }
-        if let Some(board) = session.board()?.filter(|&board| board != ending.board()) {
-            ending = Ending::new(ending.variant().on(board).into(), ending.men().iter().copied())?;
+        if ending.side(Colour::White).count() == 1 && ending.men().len() > 2 {
+            return Err(Error::Input(format!(
+                "strategies play White, who has a bare king in {ending}; write it for {}",
+                ending.swapped()
+            )));
         }
+        let board = session.board()?.filter(|&board| board != ending.board());
+        let variant = board.map_or_else(|| (**ending.variant()).clone(), |board| ending.variant().on(board));
+        ending = Ending::new(session.adjusted(variant)?.into(), ending.men().iter().copied())?;
         Ok((strategy, Context::new(tables, self.concepts.scope(&ending)?.with(&document)?, session.scoring)?))
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use endlore::{
     Error, Result,
     mining::Feature,
-    solver::{Board, Ending, TableId, excerpt},
+    solver::{Board, Ending, TableId, Variant, excerpt},
     survey::{self, FILES, GENERALLY_WON},
     words::{grouped, percent},
 };
@@ -83,7 +83,7 @@ impl Survey {
         }
         let mut endings = Vec::new();
         for (man, &board) in family.iter().flat_map(|man| boards.iter().map(move |board| (man, board))) {
-            let mut variant = session.variant_on(board)?;
+            let mut variant = session.adjusted(Variant::new(board))?;
             man.iter().try_for_each(|man| variant.declare(&format!("X={man}")))?;
             let ending = Ending::parse(&variant.into(), &self.ending)?;
             if man.is_some() && ending.men().iter().all(|piece| piece.letter != 'X') {

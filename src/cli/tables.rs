@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use endlore::{
     Error, Result,
-    solver::{self, Cached, size},
+    solver::{self, Board, Cached, size},
     words::counted,
 };
 use serde_json::json;
@@ -24,7 +24,7 @@ enum Action {
     List,
     /// Remove tables and checkpoints
     Remove {
-        /// Endings, whose tables go on every board and in every metric, or file names from the list
+        /// Endings, whose tables go in every metric and, without --board, on every board; or file names from the list
         #[arg(required_unless_present = "all", conflicts_with = "all")]
         names: Vec<String>,
         /// Remove them all
@@ -43,6 +43,17 @@ impl Tables {
         let (mut cached, folder) = (tables.list()?, tables.folder().display());
         let removing = matches!(self.action, Some(Action::Remove { .. }));
         if let Some(Action::Remove { names, all }) = self.action {
+            if let Some(board) = session.board()? {
+                // A name has its board after its ending, unless that is the standard one.
+                let board_of = |table: &Cached| {
+                    file_name(table)
+                        .split('-')
+                        .nth(1)
+                        .filter(|part| part.contains('x'))
+                        .and_then(|part| part.parse().ok())
+                };
+                cached.retain(|table| board_of(table).unwrap_or(Board::STANDARD) == board);
+            }
             let mut chosen = vec![all; cached.len()];
             for name in names {
                 let endings = session.ending(&name).map(|ending| [ending.to_string(), ending.swapped().to_string()]);

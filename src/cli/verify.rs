@@ -36,6 +36,15 @@ fn gather(ending: &Ending, scoring: Scoring, ids: &mut Vec<TableId>) {
 
 impl Verify {
     pub fn run(self, session: &Session) -> Result<u8> {
+        self.check(session).or_else(|error| {
+            if session.out.json && error.exit_code() == 1 {
+                session.out.line(json!({"ok": false, "error": error.to_string()}))?;
+            }
+            Err(error)
+        })
+    }
+
+    fn check(&self, session: &Session) -> Result<u8> {
         let (ending, tables, mut ids) = (session.ending(&self.ending)?, session.tables(), Vec::new());
         tables.table(&ending, session.scoring)?;
         gather(&ending, session.scoring, &mut ids);

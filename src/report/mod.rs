@@ -59,7 +59,7 @@ pub(crate) fn page(context: &Context, findings: &Findings, player: &Player) -> R
         "proof": figures::json(proof), "verdict": figures::verdict(proof), "cost": figures::cost(proof), "against_search": figures::against_search(proof),
         "frontier": Vec::from_iter(frontier), "goals": goals(context, findings)?, "strategy": player.strategy().write(context.scope(), &[]),
         "comparison": [
-            ["Looks ahead, in moves", proof.horizon.to_string(), longest.to_string()],
+            ["Look-ahead", proof.horizon.to_string(), longest.to_string()],
             ["Longest game", proof.longest_game().to_string(), longest.to_string()],
             ["Mean game", format!("{:.2}", proof.mean_game()), format!("{mean:.2}")],
             ["Path efficiency", format!("{:.3}", proof.path_efficiency), "1"],

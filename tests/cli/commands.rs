@@ -85,6 +85,8 @@ fn tables_lists_and_removes() {
     desk.write("tables/notes.txt", "mine");
     assert_eq!(desk.json("tables")["tables"].as_array().unwrap().len(), 2);
     assert_eq!(desk.run("tables remove KQvK KRvK").code, Some(2));
+    desk.ok("solve KRvK --board 4x4");
+    assert_eq!(desk.json("tables remove --all --board 4x4")["removed"].as_array().unwrap().len(), 2);
     desk.ok("tables remove kvkr");
     assert_eq!(desk.list("tables"), ["KvK-dtc.table", "notes.txt"]);
     desk.ok("tables remove --all");

@@ -74,6 +74,9 @@ fn other_boards_and_men_go_through_the_whole_pipeline() {
     let report = desk.read("out/report.html");
     assert!(report.contains("&lt;script&gt;&amp;&quot;far&quot;") && !report.contains("<script>&"));
     // The file says its own board and men.
+    assert_eq!(desk.run("prove out/strategy.lore --man X=N").code, Some(2));
+    desk.write("pawn.lore", "ending KPvK\nhorizon 30");
+    assert_eq!(desk.json("prove pawn.lore --double-step false")["proved"], 122_610);
     let proof = desk.json("prove out/strategy.lore");
     assert_eq!(proof["proved"], desk.json("stats KXvK --board 10x7 --man X=WFN")["white_to_move"]["win"]);
 }

@@ -321,6 +321,11 @@ impl<'a> Compiler<'a> {
             }
             Operator::Union => Combination::Union,
             Operator::Intersection => Combination::Intersection,
+            Operator::Minus if matches!((&left.0, &right.0), (Term::Square(_), Term::Square(_))) => {
+                return Err(
+                    self.error(left.1, "one square cannot be taken from another; a rectangle is written a1..c3")
+                );
+            }
             Operator::Minus if !numeric => Combination::Difference,
             _ => {
                 let kind = match operator {

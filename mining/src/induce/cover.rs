@@ -30,6 +30,9 @@ const MOST_CHECKS: usize = 24;
 /// While no candidate gains anything, so many times the usual number are tried.
 const PERSISTENCE: usize = 4;
 
+/// A chain goes on while gaining this many times as fast would let it finish within the size allowed.
+const OPTIMISM: f64 = 2.0;
+
 #[derive(Default)]
 pub(super) struct Cover {
     /// Rows that have spoiled a conjunction, and are likely to spoil the next.
@@ -56,13 +59,15 @@ impl Cover {
 
     fn attempt(&mut self, shop: &mut Workshop, horizon: u32, effort: usize) -> Result<()> {
         let mut chain = Chain::new(shop, horizon, vec![], Set::new(shop.context.space()))?;
-        while chain.reach.furthest() > horizon {
+        let mut history = vec![(0, chain.reach.excess(horizon))];
+        while chain.reach.furthest() > horizon && !is_hopeless(&history, shop.max_size) {
             let share = 100.0 * chain.reach.within(horizon) as f64 / shop.won as f64;
             shop.report(&format!("{} goals cover {share:.1}% at horizon {horizon}", chain.goals.len()));
             let Some((found, positions)) = self.next_goal(shop, &chain, 2 + effort)? else { break };
             let goals = [std::mem::take(&mut chain.goals), vec![found]].concat();
             drop(chain);
             chain = Chain::new(shop, horizon, goals, positions)?;
+            history.push((chain.size_with(shop, None), chain.reach.excess(horizon)));
             shop.note(horizon, chain.reach.within(horizon));
             shop.offer(chain.reach.furthest().max(horizon), chain.goals.clone(), (u32::MAX, 0));
         }
@@ -136,4 +141,11 @@ impl Cover {
         }
         None
     }
+}
+
+/// Whether a chain's last few goals, given as its size and excess after each, gained far too little to finish.
+fn is_hopeless(history: &[(usize, u64)], max_size: usize) -> bool {
+    let &[.., (earlier_size, earlier_excess), _, _, (size, excess)] = history else { return false };
+    let gain = (earlier_excess - excess) as f64 / (size - earlier_size).max(1) as f64;
+    OPTIMISM * gain * (max_size.saturating_sub(size) as f64) < excess as f64
 }

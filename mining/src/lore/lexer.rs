@@ -1,6 +1,7 @@
 //! Cuts `.lore` text into tokens.
 //!
 //! Leniencies, for text that has been through a word processor: curly quotes, `≤ ≥ ≠ × −`, and any white space.
+//! For programmers: `&&`, `||` and `!`.
 
 use super::Source;
 use crate::Result;
@@ -14,7 +15,9 @@ pub(super) enum Token {
     End,
 }
 
-const SYMBOLS: [(&str, &str); 25] = [
+const SYMBOLS: [(&str, &str); 28] = [
+    ("&&", "and"),
+    ("||", "or"),
     ("<=", "<="),
     (">=", ">="),
     ("==", "=="),
@@ -26,6 +29,7 @@ const SYMBOLS: [(&str, &str); 25] = [
     ("×", "*"),
     ("−", "-"),
     ("–", "-"),
+    ("!", "not"),
     ("<", "<"),
     (">", ">"),
     ("=", "="),

@@ -65,7 +65,7 @@ struct Parser {
 pub(super) fn formula(source: Arc<Source>) -> Result<Formula> {
     let mut parser = Parser::new(source)?;
     let formula = parser.formula()?;
-    if parser.token == Token::End { Ok(formula) } else { Err(parser.expected("an operator")) }
+    if parser.token == Token::End { Ok(formula) } else { Err(parser.expected("an operator such as `and`")) }
 }
 
 pub(super) fn document(source: Arc<Source>) -> Result<Document> {

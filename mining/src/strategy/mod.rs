@@ -50,9 +50,10 @@ impl Strategy {
     pub fn from_document(document: &Document) -> Result<Strategy> {
         match document.horizon {
             Some(horizon) => Ok(Strategy { horizon, goals: document.goals.clone() }),
-            None => {
-                Err(Error::Input(format!("{} has no strategy: that needs a line such as `horizon 3`", document.name())))
-            }
+            None => Err(Error::Input(format!(
+                "{} gives no horizon, and a strategy needs a line such as `horizon 3`",
+                document.name()
+            ))),
         }
     }
 

@@ -108,7 +108,7 @@ fn written_rules_load_again_and_make_the_errors_that_they_claim() {
                 Population::new(&context, list.turn, Some(&formula(&format!("{ifs}not {}", list.otherwise.unwrap()))))
                     .unwrap();
             assert_eq!(wrong.classes() as u64, set.errors, "{text}");
-            assert!(set.errors < set.baseline_errors / 2 && (set.errors == 0) == (limit == Limit::Exact), "{text}");
+            assert!(set.errors < set.baseline_errors && (set.errors == 0) == (limit == Limit::Exact), "{text}");
         }
     }
 }

@@ -23,6 +23,9 @@ fn errors_point_at_the_text_and_suggest_the_fix() {
         ("goal edge(k, R) > 0", "is written `edge(square)`"),
         ("goal check & check", "conditions take `or` and `and`"),
         ("goal (check\n\n", "3:12: expected `)`, but the text ends"),
+        ("goal K in a1-c3", "a rectangle is written a1..c3"),
+        ("goal check maximise room(k)", "minimise the measure's negative"),
+        ("goal turn == white", "`white_to_move`"),
         ("gaol check", "did you mean `goal`?"),
         ("goal check ? 1", "3:12: `?` has no meaning here"),
         ("goal \"open", "not closed"),
@@ -59,6 +62,7 @@ fn text_past_a_limit_is_refused() {
 fn size_counts_uses_squares_and_long_constants() {
     for (text, expected) in [
         ("", 0),
+        ("goal !check && opposition || false", 2),
         ("goal safe(3) minimise 4 * room(k) + distance(K, k)", 3),
         ("goal 2 <= edge(k) <= 3 holding not check", 2),
         ("goal k in {a1, b2..c3}", 3),

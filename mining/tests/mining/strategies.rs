@@ -62,13 +62,15 @@ impl Searcher<'_> {
         *self.known.entry((position.to_string(), text.into())).or_insert_with(|| value(self.context, position, text))
     }
 
-    fn key(&mut self, position: &Position) -> Option<Key> {
-        if finished(position) {
-            return Some((0, 0));
+    /// The keys of all the goals that a position reaches, best first.
+    fn keys(&mut self, position: &Position) -> Vec<Key> {
+        let mut keys = Vec::from_iter(finished(position).then_some((0, 0)));
+        for (place, goal) in self.strategy.goals.iter().enumerate() {
+            if self.value(position, goal.condition.text()) == 1 {
+                keys.push((place + 1, goal.measure.as_ref().map_or(0, |measure| self.value(position, measure.text()))));
+            }
         }
-        let goals = &self.strategy.goals;
-        let place = goals.iter().position(|goal| self.value(position, goal.condition.text()) == 1)?;
-        Some((place + 1, goals[place].measure.as_ref().map_or(0, |measure| self.value(position, measure.text()))))
+        keys
     }
 
     /// Whether a move forces a key, or a better one, within so many moves.
@@ -80,7 +82,7 @@ impl Searcher<'_> {
             return known;
         }
         let holding = wanted.0.checked_sub(1).and_then(|goal| self.strategy.goals[goal].holding.as_ref());
-        let mut forced = self.key(&after).is_some_and(|key| key <= wanted);
+        let mut forced = self.keys(&after).first().is_some_and(|&key| key <= wanted);
         if !forced
             && moves > 1
             && !after.moves().is_empty()
@@ -107,11 +109,9 @@ fn the_player_heads_for_the_least_goal_measure_and_moves() {
         let player = strategy.player(&context).unwrap();
         let mut searcher =
             Searcher { context: &context, strategy: &strategy, known: HashMap::new(), forced: HashMap::new() };
-        let mut keys: Vec<Key> = positions(&context, Colour::Black)
-            .iter()
-            .filter_map(|position| searcher.key(position))
-            .chain([(0, 0)])
-            .collect();
+        let mut keys: Vec<Key> =
+            positions(&context, Colour::Black).iter().flat_map(|position| searcher.keys(position)).collect();
+        keys.push((0, 0));
         keys.sort_unstable();
         keys.dedup();
         let all = positions(&context, Colour::White);

@@ -2,12 +2,12 @@
 //!
 //! Leniencies: one to six fields (White moves if none says); underscores or `%20` for spaces; quotes,
 //! brackets, a byte-order mark and trailing punctuation; a slash after the last rank; `W` or `B` for the
-//! side; any dash for `-`; move number 0; and EPD operations after the fourth field, of which `hmvc` and
+//! side; any dash for `-`; move number 0; a lichess link; and EPD operations after the fourth field, of which `hmvc` and
 //! `fmvn` are read. A castling right is refused, since no table holds one.
 
 use std::{fmt, sync::Arc};
 
-use super::{Colour, Piece, Position, Variant};
+use super::{Colour, MAX_MEN, Piece, Position, Variant};
 use crate::{
     Board, Square,
     error::{Error, Result, excerpt, refuse},
@@ -55,6 +55,11 @@ fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
     let text = text.replace("%20", " ").replace('_', " ").replace(['–', '—', '−'], "-");
     let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`“”‘’[]().,;".contains(c));
     let text = text.strip_prefix("FEN").map_or(text, |rest| rest.trim_start_matches([' ', ':', '"']));
+    // A link to an analysis board ends in its position.
+    let link = text
+        .strip_prefix("http")
+        .and_then(|link| ["/standard/", "/analysis/", "/editor/"].iter().find_map(|mark| link.split_once(mark)));
+    let text = link.map_or(text, |(_, position)| position.split(['?', '#']).next().unwrap_or(position));
     let mut fields = text.split_whitespace().peekable();
     let men = read_diagram(variant.board(), fields.next().unwrap_or(""))?;
     let turn = match fields.next().map(str::to_ascii_lowercase).as_deref() {
@@ -65,6 +70,7 @@ fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
     let mut position = Position::new(variant.clone(), men, turn)?;
     match fields.next() {
         None | Some("-") => {}
+        Some(_) if position.men().len() > MAX_MEN => return position.ending().map(|_| position),
         Some(rights) if rights.chars().all(|c| "KQkqABCDEFGHabcdefgh".contains(c)) => {
             refuse!("tables hold no castling right; write - for `{}` to do without it", excerpt(rights))
         }
@@ -84,6 +90,9 @@ fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
     }
     let operations = fields.collect::<Vec<_>>().join(" ");
     let unquoted: String = operations.split('"').step_by(2).collect();
+    if unquoted.matches('/').count() >= variant.board().ranks() - 1 {
+        refuse!("a second position follows the first; give each a line of its own");
+    }
     for operation in unquoted.split(';') {
         match operation.trim().split_once(' ') {
             Some(("hmvc", value)) => counters[0] = read_counter(value)?,
@@ -152,6 +161,7 @@ mod tests {
             "8/8/8/3k4/8/8/8/KR6",
             "8/8/8/3k4/8/8/8/KR6/ w - - 0 0",
             "8/8/8/3k4/8/8/8/KR6_w_-_-_0_1",
+            "https://lichess.org/analysis/standard/8/8/8/3k4/8/8/8/KR6_w_-_-_0_1?color=white",
             "\u{feff}\"8/8/8/3k4/8/8/8/KR6  W – –\";\r",
             "[FEN \"8/8/8/3k4/8/8/11111111/KR6 w - - 0 1\"]",
             "8/8/8/3k4/8/8/8/KR6 w - - bm Rb5+; c0 \"a; hmvc 9\";",
@@ -191,6 +201,8 @@ mod tests {
             ("7k/8/8/1pP5/8/8/8/K7 w - b5", "write b6"),
             ("7k/8/8/1pP5/8/8/8/K7 w - d6", "passed over d6"),
             ("8/8/8/3k4/8/8/8/KR6 w - - -3 1", "whole numbers"),
+            ("8/8/8/3k4/8/8/8/KR6 w - - 0 1 8/8/8/3k4/8/8/8/KR6 b", "second position"),
+            ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "up to 6 men"),
         ] {
             let message = Position::from_fen(&Arc::default(), text).unwrap_err().to_string();
             assert!(message.contains(cause), "{text}: {message}");

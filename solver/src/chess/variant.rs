@@ -59,7 +59,10 @@ impl Variant {
         let man = Man::from_betza(&letter.to_ascii_lowercase().to_string(), betza)?;
         match self.men.get(&letter) {
             _ if letter == 'V' => refuse!("V separates the sides of an ending; give the man another letter"),
-            Some(known) if *known != man => refuse!("the letter {letter} is taken; give the man another, such as X"),
+            Some(known) if *known != man => {
+                let meaning = if known.name().len() == 1 { known.betza() } else { format!("the {}", known.name()) };
+                refuse!("the letter {letter} already stands for {meaning}; give the new man a free one")
+            }
             _ => self.men.insert(letter, man),
         };
         Ok(())

@@ -7,7 +7,10 @@ use std::{
     fs::{self, File},
     io::{self, Read, Seek, SeekFrom, Write},
     path::PathBuf,
-    sync::Mutex,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use rayon::prelude::*;
@@ -30,7 +33,7 @@ pub(crate) struct Journal<'a> {
     space: &'a Space,
     path: PathBuf,
     file: Mutex<File>,
-    length: u64,
+    length: AtomicU64,
     run_rows: usize,
     /// The segments of each run, with White to move and then with Black.
     lists: Vec<Vec<Entry>>,
@@ -52,7 +55,7 @@ impl<'a> Journal<'a> {
             space,
             path,
             file: Mutex::new(file),
-            length: 0,
+            length: 0.into(),
             run_rows,
             lists: vec![vec![]; 2 * rows.div_ceil(run_rows)],
         })
@@ -77,7 +80,7 @@ impl<'a> Journal<'a> {
             return Ok(());
         }
         let (rows, run_rows) = (self.space.diagram_rows(), self.run_rows);
-        let segment = |&first: &usize| {
+        let segment = |first: usize| {
             let mut words = Words::default();
             vectorised(
                 #[inline(always)]
@@ -89,18 +92,22 @@ impl<'a> Journal<'a> {
                     }
                 },
             );
-            (!words.bytes.is_empty()).then(|| (first, crc32fast::hash(&words.bytes), words.bytes))
-        };
-        for firsts in Vec::from_iter((0..rows).step_by(run_rows)).chunks(RUNS / 4) {
-            let (start, mut all) = (self.length, Vec::new());
-            for (first, checksum, bytes) in firsts.par_iter().filter_map(segment).collect::<Vec<_>>() {
-                let list = self.list(turn, first);
-                self.lists[list].push([list as u64, value.0.into(), self.length, bytes.len() as u64, checksum.into()]);
-                self.length += bytes.len() as u64;
-                all.push(bytes);
+            if words.bytes.is_empty() {
+                return None;
             }
-            self.at(start, |file| all.iter().try_for_each(|bytes| file.write_all(bytes)))?;
-        }
+            let length = words.bytes.len() as u64;
+            let start = self.length.fetch_add(length, Relaxed);
+            let entry =
+                [self.list(turn, first) as u64, value.0.into(), start, length, crc32fast::hash(&words.bytes).into()];
+            Some(self.at(start, |file| file.write_all(&words.bytes)).map(|()| entry))
+        };
+        let entries = (0..rows)
+            .into_par_iter()
+            .step_by(run_rows)
+            .with_max_len(4)
+            .filter_map(segment)
+            .collect::<Result<Vec<Entry>>>()?;
+        entries.into_iter().for_each(|entry| self.lists[entry[0] as usize].push(entry));
         Ok(())
     }
 
@@ -155,7 +162,7 @@ impl<'a> Journal<'a> {
         let whole =
             entries.iter().all(|entry| (entry[0] as usize) < self.lists.len() && self.read(entry, &mut bytes).is_ok());
         for entry in entries.into_iter().filter(|_| whole) {
-            self.length = entry[2] + entry[3];
+            self.length = (entry[2] + entry[3]).into();
             self.lists[entry[0] as usize].push(entry);
         }
         whole

@@ -4,7 +4,7 @@ use std::{
     fs::File,
     io::{Read, Seek, SeekFrom},
     path::{Path, PathBuf},
-    sync::Mutex,
+    sync::{Mutex, mpsc},
 };
 
 use rayon::prelude::*;
@@ -22,6 +22,9 @@ const BLOCK_POSITIONS: usize = 1 << 17;
 const INDEX_ENTRY: usize = 12;
 /// A file up to this size has all its blocks checked when it is opened; a larger one, as they are read.
 const CHECKED_WHOLE: u64 = 1 << 20;
+
+/// The bytes written between flushes, so that little is left to wait for at the end.
+const FLUSHED_EVERY: u64 = 4 << 20;
 
 #[derive(Debug)]
 pub(super) struct TableFile {
@@ -61,29 +64,46 @@ pub(super) fn write(
     let (rows, row_len) = (space.diagram_rows(), space.row_len::<u16>());
     let starts = |turn| (0..rows).step_by(run_rows).map(move |first| (turn, first));
     let runs: Vec<(Colour, usize)> = Colour::BOTH.into_iter().flat_map(starts).collect();
-    let (mut index, mut end) = (Vec::new(), header.len() as u64);
     let spare = Mutex::new(Vec::<(Buffer<u16>, Vec<u8>)>::new());
     let spare = || spare.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    for runs in runs.chunks(16 * rayon::current_num_threads()) {
-        let compress = |&(turn, first): &(Colour, usize)| {
-            let (mut buffer, mut bytes) =
-                spare().pop().unwrap_or_else(|| (Buffer::zeroed(run_rows.min(rows) * row_len), Vec::new()));
-            let lanes = &mut buffer[..run_rows.min(rows - first) * row_len];
-            values(turn, first, lanes)?;
-            let blocks = lanes.chunks(block_rows(space) * row_len).map(|lanes| block::encode(lanes, &mut bytes));
-            let blocks = blocks.collect::<std::io::Result<Vec<_>>>().map_err(Error::at(path));
-            spare().push((buffer, bytes));
-            blocks
-        };
-        for bytes in runs.par_iter().with_max_len(1).map(compress).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+    let compress = |&(turn, first): &(Colour, usize)| {
+        let (mut buffer, mut bytes) =
+            spare().pop().unwrap_or_else(|| (Buffer::zeroed(run_rows.min(rows) * row_len), Vec::new()));
+        let lanes = &mut buffer[..run_rows.min(rows - first) * row_len];
+        values(turn, first, lanes)?;
+        let blocks = lanes.chunks(block_rows(space) * row_len).map(|lanes| block::encode(lanes, &mut bytes));
+        let blocks = blocks.collect::<std::io::Result<Vec<_>>>().map_err(Error::at(path));
+        spare().push((buffer, bytes));
+        blocks
+    };
+    // One thread waits for the disk while the others compress.
+    let (sender, waves) = mpsc::sync_channel::<Vec<Vec<u8>>>(4);
+    let store = |file: &mut AtomicFile| {
+        let (mut index, mut end, mut flushed) = (Vec::new(), header.len() as u64, 0);
+        for bytes in waves.into_iter().flatten() {
             file.append(&bytes)?;
             end += bytes.len() as u64;
             index.extend(end.to_le_bytes());
             index.extend(crc32fast::hash(&bytes).to_le_bytes());
+            if end - flushed > FLUSHED_EVERY {
+                flushed = end;
+                file.sync()?;
+            }
         }
-    }
-    index.extend(checksum(&header, &index).to_le_bytes());
-    file.append(&index)?;
+        index.extend(checksum(&header, &index).to_le_bytes());
+        file.append(&index)
+    };
+    std::thread::scope(|scope| {
+        let storing = scope.spawn(|| store(&mut file));
+        for runs in runs.chunks(16 * rayon::current_num_threads()) {
+            let blocks = runs.par_iter().with_max_len(1).map(compress).collect::<Result<Vec<_>>>()?;
+            if sender.send(blocks.into_iter().flatten().collect()).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        storing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
     file.commit()
 }
 

@@ -1,7 +1,7 @@
 //! Cross-checks against other programs' tables and published figures, which are not in the repository.
 //!
 //! ```text
-//! cargo test --release -p endlore-solver --test reference -- FOLDER [--all] [--only TEXT] [--tables DIR]
+//! cargo test --release -p endlore-solver --features reference --test reference -- FOLDER [--all] [--only TEXT] [--tables DIR]
 //! ```
 //!
 //! It prints a line for each check, and fails if any differs. `--all` adds the long checks, and `--only`
