@@ -65,6 +65,7 @@ class Bench:
     def solve_again(self, ending: str, threads: int = 2) -> Run:
         """Solves one table, with those that it converts to already built."""
         Path(self.ask("solve", ending)["path"]).unlink()
+        os.sync()
         return self.run("solve", ending, threads=threads)
 
     def show(self, line: str, holds: bool) -> None:
@@ -90,7 +91,7 @@ def solve(bench: Bench, peer: Path | None, peer_tables: Path | None, repeats: in
             line += f"; peer {statistics.median(theirs):.2f} s, {ratio:.1f}x"
             holds &= ratio >= least
         bench.show(line, holds)
-    pairs = [[bench.solve_again("KBBvKN", threads).seconds for threads in (1, 2)] for _ in range(5)]
+    pairs = [[bench.solve_again("KBBvKN", threads).seconds for threads in (1, 2)] for _ in range(9)]
     gain = statistics.median(one / two for one, two in pairs)
     bench.show(f"KBBvKN, two threads against one: {gain:.2f}x", gain >= 1.7)
     probes = [bench.run("probe", "7B/6n1/5k2/8/8/7B/8/K7 w") for _ in range(21)]

@@ -88,7 +88,8 @@ impl<'a> Step<'a> {
         finish: impl Fn(usize, &mut [T], &mut [T]) -> bool + Sync,
     ) -> Vec<bool> {
         let mut answers = vec![false; self.space.rows()];
-        let batches = answers.par_chunks_mut(target.batch_rows()).zip(target.batches());
+        // The wanted rows lie unevenly, so threads take one batch at a time.
+        let batches = answers.par_chunks_mut(target.batch_rows()).zip(target.batches()).with_max_len(1);
         let (source, row_len) = (Source { step: *self, lanes: source, live }, self.space.row_len::<T>());
         batches.for_each(|(answers, (first, rows))| {
             let mut scratch = Buffer::zeroed(2 * row_len);

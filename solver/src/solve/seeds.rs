@@ -143,7 +143,8 @@ impl Seeds {
             let [wins, releases, stuck] = found.map(Schedule::shrunk);
             (wins, (releases, stuck))
         };
-        let (wins, (releases, stuck)): (Vec<_>, (Vec<_>, Vec<_>)) = losable.batches().map(batch).unzip();
+        let (wins, (releases, stuck)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            losable.batches().with_max_len(1).map(batch).unzip();
         let [wins, releases, stuck] = [wins, releases, stuck].map(Schedule::merged);
         Ok(Seeds { wins, releases, stuck, losable })
     }
