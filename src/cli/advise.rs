@@ -10,7 +10,7 @@ use endlore::{
 use serde_json::json;
 
 use super::{
-    Session,
+    Setup,
     batch::{Answer, Positions},
     prove::StrategyFile,
 };
@@ -26,11 +26,11 @@ pub struct Advise {
 }
 
 impl Advise {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let tables = session.tables();
-        let (strategy, context) = self.file.load(session, &tables)?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let tables = setup.tables();
+        let (strategy, context) = self.file.load(setup, &tables)?;
         let (ending, player) = (context.ending(), strategy.player(&context)?);
-        self.positions.answer(session, ending.variant(), |position: &Position| {
+        self.positions.answer(setup, ending.variant(), |position: &Position| {
             // With the colours reversed, the strategy plays Black.
             let reversed =
                 position.turn() == Colour::Black && position.swapped().ending().is_ok_and(|own| own == *ending);
@@ -47,7 +47,7 @@ impl Advise {
                 |choice| words::why(&strategy, choice),
             );
             let (san, uci) = played.map(|played| (san(position, played), uci(ending.board(), played))).unzip();
-            Ok(if session.out.json {
+            Ok(if setup.out.json {
                 Answer::Json(json!({"fen": position.to_string(), "san": san, "uci": uci, "why": why}))
             } else {
                 Answer::Text(format!("{position}\n{} {why}", san.unwrap_or("No move:".into())))

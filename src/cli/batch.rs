@@ -14,7 +14,7 @@ use endlore::{
 };
 use serde_json::{Value, json};
 
-use super::Session;
+use super::Setup;
 
 #[derive(Args)]
 pub struct Positions {
@@ -36,14 +36,14 @@ impl Positions {
     /// Prints each position's answer. In a file, a failure is printed in its place and sets the exit code.
     pub fn answer(
         &self,
-        session: &Session,
+        setup: &Setup,
         variant: &std::sync::Arc<Variant>,
         answer: impl Fn(&Position) -> Result<Answer>,
     ) -> Result<u8> {
         let print = |answer| match answer {
-            Answer::Json(json) => session.out.line(json),
+            Answer::Json(json) => setup.out.line(json),
             Answer::Text(text) => {
-                session.out.line(text.trim_end().to_owned() + if self.file.is_some() { "\n" } else { "" })
+                setup.out.line(text.trim_end().to_owned() + if self.file.is_some() { "\n" } else { "" })
             }
         };
         let Some(path) = &self.file else {
@@ -79,7 +79,7 @@ impl Positions {
             print(answered.unwrap_or_else(|error| {
                 // A damaged table matters more than a bad line.
                 code = if code == 1 { 1 } else { error.exit_code() };
-                if session.out.json {
+                if setup.out.json {
                     Answer::Json(json!({"error": error.to_string(), "line": number}))
                 } else {
                     Answer::Text(format!("line {number}: error: {error}"))
@@ -87,11 +87,11 @@ impl Positions {
             }))?;
             any = true;
             if interactive {
-                session.out.flush()?;
+                setup.out.flush()?;
             }
         }
         if !any {
-            session.out.notice(&format!("note: {} has no positions", path.display()));
+            setup.out.notice(&format!("note: {} has no positions", path.display()));
         }
         Ok(code)
     }

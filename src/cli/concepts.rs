@@ -12,7 +12,7 @@ use endlore::{
     solver::{Colour, Ending, Tablebase},
 };
 
-use super::{Session, output::refuse_to_overwrite};
+use super::{Setup, output::refuse_to_overwrite};
 
 #[derive(Args)]
 pub struct Concepts {
@@ -31,8 +31,8 @@ impl Concepts {
         Ok(self.files.iter().try_fold(Scope::new(ending)?, |scope, path| scope.with(&Document::read(path)?))?)
     }
 
-    pub fn context<'a>(&self, session: &Session, tables: &'a Tablebase, ending: &Ending) -> Result<Context<'a>> {
-        Ok(Context::new(tables, self.scope(ending)?, session.scoring)?)
+    pub fn context<'a>(&self, setup: &Setup, tables: &'a Tablebase, ending: &Ending) -> Result<Context<'a>> {
+        Ok(Context::new(tables, self.scope(ending)?, setup.scoring)?)
     }
 }
 
@@ -77,13 +77,13 @@ impl Filter {
     }
 
     /// The condition, checked for an ending.
-    pub fn condition(&self, session: &Session, scope: &Scope) -> Result<Option<Formula>> {
+    pub fn condition(&self, setup: &Setup, scope: &Scope) -> Result<Option<Formula>> {
         let Some(text) = &self.condition else { return Ok(None) };
         let condition = Formula::parse("--where", text)?;
         if Program::compile(scope, Colour::White, [(&condition, Some(Kind::Condition))])?.oriented
             && !text.contains("symmetries")
         {
-            session.out.notice(
+            setup.out.notice(
                 "note: squares and directions are read in each position's canonical orientation, with White's king as near a1 as \
                  symmetry allows; `any(s in symmetries: k == s(a8))` matches every orientation",
             );

@@ -12,7 +12,7 @@ use endlore::{
 use serde_json::json;
 
 use super::{
-    Session,
+    Setup,
     concepts::{Concepts, FeatureChoice, Filter},
 };
 
@@ -58,18 +58,18 @@ fn shard(text: &str) -> Result<(usize, usize)> {
 }
 
 impl Export {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables, path) = (session.ending(&self.ending)?, session.tables(), self.output.display());
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (ending, tables, path) = (setup.ending(&self.ending)?, setup.tables(), self.output.display());
         let extension = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if ["csv", "tsv", "txt", "json", "arrow", "ipc", "feather", "xlsx", "data", "lore"].contains(&&*extension) {
             return Err(Error::Input(format!("{path}: export writes Parquet; end the name in .parquet")));
         }
         let shard = self.shard.as_deref().map(shard).transpose()?;
         self.concepts.protect(&self.output)?;
-        let context = self.concepts.context(session, &tables, &ending)?;
+        let context = self.concepts.context(setup, &tables, &ending)?;
         let export = dataset::Export::new(&context, &self.features.features(context.scope())?, self.fen)?;
         let mut file = AtomicFile::create(&self.output)?;
-        let condition = self.filter.condition(session, context.scope())?;
+        let condition = self.filter.condition(setup, context.scope())?;
         let mut population = Population::new(&context, self.filter.turn(), condition.as_ref())?;
         self.sample.inspect(|&classes| population.sample(classes, self.seed));
         shard.inspect(|&(shard, shards)| population.shard(shard, shards));
@@ -77,7 +77,7 @@ impl Export {
         file.commit()?;
         let (rows, columns) = (population.classes(), Vec::from_iter(export.columns()));
         let json = json!({"path": path.to_string(), "rows": rows, "columns": columns});
-        session.out.result(&json, || {
+        setup.out.result(&json, || {
             format!("wrote {} and {} to {path}", counted(rows, "row"), counted(columns.len(), "column"))
         })?;
         Ok(0)

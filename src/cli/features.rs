@@ -8,7 +8,7 @@ use endlore::{
 };
 use serde_json::json;
 
-use super::{Session, concepts::Concepts, output::columns};
+use super::{Setup, concepts::Concepts, output::columns};
 
 /// List an ending's default features, and the language's built-ins
 #[derive(Args)]
@@ -21,8 +21,8 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let scope = self.concepts.scope(&session.ending(&self.ending)?)?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let scope = self.concepts.scope(&setup.ending(&self.ending)?)?;
         let (mut rows, mut listed) = (Vec::new(), Vec::new());
         for feature in scope.features()? {
             let oracle_free = Program::compile(&scope, Colour::White, [(&feature.usage, None)])?.is_oracle_free();
@@ -36,7 +36,7 @@ impl Features {
         }
         let builtins =
             BUILTINS.iter().map(|builtin| json!({"signature": builtin.signature, "meaning": builtin.meaning}));
-        session.out.result(&json!({"features": listed, "builtins": Vec::from_iter(builtins)}), || {
+        setup.out.result(&json!({"features": listed, "builtins": Vec::from_iter(builtins)}), || {
             let builtins: Vec<_> =
                 BUILTINS.iter().map(|builtin| vec![builtin.signature.into(), builtin.meaning.into()]).collect();
             format!("Features of {}\n{}\nBuilt-ins\n{}", scope.ending(), columns(&rows, 0..0), columns(&builtins, 0..0))

@@ -5,7 +5,7 @@ use endlore::{Result, diagram, mining::dataset::Population, words};
 use serde_json::json;
 
 use super::{
-    Session,
+    Setup,
     concepts::{Concepts, Filter},
 };
 
@@ -28,15 +28,15 @@ pub struct Find {
 }
 
 impl Find {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables) = (session.ending(&self.ending)?, session.tables());
-        let context = self.concepts.context(session, &tables, &ending)?;
-        let condition = self.filter.condition(session, context.scope())?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (ending, tables) = (setup.ending(&self.ending)?, setup.tables());
+        let context = self.concepts.context(setup, &tables, &ending)?;
+        let condition = self.filter.condition(setup, context.scope())?;
         let found = Population::new(&context, self.filter.turn(), condition.as_ref())?;
         let (classes, positions) = (found.classes(), found.positions(&context));
         let listed = found.iter(&context).take(self.limit).collect::<endlore::mining::Result<Vec<_>>>()?;
         let json = json!({"classes": classes, "positions": positions, "fens": Vec::from_iter(listed.iter().map(ToString::to_string))});
-        session.out.result(&json, || {
+        setup.out.result(&json, || {
             let drawn = |position| if self.diagrams { diagram::text(position) + "\n" } else { String::new() };
             let lines: String = listed.iter().map(|position| format!("{position}\n{}", drawn(position))).collect();
             let rest = if listed.len() < classes && self.limit > 0 { "; --limit lists more" } else { "" };

@@ -11,7 +11,7 @@ use endlore::{
 };
 
 use super::{
-    Session,
+    Setup,
     concepts::{Concepts, FeatureChoice},
 };
 
@@ -47,11 +47,11 @@ impl SearchOptions {
 }
 
 /// An ending in which White has something to win with: strategies play White.
-pub fn attacker_as_white(session: &Session, name: &str) -> Result<Ending> {
-    let ending = session.ending(name)?;
+pub fn attacker_as_white(setup: &Setup, name: &str) -> Result<Ending> {
+    let ending = setup.ending(name)?;
     let is_bare = |colour| ending.side(colour).count() == 1;
     if is_bare(endlore::solver::Colour::White) && !is_bare(endlore::solver::Colour::Black) {
-        session.out.notice(&format!("strategies play White, so {ending} is taken as {}", ending.swapped()));
+        setup.out.notice(&format!("strategies play White, so {ending} is taken as {}", ending.swapped()));
         return Ok(ending.swapped());
     }
     Ok(ending)
@@ -75,9 +75,9 @@ pub struct Induce {
 }
 
 impl Induce {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables) = (attacker_as_white(session, &self.ending)?, session.tables());
-        let (search, context) = (self.search.search(&ending)?, self.concepts.context(session, &tables, &ending)?);
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (ending, tables) = (attacker_as_white(setup, &self.ending)?, setup.tables());
+        let (search, context) = (self.search.search(&ending)?, self.concepts.context(setup, &tables, &ending)?);
         let features = self.features.features(context.scope())?;
         self.output.iter().try_for_each(|output| self.concepts.protect(output))?;
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
@@ -90,13 +90,11 @@ impl Induce {
             )?;
             file.commit()?;
         }
-        session
-            .out
-            .result(&figures::json(&proof), || format!("{}\n{}", strategy.statements(), figures::text(&proof)))?;
+        setup.out.result(&figures::json(&proof), || format!("{}\n{}", strategy.statements(), figures::text(&proof)))?;
         let missed = search.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed {
             let share = percent(induction.most_proved, proof.won);
-            session.out.notice(&format!("horizon {wanted} was not reached: the best trial proved {share} there"));
+            setup.out.notice(&format!("horizon {wanted} was not reached: the best trial proved {share} there"));
         }
         Ok(u8::from(missed.is_some() || !proof.is_complete()))
     }

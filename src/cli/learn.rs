@@ -16,7 +16,7 @@ use endlore::{
 use serde_json::json;
 
 use super::{
-    Session,
+    Setup,
     concepts::{Concepts, FeatureChoice, Filter},
     output::refuse_to_overwrite,
 };
@@ -49,14 +49,14 @@ pub struct Learn {
 }
 
 impl Learn {
-    pub fn run(self, session: &Session) -> Result<u8> {
+    pub fn run(self, setup: &Setup) -> Result<u8> {
         self.output.iter().try_for_each(|output| refuse_to_overwrite(Path::new(&self.source), output))?;
         self.output.iter().try_for_each(|output| self.concepts.protect(output))?;
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let is_file = Path::new(&self.source).is_file()
-            || (self.source.contains(['.', '/']) && session.ending(&self.source).is_err());
-        let task = if is_file { self.on_dataset() } else { self.on_ending(session) }?;
-        task.notices.iter().for_each(|notice| session.out.notice(notice));
+            || (self.source.contains(['.', '/']) && setup.ending(&self.source).is_err());
+        let task = if is_file { self.on_dataset() } else { self.on_ending(setup) }?;
+        task.notices.iter().for_each(|notice| setup.out.notice(notice));
         let set = task.learn(if self.exact { Limit::Exact } else { Limit::Leaves(self.leaves as usize) })?;
         let size = set.size(task.scope.as_ref())?;
         let summary = format!(
@@ -73,9 +73,9 @@ impl Learn {
             file.commit()?;
         }
         let json = json!({"rows": set.rows, "errors": set.errors, "rules": set.rules.len(), "size": size, "baseline_errors": set.baseline_errors});
-        session.out.result(&json, || format!("{}\n{summary}", set.statement()))?;
+        setup.out.result(&json, || format!("{}\n{summary}", set.statement()))?;
         if self.exact && set.errors > 0 {
-            session.out.notice("not exact: some rows with the same features have different answers");
+            setup.out.notice("not exact: some rows with the same features have different answers");
         }
         Ok(u8::from(self.exact && set.errors > 0))
     }
@@ -93,9 +93,9 @@ impl Learn {
         )?)
     }
 
-    fn on_ending(&self, session: &Session) -> Result<Task> {
-        let (ending, tables) = (session.ending(&self.source)?, session.tables());
-        let context = self.concepts.context(session, &tables, &ending)?;
+    fn on_ending(&self, setup: &Setup) -> Result<Task> {
+        let (ending, tables) = (setup.ending(&self.source)?, setup.tables());
+        let context = self.concepts.context(setup, &tables, &ending)?;
         let mut features = self.features.features(context.scope())?;
         for slot in (0..ending.men().len()).filter(|_| self.exact && self.features.list.is_none()) {
             for axis in ["file", "rank"] {
@@ -106,7 +106,7 @@ impl Learn {
             &context,
             &self.target,
             self.filter.turn(),
-            self.filter.condition(session, context.scope())?.as_ref(),
+            self.filter.condition(setup, context.scope())?.as_ref(),
             features,
         )?)
     }

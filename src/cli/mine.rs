@@ -11,7 +11,7 @@ use endlore::{
 };
 
 use super::{
-    Session,
+    Setup,
     concepts::{Concepts, FeatureChoice},
     induce::{SearchOptions, attacker_as_white},
     output::columns,
@@ -35,21 +35,21 @@ pub struct Mine {
 }
 
 impl Mine {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables) = (attacker_as_white(session, &self.ending)?, session.tables());
-        let (search, context) = (self.search.search(&ending)?, self.concepts.context(session, &tables, &ending)?);
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (ending, tables) = (attacker_as_white(setup, &self.ending)?, setup.tables());
+        let (search, context) = (self.search.search(&ending)?, self.concepts.context(setup, &tables, &ending)?);
         FILES.iter().try_for_each(|name| self.concepts.protect(&self.output.join(name)))?;
         let findings = mine(&context, &self.features.features(context.scope())?, &search, &self.output)?;
         let [white, black] = Colour::BOTH.map(|turn| findings.stats.side(turn));
         if black.win > white.win {
-            session.out.notice(&format!(
+            setup.out.notice(&format!(
                 "this is about White's wins, and Black has more; `mine {}` is about his",
                 ending.swapped()
             ));
         }
-        session.out.result(&findings.summary, || {
+        setup.out.result(&findings.summary, || {
             let longest = white.longest_win.map_or(String::new(), |depth| {
-                format!(", the longest in {} ({})", counted(depth, "move"), session.scoring.metric)
+                format!(", the longest in {} ({})", counted(depth, "move"), setup.scoring.metric)
             });
             format!(
                 "{ending}: White to move wins {} of {} positions{longest}.\n\n{}",

@@ -22,7 +22,7 @@ mod verify;
 use clap::{Parser, Subcommand};
 use endlore::Result;
 
-use options::{Options, Session};
+use options::{Options, Setup};
 pub use output::note;
 
 /// Solves chess endgames, learns rules and strategies from them, and proves those on every position.
@@ -60,25 +60,25 @@ enum Command {
 impl Cli {
     /// Runs the command, and returns its exit code.
     pub fn run(self) -> Result<u8> {
-        let session = Session::new(self.options)?;
+        let setup = Setup::new(self.options)?;
         // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
         let code = rayon::scope(|_| match self.command {
-            Command::Mine(command) => command.run(&session),
-            Command::Features(command) => command.run(&session),
-            Command::Find(command) => command.run(&session),
-            Command::Export(command) => command.run(&session),
-            Command::Learn(command) => command.run(&session),
-            Command::Induce(command) => command.run(&session),
-            Command::Prove(command) => command.run(&session),
-            Command::Advise(command) => command.run(&session),
-            Command::Solve(command) => command.run(&session),
-            Command::Verify(command) => command.run(&session),
-            Command::Survey(command) => command.run(&session),
-            Command::Stats(command) => command.run(&session),
-            Command::Probe(command) => command.run(&session),
-            Command::Tables(command) => command.run(&session),
+            Command::Mine(command) => command.run(&setup),
+            Command::Features(command) => command.run(&setup),
+            Command::Find(command) => command.run(&setup),
+            Command::Export(command) => command.run(&setup),
+            Command::Learn(command) => command.run(&setup),
+            Command::Induce(command) => command.run(&setup),
+            Command::Prove(command) => command.run(&setup),
+            Command::Advise(command) => command.run(&setup),
+            Command::Solve(command) => command.run(&setup),
+            Command::Verify(command) => command.run(&setup),
+            Command::Survey(command) => command.run(&setup),
+            Command::Stats(command) => command.run(&setup),
+            Command::Probe(command) => command.run(&setup),
+            Command::Tables(command) => command.run(&setup),
         })?;
-        session.out.flush()?;
+        setup.out.flush()?;
         Ok(code)
     }
 }

@@ -55,7 +55,7 @@ pub struct Options {
 }
 
 /// What a command works with.
-pub struct Session {
+pub struct Setup {
     options: Options,
     folder: PathBuf,
     pub variant: Arc<Variant>,
@@ -63,15 +63,15 @@ pub struct Session {
     pub out: Output,
 }
 
-impl Session {
-    pub fn new(options: Options) -> Result<Session> {
+impl Setup {
+    pub fn new(options: Options) -> Result<Setup> {
         if let Some(threads) = options.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
             pool.map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
         }
         let given = options.tables.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = given.or_else(|| Some(dirs::cache_dir()?.join("endlore")));
-        let mut session = Session {
+        let mut setup = Setup {
             folder: folder
                 .ok_or_else(|| Error::Input("this user has no cache folder; give one with --tables".into()))?,
             variant: Arc::default(),
@@ -79,8 +79,8 @@ impl Session {
             out: Output::new(options.json, options.quiet),
             options,
         };
-        session.variant = session.adjusted(Variant::new(session.board()?.unwrap_or(Board::STANDARD)))?.into();
-        Ok(session)
+        setup.variant = setup.adjusted(Variant::new(setup.board()?.unwrap_or(Board::STANDARD)))?.into();
+        Ok(setup)
     }
 
     /// The board, if one was given.

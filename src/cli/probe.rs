@@ -10,7 +10,7 @@ use endlore::{
 use serde_json::json;
 
 use super::{
-    Session,
+    Setup,
     batch::{Answer, Positions},
     output::columns,
 };
@@ -29,18 +29,18 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let tables = if self.positions.file.is_some() { session.small_tables() } else { session.tables() };
-        self.positions.answer(session, &session.variant, |position| self.answer(session, &tables, position))
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let tables = if self.positions.file.is_some() { setup.small_tables() } else { setup.tables() };
+        self.positions.answer(setup, &setup.variant, |position| self.answer(setup, &tables, position))
     }
 
-    fn answer(&self, session: &Session, tables: &Tablebase, position: &Position) -> Result<Answer> {
-        let scoring = session.scoring;
+    fn answer(&self, setup: &Setup, tables: &Tablebase, position: &Position) -> Result<Answer> {
+        let scoring = setup.scoring;
         let probe = tables.probe(position, scoring)?;
         let verdict = || words::verdict(position, probe.value, probe.cursed);
         let line = self.pgn.then(|| tables.best_line(position, scoring)).transpose()?;
         let game = line.map(|line| pgn(&format!("{} ({})", verdict(), scoring.metric), position, &line, None));
-        if session.out.json {
+        if setup.out.json {
             let each = |probed: &ProbedMove| {
                 let mut json = json!({
                     "san": san(position, probed.played), "uci": uci(position.board(), probed.played),

@@ -12,7 +12,7 @@ use endlore::{
     solver::{Colour, Ending, Tablebase},
 };
 
-use super::{Session, concepts::Concepts};
+use super::{Setup, concepts::Concepts};
 
 #[derive(Args)]
 pub struct StrategyFile {
@@ -24,7 +24,7 @@ pub struct StrategyFile {
 
 impl StrategyFile {
     /// The strategy and its ending, with any board and rules that the command line gives.
-    pub fn load<'a>(&self, session: &Session, tables: &'a Tablebase) -> Result<(Strategy, Context<'a>)> {
+    pub fn load<'a>(&self, setup: &Setup, tables: &'a Tablebase) -> Result<(Strategy, Context<'a>)> {
         let (name, path) = (&self.strategy, Path::new(&self.strategy));
         let document = match SHIPPED.iter().find(|shipped| shipped.0 == name) {
             Some((_, text)) if !path.is_file() => Document::parse(name, text)?,
@@ -43,7 +43,7 @@ impl StrategyFile {
                 "{name} does not say its ending: that needs a line such as `ending KRvK`"
             )));
         };
-        if session.scoring.rule50 {
+        if setup.scoring.rule50 {
             return Err(Error::Input(
                 "strategies are proved and played without the 50-move rule; leave out --rule50".into(),
             ));
@@ -54,10 +54,10 @@ impl StrategyFile {
                 ending.swapped()
             )));
         }
-        let board = session.board()?.filter(|&board| board != ending.board());
+        let board = setup.board()?.filter(|&board| board != ending.board());
         let variant = board.map_or_else(|| (**ending.variant()).clone(), |board| ending.variant().on(board));
-        ending = Ending::new(session.adjusted(variant)?.into(), ending.men().iter().copied())?;
-        Ok((strategy, Context::new(tables, self.concepts.scope(&ending)?.with(&document)?, session.scoring)?))
+        ending = Ending::new(setup.adjusted(variant)?.into(), ending.men().iter().copied())?;
+        Ok((strategy, Context::new(tables, self.concepts.scope(&ending)?.with(&document)?, setup.scoring)?))
     }
 }
 
@@ -70,11 +70,11 @@ pub struct Prove {
 }
 
 impl Prove {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let tables = session.tables();
-        let (strategy, context) = self.file.load(session, &tables)?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let tables = setup.tables();
+        let (strategy, context) = self.file.load(setup, &tables)?;
         let proof = strategy.player(&context)?.prove()?;
-        session.out.result(&figures::json(&proof), || figures::text(&proof))?;
+        setup.out.result(&figures::json(&proof), || figures::text(&proof))?;
         Ok(u8::from(!proof.is_complete()))
     }
 }

@@ -8,7 +8,7 @@ use endlore::{
 };
 use serde_json::{Value, json};
 
-use super::{Session, output::columns};
+use super::{Setup, output::columns};
 
 /// Count an ending's results, depths, longest wins and mutual zugzwangs
 #[derive(Args)]
@@ -22,8 +22,8 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (ending, tables, scoring) = (session.ending(&self.ending)?, session.tables(), session.scoring);
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (ending, tables, scoring) = (setup.ending(&self.ending)?, setup.tables(), setup.scoring);
         let stats = tables.table(&ending, scoring)?.stats()?;
         let plain = scoring.rule50.then(|| tables.table(&ending, Metric::Dtc.into())?.stats()).transpose()?;
         // The wins and the losses that the 50-move rule turns into draws.
@@ -45,7 +45,7 @@ impl Stats {
             "mutual_zugzwangs": stats.zugzwangs.len(), "half_point_zugzwangs": half.len(), "full_point_zugzwangs": full.len(),
             "zugzwangs": Vec::from_iter(stats.zugzwangs.iter().map(zugzwang)),
         });
-        session.out.result(&json, || {
+        setup.out.result(&json, || {
             let mut text = format!("{ending} on {}; {}\n\n", ending.board(), words::scoring(scoring));
             let row = |name: &str, cell: &dyn Fn(Colour) -> String| {
                 vec![name.into(), cell(Colour::White), cell(Colour::Black)]

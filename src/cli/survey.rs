@@ -12,7 +12,7 @@ use endlore::{
 };
 use serde_json::json;
 
-use super::{Session, output::columns};
+use super::{Setup, output::columns};
 
 /// The most endings in one survey.
 const MOST_CASES: usize = 100_000;
@@ -68,8 +68,8 @@ fn boards(list: &str) -> Result<Vec<Board>> {
 }
 
 impl Survey {
-    fn endings(&self, session: &Session) -> Result<Vec<Ending>> {
-        let boards = self.boards.as_deref().map_or(Ok(vec![session.variant.board()]), boards)?;
+    fn endings(&self, setup: &Setup) -> Result<Vec<Ending>> {
+        let boards = self.boards.as_deref().map_or(Ok(vec![setup.variant.board()]), boards)?;
         let family: Vec<Option<String>> = match (&self.men, self.leapers) {
             (Some(list), _) => Feature::split(list).map(|man| Some(man.into())).collect(),
             (_, Some(leaps)) => survey::leapers(leaps.into(), self.longest_leap.into()).into_iter().map(Some).collect(),
@@ -83,7 +83,7 @@ impl Survey {
         }
         let mut endings = Vec::new();
         for (man, &board) in family.iter().flat_map(|man| boards.iter().map(move |board| (man, board))) {
-            let mut variant = session.adjusted(Variant::new(board))?;
+            let mut variant = setup.adjusted(Variant::new(board))?;
             man.iter().try_for_each(|man| variant.declare(&format!("X={man}")))?;
             let ending = Ending::parse(&variant.into(), &self.ending)?;
             if man.is_some() && ending.men().iter().all(|piece| piece.letter != 'X') {
@@ -96,16 +96,16 @@ impl Survey {
         Ok(endings)
     }
 
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let (endings, scoring) = (self.endings(session)?, session.scoring);
-        let results = survey::survey(&session.tables(), &endings, scoring, &self.output, self.discard)?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let (endings, scoring) = (self.endings(setup)?, setup.scoring);
+        let results = survey::survey(&setup.tables(), &endings, scoring, &self.output, self.discard)?;
         let mut rows =
             vec![["board", "men", "won", "longest win", "zugzwangs", "generally won"].map(String::from).to_vec()];
         let mut failures = String::new();
         for (ending, result) in endings.iter().zip(&results) {
             match result {
-                Ok(finding) if session.out.json => session.out.line(json!(finding))?,
-                Err(error) if session.out.json => session
+                Ok(finding) if setup.out.json => setup.out.line(json!(finding))?,
+                Err(error) if setup.out.json => setup
                     .out
                     .line(json!({"table": TableId::new(ending, scoring).identity(), "error": error.to_string()}))?,
                 Ok(finding) => rows.push(vec![
@@ -119,9 +119,9 @@ impl Survey {
                 Err(error) => failures += &format!("{}: error: {error}\n", ending.board()),
             }
         }
-        if !session.out.json {
+        if !setup.out.json {
             let (threshold, written) = (100.0 * GENERALLY_WON, FILES.join(", "));
-            session.out.line(format!(
+            setup.out.line(format!(
                 "{}{failures}\nWhite to move; depths in moves, by {}. Generally won means that he wins at least {threshold}% of the legal positions.\n\
                  Written to {}: {written}",
                 columns(&rows, 2..5),

@@ -8,7 +8,7 @@ use endlore::{
 };
 use serde_json::json;
 
-use super::{Session, output::columns};
+use super::{Setup, output::columns};
 
 /// List or remove cached tables
 #[derive(Args)]
@@ -38,12 +38,12 @@ fn file_name(table: &Cached) -> String {
 }
 
 impl Tables {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        let tables = session.tables();
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        let tables = setup.tables();
         let (mut cached, folder) = (tables.list()?, tables.folder().display());
         let removing = matches!(self.action, Some(Action::Remove { .. }));
         if let Some(Action::Remove { names, all }) = self.action {
-            if let Some(board) = session.board()? {
+            if let Some(board) = setup.board()? {
                 // A name has its board after its ending, unless that is the standard one.
                 let board_of = |table: &Cached| {
                     file_name(table)
@@ -56,7 +56,7 @@ impl Tables {
             }
             let mut chosen = vec![all; cached.len()];
             for name in names {
-                let endings = session.ending(&name).map(|ending| [ending.to_string(), ending.swapped().to_string()]);
+                let endings = setup.ending(&name).map(|ending| [ending.to_string(), ending.swapped().to_string()]);
                 let named = |table: &Cached| {
                     file_name(table) == name
                         || table.ending == name
@@ -83,7 +83,7 @@ impl Tables {
         };
         let each = |table: &Cached| json!({"file": file_name(table), "ending": table.ending, "bytes": table.bytes, "holds": holds(table)});
         let json = json!({"folder": folder.to_string(), if removing { "removed" } else { "tables" }: Vec::from_iter(cached.iter().map(each))});
-        session.out.result(&json, || {
+        setup.out.result(&json, || {
             let rows: Vec<_> =
                 cached.iter().map(|table| vec![file_name(table), size(table.bytes as f64), holds(table)]).collect();
             let total = size(cached.iter().map(|table| table.bytes).sum::<u64>() as f64);

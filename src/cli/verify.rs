@@ -8,7 +8,7 @@ use endlore::{
 };
 use serde_json::json;
 
-use super::Session;
+use super::Setup;
 
 /// Check every position of a table against its successors, with a move generator of its own
 #[derive(Args)]
@@ -35,19 +35,19 @@ fn gather(ending: &Ending, scoring: Scoring, ids: &mut Vec<TableId>) {
 }
 
 impl Verify {
-    pub fn run(self, session: &Session) -> Result<u8> {
-        self.check(session).or_else(|error| {
-            if session.out.json && error.exit_code() == 1 {
-                session.out.line(json!({"ok": false, "error": error.to_string()}))?;
+    pub fn run(self, setup: &Setup) -> Result<u8> {
+        self.check(setup).or_else(|error| {
+            if setup.out.json && error.exit_code() == 1 {
+                setup.out.line(json!({"ok": false, "error": error.to_string()}))?;
             }
             Err(error)
         })
     }
 
-    fn check(&self, session: &Session) -> Result<u8> {
-        let (ending, tables, mut ids) = (session.ending(&self.ending)?, session.tables(), Vec::new());
-        tables.table(&ending, session.scoring)?;
-        gather(&ending, session.scoring, &mut ids);
+    fn check(&self, setup: &Setup) -> Result<u8> {
+        let (ending, tables, mut ids) = (setup.ending(&self.ending)?, setup.tables(), Vec::new());
+        tables.table(&ending, setup.scoring)?;
+        gather(&ending, setup.scoring, &mut ids);
         let mut code = 0;
         for id in &ids[if self.all { 0 } else { ids.len() - 1 }..] {
             let (verdict, path) = (verify(&tables, id.ending(), id.scoring())?, tables.path(id.ending(), id.scoring()));
@@ -56,7 +56,7 @@ impl Verify {
                 "table": id.identity(), "path": path.to_string_lossy(), "ok": verdict.wrong == 0,
                 "checked": verdict.checked, "wrong": verdict.wrong, "faults": Vec::from_iter(verdict.faults.iter().map(fault)),
             });
-            session.out.result(&json, || {
+            setup.out.result(&json, || {
                 let faults = verdict.faults.iter().map(|fault| {
                     format!("  {}: stored {:?}, but its moves give {:?}\n", fault.fen, fault.stored, fault.expected)
                 });
