@@ -4,6 +4,7 @@ use endlore_mining::{
     induce::Search,
     strategy::{Counterexample, Fault, Proof},
 };
+use endlore_solver::Colour;
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,13 +15,18 @@ use crate::{
 fn fault(fault: Fault) -> &'static str {
     match fault {
         Fault::Loop => "The position has come again, so Black can go round for ever.",
-        Fault::LostWin => "The strategy's last move gives the win away.",
-        Fault::NoMove => "The strategy can force none of its goals here, so it has no move.",
+        Fault::LostWin => "The strategy's last move gives the result away.",
+        Fault::NoMove => "None of the strategy's statements gives a move here.",
     }
 }
 
-fn game(example: &Counterexample) -> String {
-    pgn("Counterexample", &example.start, &example.line, Some(fault(example.fault)))
+fn game(proof: &Proof, example: &Counterexample) -> String {
+    let rules = if proof.rules_at_fault.is_empty() {
+        String::new()
+    } else {
+        format!(" At fault: {}.", proof.rules_at_fault.join("; "))
+    };
+    pgn("Counterexample", &example.start, &example.line, Some(&format!("{}{rules}", fault(example.fault))))
 }
 
 /// What `prove --json` prints.
@@ -33,7 +39,7 @@ pub fn json(proof: &Proof) -> Value {
             spelled
         };
         let (san, uci): (Vec<String>, Vec<String>) = example.line.iter().map(spell).unzip();
-        json!({"fen": example.start.to_string(), "fault": example.fault, "san": san, "uci": uci, "pgn": game(example)})
+        json!({"fen": example.start.to_string(), "fault": example.fault, "rules": proof.rules_at_fault, "san": san, "uci": uci, "pgn": game(proof, example)})
     };
     let (longest, mean) = proof.shortest_path();
     json!({
@@ -43,16 +49,25 @@ pub fn json(proof: &Proof) -> Value {
         "path_efficiency": proof.path_efficiency, "roycroft_ratio": proof.roycroft_ratio,
         "proved_by_search": proof.proved_by_search, "shortest_path": {"longest_game": longest, "mean_game": mean},
         "counterexample": proof.counterexample.as_ref().map(counterexample),
+        "side": proof.side, "from_start": proof.from_start, "faults": proof.faults,
     })
 }
 
 /// Whether the strategy is proved, as a sentence.
 pub fn verdict(proof: &Proof) -> String {
+    let (kind, verb, opponent) =
+        if proof.side == Colour::White { ("won", "wins", "defence") } else { ("drawn", "holds", "attack") };
+    let start = if proof.from_start { " of its start set" } else { "" };
     match proof.won {
+        0 if proof.from_start || proof.side == Colour::Black => {
+            format!("There is no {kind} position{start}, so there is nothing to prove.")
+        }
         0 => "White wins no position, so there is nothing to prove.".into(),
-        won if proof.is_complete() => format!("Proved on all {} won positions, against every defence.", grouped(won)),
+        won if proof.is_complete() => {
+            format!("Proved on all {} {kind} positions{start}, against every {opponent}.", grouped(won))
+        }
         won => format!(
-            "Not proved: it wins {} of {} won positions ({}).",
+            "Not proved: it {verb} {} of {} {kind} positions{start} ({}).",
             grouped(proof.proved),
             grouped(won),
             percent(proof.proved, won)
@@ -78,7 +93,9 @@ pub fn cost(proof: &Proof) -> String {
 pub fn text(proof: &Proof) -> String {
     let (longest, mean) = proof.shortest_path();
     let mut text = verdict(proof) + "\n";
-    if proof.won > 0 {
+    if proof.won > 0 && proof.side == Colour::Black {
+        text += &format!("{} {}\n", cost(proof), against_search(proof));
+    } else if proof.won > 0 {
         text += &format!(
             "{} {}\nGames, in White's moves to mate or conversion: longest {}, mean {:.2}; shortest path {longest} and {mean:.2}.\n\
              Path efficiency {:.3}, Roycroft's ratio {:.3}.\n",
@@ -90,7 +107,16 @@ pub fn text(proof: &Proof) -> String {
             proof.roycroft_ratio
         );
     }
-    text + &proof.counterexample.as_ref().map_or(String::new(), |example| format!("\n{}", game(example)))
+    for blame in &proof.faults {
+        let rule = blame.rule.as_deref().unwrap_or_default();
+        let what = match blame.fault {
+            Fault::Loop => format!("Loops, as by {rule}, cost"),
+            Fault::LostWin => format!("Giving the result away by {rule} costs"),
+            Fault::NoMove => "Having no move costs".into(),
+        };
+        text += &format!("{what} {}.\n", counted(blame.positions, "position"));
+    }
+    text + &proof.counterexample.as_ref().map_or(String::new(), |example| format!("\n{}", game(proof, example)))
 }
 
 /// The comments at the head of an induced strategy's file.

@@ -2,13 +2,18 @@
 //!
 //! This crate joins [`solver`] and [`mining`] into one pipeline, and adds notation, diagrams and the report.
 
+pub mod cli;
+pub mod compare;
 pub mod diagram;
+pub mod engine;
 mod error;
 pub mod figures;
+pub mod learning;
 pub mod mine;
 pub mod notation;
 mod plot;
 mod report;
+pub mod strategies;
 pub mod survey;
 pub mod words;
 

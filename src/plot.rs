@@ -122,7 +122,7 @@ pub type Line = (String, Vec<Option<f64>>);
 /// Line plots over the same labels, one above another, as a whole SVG file with a legend.
 pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> Result<String> {
     const HEIGHT: usize = 230;
-    let width = (labels.len() * 52).clamp(640, 4000);
+    let width = (labels.iter().map(|label| if label.len() > 2 { 52 } else { 12 }).sum::<usize>()).clamp(640, 4000);
     let colour = |line: usize| match line {
         0 => BLUE,
         _ => {
@@ -165,7 +165,8 @@ pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> R
             .enumerate()
             .map(|(line, (name, _))| text(width + 10 + line / 38 * 90, 50 + line % 38 * 17, colour(line), name)),
     );
-    let (width, height) = (width + 20 + 90 * names.len().div_ceil(38), 40 + panels.len() * HEIGHT);
+    let longest = names.iter().map(|name| 8 * name.0.chars().count()).max().unwrap_or(0).saturating_sub(90);
+    let (width, height) = (width + 20 + longest + 90 * names.len().div_ceil(38), 40 + panels.len() * HEIGHT);
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{body}</svg>\n"
     ))

@@ -89,6 +89,19 @@ pub fn why(strategy: &Strategy, choice: Choice) -> String {
     if choice.moves == 1 { format!("reaches {aim}") } else { format!("forces {aim} within {} moves", choice.moves) }
 }
 
+/// Rows of cells in columns, those in `right` aligned to the right.
+pub fn columns(rows: &[Vec<String>], right: std::ops::Range<usize>) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cell = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if right.contains(&column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
+        };
+        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,6 +24,9 @@ pub enum Error {
         /// What is wrong.
         message: String,
     },
+    /// A failure of one of linfa's own models or checks.
+    #[error(transparent)]
+    Linfa(#[from] linfa::Error),
     /// A request that cannot be met.
     #[error("{0}")]
     Input(String),

@@ -17,11 +17,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+/// The names and texts of some `.lore` files in a folder of data/.
+macro_rules! shipped {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../data/", $folder, "/", $name, ".lore")))),*]
+    };
+}
+
 pub mod concept;
 pub mod dataset;
 mod error;
 pub mod induce;
 pub mod lore;
+pub mod moves;
 pub mod rules;
 pub mod strategy;
 pub mod text;

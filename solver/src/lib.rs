@@ -20,7 +20,7 @@ pub use error::{Error, Result, excerpt, size};
 pub use files::AtomicFile;
 pub use geometry::{Bits, Board, Offset, Square, Symmetry};
 pub use kernel::{Frontier, Movers, Retrograde, Step};
-pub use sets::{Buffer, Field, Lane, Placement, Set, Space};
+pub use sets::{Buffer, Field, Lane, Node, Placement, Ply, Set, Space, Web};
 pub use solve::Seeds;
 pub use table::{
     Building, Cached, Probe, ProbedMove, Progress, Rows, SideStats, Stats, Table, TableId, Tablebase, Zugzwang,

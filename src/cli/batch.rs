@@ -6,19 +6,19 @@ use std::{
     path::PathBuf,
 };
 
-use clap::Args;
-use endlore::{
+use crate::{
     Error, Result,
     mining::text,
     solver::{self, Position, Variant},
 };
+use clap::Args;
 use serde_json::{Value, json};
 
 use super::Setup;
 
 #[derive(Args)]
 pub struct Positions {
-    /// The position, as FEN or EPD
+    /// The position, as FEN, EPD, a lichess link or a list of men
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     position: Vec<String>,
     /// A file with a position on each line, or - for standard input
@@ -33,6 +33,11 @@ pub enum Answer {
 }
 
 impl Positions {
+    /// The position on the command line, if it has one.
+    pub fn single(&self, variant: &std::sync::Arc<Variant>) -> Option<Result<Position>> {
+        self.file.is_none().then(|| Ok(Position::from_fen(variant, &self.position.join(" "))?))
+    }
+
     /// Prints each position's answer. In a file, a failure is printed in its place and sets the exit code.
     pub fn answer(
         &self,

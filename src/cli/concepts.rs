@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-use endlore::{
+use crate::{
     Result,
     mining::{
         Context, Document, Feature, Formula, Scope,
@@ -11,6 +10,7 @@ use endlore::{
     },
     solver::{Colour, Ending, Tablebase},
 };
+use clap::{Args, ValueEnum};
 
 use super::{Setup, output::refuse_to_overwrite};
 
@@ -28,7 +28,11 @@ impl Concepts {
     }
 
     pub fn scope(&self, ending: &Ending) -> Result<Scope> {
-        Ok(self.files.iter().try_fold(Scope::new(ending)?, |scope, path| scope.with(&Document::read(path)?))?)
+        Ok(self.documents()?.iter().try_fold(Scope::new(ending)?, Scope::with)?)
+    }
+
+    pub fn documents(&self) -> Result<Vec<Document>> {
+        Ok(self.files.iter().map(|path| Document::read(path)).collect::<crate::mining::Result<_>>()?)
     }
 
     pub fn context<'a>(&self, setup: &Setup, tables: &'a Tablebase, ending: &Ending) -> Result<Context<'a>> {
@@ -82,6 +86,7 @@ impl Filter {
         let condition = Formula::parse("--where", text)?;
         if Program::compile(scope, Colour::White, [(&condition, Some(Kind::Condition))])?.oriented
             && !text.contains("symmetries")
+            && scope.group().len() > 1
         {
             setup.out.notice(
                 "note: squares and directions are read in each position's canonical orientation, with White's king as near a1 as \

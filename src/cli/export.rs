@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use endlore::{
+use crate::{
     Error, Result,
-    mining::dataset::{self, Population},
-    solver::{AtomicFile, excerpt},
+    mining::dataset::{self, Format, Layout, Population},
+    solver::{AtomicFile, Colour, excerpt},
     words::counted,
 };
+use clap::Args;
 use serde_json::json;
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
     concepts::{Concepts, FeatureChoice, Filter},
 };
 
-/// Write an ending's positions, with their results and features, to Parquet
+/// Write an ending's positions, with their results and features, to Parquet, Arrow or CSV
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  endlore export KRvK -o krk.parquet --turn black --features 'room(k),in_check' --fen"
@@ -24,7 +24,7 @@ use super::{
 pub struct Export {
     /// The ending, White's men first
     ending: String,
-    /// The Parquet file to write
+    /// The file to write: .parquet, .arrow, .csv, or .data for the layout of UCI's krkopt
     #[arg(short, long, value_name = "F")]
     output: PathBuf,
     #[command(flatten)]
@@ -36,7 +36,19 @@ pub struct Export {
     /// Only so many symmetry classes, chosen uniformly
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// The sample's seed
+    /// Spread the sample as equally as can be over the results, or over the depths too
+    #[arg(long, value_name = "BY", requires = "sample", value_parser = ["result", "depth"])]
+    stratify: Option<String>,
+    /// Add a column that puts this share of the symmetry classes in `test`, and the rest in `train`
+    #[arg(long, value_name = "SHARE")]
+    split: Option<f64>,
+    /// Add a column of all the optimal moves
+    #[arg(long)]
+    optimal: bool,
+    /// Write a row for each legal move, with its result and the depth that it loses
+    #[arg(long)]
+    moves: bool,
+    /// The seed of the sample and the split
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Only the Ith of N equal parts; count I from 1, or from 0
@@ -60,22 +72,42 @@ fn shard(text: &str) -> Result<(usize, usize)> {
 impl Export {
     pub fn run(self, setup: &Setup) -> Result<u8> {
         let (ending, tables, path) = (setup.ending(&self.ending)?, setup.tables(), self.output.display());
-        let extension = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if ["csv", "tsv", "txt", "json", "arrow", "ipc", "feather", "xlsx", "data", "lore"].contains(&&*extension) {
-            return Err(Error::Input(format!("{path}: export writes Parquet; end the name in .parquet")));
+        let (format, mut layout) = (Format::of(&self.output)?, Layout::default());
+        (layout.fen, layout.optimal, layout.moves, layout.split, layout.seed) =
+            (self.fen, self.optimal, self.moves, self.split, self.seed);
+        if format == Format::Krkopt
+            && (self.fen || self.optimal || self.moves || self.split.is_some() || self.features.list.is_some())
+        {
+            return Err(Error::Input("krkopt's layout has squares and depths alone; write .csv for more".into()));
         }
         let shard = self.shard.as_deref().map(shard).transpose()?;
         self.concepts.protect(&self.output)?;
         let context = self.concepts.context(setup, &tables, &ending)?;
-        let export = dataset::Export::new(&context, &self.features.features(context.scope())?, self.fen)?;
-        let mut file = AtomicFile::create(&self.output)?;
+        let export = dataset::Export::with_layout(&context, &self.features.features(context.scope())?, layout)?;
+        let file = AtomicFile::create(&self.output)?;
         let condition = self.filter.condition(setup, context.scope())?;
-        let mut population = Population::new(&context, self.filter.turn(), condition.as_ref())?;
-        self.sample.inspect(|&classes| population.sample(classes, self.seed));
+        let turn = self.filter.turn().or((format == Format::Krkopt).then_some(Colour::Black));
+        let mut population = Population::new(&context, turn, condition.as_ref())?;
+        match (self.sample, self.stratify) {
+            (Some(classes), Some(by)) => population.stratify(&context, classes, by == "depth", self.seed)?,
+            (Some(classes), None) => population.sample(classes, self.seed),
+            _ => {}
+        }
         shard.inspect(|&(shard, shards)| population.shard(shard, shards));
-        export.write(&population, &mut file)?;
-        file.commit()?;
-        let (rows, columns) = (population.classes(), Vec::from_iter(export.columns()));
+        let rows = export.save(&population, format, file)?;
+        let men = ending.men();
+        let columns: Vec<String> = match format {
+            Format::Krkopt => {
+                let slots = Colour::BOTH
+                    .into_iter()
+                    .flat_map(|side| (0..ending.men().len()).filter(move |&slot| men[slot].colour == side));
+                slots
+                    .flat_map(|slot| ["file", "rank"].map(|axis| format!("{}_{axis}", ending.slot_name(slot))))
+                    .chain(["depth".into()])
+                    .collect()
+            }
+            _ => export.columns().map(String::from).collect(),
+        };
         let json = json!({"path": path.to_string(), "rows": rows, "columns": columns});
         setup.out.result(&json, || {
             format!("wrote {} and {} to {path}", counted(rows, "row"), counted(columns.len(), "column"))

@@ -2,13 +2,13 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use clap::Args;
-use endlore::{
+use crate::{
     Error, Result, figures,
     mining::induce::{Search, induce},
     solver::{AtomicFile, Ending},
     words::percent,
 };
+use clap::Args;
 
 use super::{
     Setup,
@@ -50,7 +50,7 @@ impl SearchOptions {
 pub fn attacker_as_white(setup: &Setup, name: &str) -> Result<Ending> {
     let ending = setup.ending(name)?;
     let is_bare = |colour| ending.side(colour).count() == 1;
-    if is_bare(endlore::solver::Colour::White) && !is_bare(endlore::solver::Colour::Black) {
+    if is_bare(crate::solver::Colour::White) && !is_bare(crate::solver::Colour::Black) {
         setup.out.notice(&format!("strategies play White, so {ending} is taken as {}", ending.swapped()));
         return Ok(ending.swapped());
     }

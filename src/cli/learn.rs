@@ -3,43 +3,78 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use endlore::{
-    Error, Result,
-    mining::{
-        Feature,
-        dataset::Dataset,
-        rules::{self, Limit, Task},
-    },
-    solver::AtomicFile,
-    words::{self, counted, grouped, percent},
-};
-use serde_json::json;
 
 use super::{
     Setup,
     concepts::{Concepts, FeatureChoice, Filter},
     output::refuse_to_overwrite,
 };
+use crate::{
+    Error, Result, diagram, learning,
+    mining::{
+        Context, Feature,
+        dataset::Dataset,
+        rules::{Family, Learner, Task},
+    },
+    solver::AtomicFile,
+};
 
-/// Learn a decision tree from every position of an ending, or a Parquet file, and print it as rules
+/// Learn rules from every position of an ending, or every row of a file
 #[derive(Args)]
-#[command(after_help = "Example:\n  endlore learn KRvK --target result --turn black --exact -o rules.lore")]
+#[command(
+    after_help = "Examples:\n  endlore learn KPvK --turn white --learner list --exact --invent -o rules.lore\n  \
+                        endlore learn games.csv --target outcome --exact --folds 10"
+)]
 pub struct Learn {
-    /// An ending, or a Parquet file
+    /// An ending, or a Parquet, Arrow or CSV file
     #[arg(value_name = "DATASET-OR-ENDING")]
     source: String,
-    /// What to predict: a column; or for an ending result, depth, depth_band, or any number or condition
-    #[arg(long, value_name = "COLUMN", default_value = "result", allow_hyphen_values = true)]
-    target: String,
+    /// What to predict: a column; or for an ending result, depth, depth_band, optimal, or any number or condition
+    /// [default: result, or a file's last column]
+    #[arg(long, value_name = "COLUMN", allow_hyphen_values = true)]
+    target: Option<String>,
     /// The .lore file to write
     #[arg(short, long, value_name = "F")]
     output: Option<PathBuf>,
-    /// Grow until no row is wrong, adding the men's files and ranks to the default features
-    #[arg(long, conflicts_with = "leaves")]
+    /// tree, list (ordered rules with exceptions), regression (a tree for a number) or sum
+    #[arg(long, value_name = "KIND", default_value = "tree")]
+    learner: String,
+    /// Go on until no row is wrong. Without --invent, this adds the men's files and ranks to the default features
+    #[arg(long, conflicts_with_all = ["leaves", "max_size", "max_depth"])]
     exact: bool,
-    /// The most leaves in the tree
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
-    leaves: u32,
+    /// The most leaves in a tree [default: 20, if nothing else limits it]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    leaves: Option<u32>,
+    /// The most tests on the way to a leaf
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// The greatest size [default: 30 for a list, 6 for a sum]
+    #[arg(long, value_name = "N")]
+    max_size: Option<usize>,
+    /// Never give this verdict wrongly [default: win, or else loss or true]
+    #[arg(long, value_name = "VERDICT", num_args = 0..=1, default_missing_value = "")]
+    one_sided: Option<String>,
+    /// Offer the ending's concepts and new compositions of the built-ins too, and define those that are kept
+    #[arg(long)]
+    invent: bool,
+    /// Also measure the learner on this share of the rows, held out
+    #[arg(long, value_name = "SHARE", conflicts_with = "folds")]
+    holdout: Option<f64>,
+    /// Also measure it by cross-validation
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=100))]
+    folds: Option<u16>,
+    /// The changes that are tried on a list
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    steps: u64,
+    /// The seed of those, and of the rows held out
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Make the rules a feature with this name, for a later `learn --concepts`
+    #[arg(long = "as", value_name = "NAME")]
+    name: Option<String>,
+    /// Print the rules in plain English
+    #[arg(long)]
+    english: bool,
     #[command(flatten)]
     features: FeatureChoice,
     #[command(flatten)]
@@ -52,61 +87,123 @@ impl Learn {
     pub fn run(self, setup: &Setup) -> Result<u8> {
         self.output.iter().try_for_each(|output| refuse_to_overwrite(Path::new(&self.source), output))?;
         self.output.iter().try_for_each(|output| self.concepts.protect(output))?;
+        let (family, tables): (Family, _) = (self.learner.parse()?, setup.tables());
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let is_file = Path::new(&self.source).is_file()
             || (self.source.contains(['.', '/']) && setup.ending(&self.source).is_err());
-        let task = if is_file { self.on_dataset() } else { self.on_ending(setup) }?;
+        let context =
+            (!is_file).then(|| self.concepts.context(setup, &tables, &setup.ending(&self.source)?)).transpose()?;
+        let task = context.as_ref().map_or_else(|| self.on_dataset(), |context| self.on_ending(setup, context))?;
         task.notices.iter().for_each(|notice| setup.out.notice(notice));
-        let set = task.learn(if self.exact { Limit::Exact } else { Limit::Leaves(self.leaves as usize) })?;
-        let size = set.size(task.scope.as_ref())?;
-        let summary = format!(
-            "{}: {}, size {size}; {} wrong of {} ({} right, against {} for the commonest answer).",
-            words::question(&set),
-            counted(set.rules.len(), "rule"),
-            grouped(set.errors),
-            counted(set.rows, "row"),
-            percent(set.rows - set.errors, set.rows),
-            percent(set.rows - set.baseline_errors, set.rows),
-        );
+        let (learner, progress) = (self.learner(family, &task), setup.out.progress());
+        let held_out = match (self.holdout, self.folds) {
+            (Some(share), _) => Some(task.hold_out(&learner, share, &*progress)?),
+            (_, folds) => folds.map(|folds| task.cross_validate(&learner, folds.into(), &*progress)).transpose()?,
+        };
+        let learned = task.fit(&learner, &*progress)?;
+        let summary = learning::summary(&learned, held_out.as_ref());
         if let Some(mut file) = file {
-            file.append(rules::write(task.scope.as_ref(), std::slice::from_ref(&set), &summary)?.as_bytes())?;
+            let remarks = [vec![self.command()], summary.clone()].concat();
+            file.append(
+                task.write(context.as_ref(), &learned, self.name.as_deref(), &remarks, &diagram::text)?.as_bytes(),
+            )?;
             file.commit()?;
         }
-        let json = json!({"rows": set.rows, "errors": set.errors, "rules": set.rules.len(), "size": size, "baseline_errors": set.baseline_errors});
-        setup.out.result(&json, || format!("{}\n{summary}", set.statement()))?;
-        if self.exact && set.errors > 0 {
+        setup.out.result(&learning::json(&learned, held_out.as_ref()), || {
+            let english = learned.set.rules.iter().map(|rule| rule.words() + "\n");
+            let rules = if self.english && learned.sum.is_none() {
+                english.collect()
+            } else {
+                task.definitions(&learned) + &learned.statement()
+            };
+            format!("{rules}\n{}\n{}", learning::tables(&learned, held_out.as_ref()), summary.join("\n"))
+        })?;
+        let inexact = self.exact && learned.set.errors > 0;
+        if inexact {
             setup.out.notice("not exact: some rows with the same features have different answers");
         }
-        Ok(u8::from(self.exact && set.errors > 0))
+        Ok(inexact.into())
+    }
+
+    fn learner(&self, family: Family, task: &Task) -> Learner {
+        let mut learner = Learner::new(family);
+        let unlimited = !self.exact && self.leaves.is_none() && self.max_size.or(self.max_depth).is_none();
+        learner.leaves = self
+            .leaves
+            .map(|leaves| leaves as usize)
+            .or((unlimited && matches!(family, Family::Tree | Family::Regression)).then_some(20));
+        learner.size = self.max_size.or((unlimited && family == Family::List).then_some(30));
+        let usual = ["win", "loss", "true"]
+            .into_iter()
+            .find(|usual| task.verdicts().iter().any(|own| own == usual))
+            .unwrap_or("win");
+        learner.one_sided =
+            self.one_sided.as_ref().map(|verdict| if verdict.is_empty() { usual.into() } else { verdict.clone() });
+        (learner.depth, learner.steps, learner.seed) = (self.max_depth, self.steps, self.seed);
+        learner
+    }
+
+    /// The options that decide what is learned.
+    fn command(&self) -> String {
+        fn option(name: &str, value: Option<impl ToString>) -> String {
+            let quoted = |text: String| {
+                if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text } else { format!("'{text}'") }
+            };
+            value.map_or(String::new(), |value| format!(" --{name} {}", quoted(value.to_string())).trim_end().into())
+        }
+        let listing = self.learner == "list";
+        let options = [
+            option("target", self.target.as_ref()),
+            option("turn", self.filter.turn().map(|turn| turn.name())),
+            option("learner", Some(&self.learner)),
+            option("exact", self.exact.then_some("")),
+            option("leaves", self.leaves),
+            option("max-depth", self.max_depth),
+            option("max-size", self.max_size),
+            option("one-sided", self.one_sided.as_ref()),
+            option("invent", self.invent.then_some("")),
+            option("features", self.features.list.as_ref()),
+            option("steps", listing.then_some(self.steps)),
+            option("seed", listing.then_some(self.seed)),
+        ];
+        format!(
+            "endlore learn {}{}",
+            Path::new(&self.source).file_name().unwrap_or_default().display(),
+            options.concat()
+        )
     }
 
     fn on_dataset(&self) -> Result<Task> {
-        if self.filter.has_condition() {
-            return Err(Error::Input("--where applies to an ending; filter a dataset when it is exported".into()));
+        if self.filter.has_condition() || self.invent {
+            return Err(Error::Input(
+                "--where and --invent apply to an ending; choose a dataset's rows and features when it is exported"
+                    .into(),
+            ));
         }
-        let names = self.features.list.as_deref().map(|list| Feature::split(list).collect::<Vec<_>>());
-        Ok(Task::on_dataset(
-            &Dataset::open(Path::new(&self.source))?,
-            &self.target,
-            self.filter.turn(),
-            names.as_deref(),
-        )?)
+        let (dataset, names) = (
+            Dataset::open(Path::new(&self.source))?,
+            self.features.list.as_deref().map(|list| Feature::split(list).collect::<Vec<_>>()),
+        );
+        let usual = dataset.names().find(|&name| name == "result").or(dataset.names().last()).unwrap_or("result");
+        Ok(Task::on_dataset(&dataset, self.target.as_deref().unwrap_or(usual), self.filter.turn(), names.as_deref())?)
     }
 
-    fn on_ending(&self, setup: &Setup) -> Result<Task> {
-        let (ending, tables) = (setup.ending(&self.source)?, setup.tables());
-        let context = self.concepts.context(setup, &tables, &ending)?;
-        let mut features = self.features.features(context.scope())?;
-        for slot in (0..ending.men().len()).filter(|_| self.exact && self.features.list.is_none()) {
-            for axis in ["file", "rank"] {
-                features.push(Feature::expression("a feature", &format!("{axis}({})", ending.slot_name(slot)))?);
-            }
+    fn on_ending(&self, setup: &Setup, context: &Context) -> Result<Task> {
+        let (ending, scope) = (context.ending(), context.scope());
+        let mut features = self.features.features(scope)?;
+        features.extend(if self.invent { learning::inventions(scope)? } else { vec![] });
+        let squares = self.exact && self.features.list.is_none() && !self.invent;
+        for (slot, axis) in
+            (0..ending.men().len()).filter(|_| squares).flat_map(|slot| [(slot, "file"), (slot, "rank")])
+        {
+            features.push(Feature::expression("a feature", &format!("{axis}({})", ending.slot_name(slot)))?);
         }
+        let condition = self.filter.condition(setup, scope)?;
         Ok(Task::on_ending(
-            &context,
-            &self.target,
+            context,
+            self.target.as_deref().unwrap_or("result"),
             self.filter.turn(),
-            self.filter.condition(setup, context.scope())?.as_ref(),
+            condition.as_ref(),
             features,
         )?)
     }

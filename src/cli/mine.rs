@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use endlore::{
+use crate::{
     Result, figures,
     mine::{FILES, Findings, mine},
     solver::{Colour, size},
     words::{self, counted, grouped, percent},
 };
+use clap::Args;
 
 use super::{
     Setup,

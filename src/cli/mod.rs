@@ -2,6 +2,9 @@
 
 mod advise;
 mod batch;
+mod check;
+mod compare;
+mod completions;
 mod concepts;
 mod export;
 mod features;
@@ -13,72 +16,92 @@ mod options;
 mod output;
 mod probe;
 mod prove;
+mod query;
 mod solve;
 mod stats;
+mod strategy;
+mod subgoals;
 mod survey;
 mod tables;
+mod test;
 mod verify;
 
-use clap::{Parser, Subcommand};
-use endlore::Result;
+use std::{ffi::OsString, io::ErrorKind};
 
+use clap::{Parser, Subcommand};
+
+use crate::{Error, Result, solver::AtomicFile};
 use options::{Options, Setup};
-pub use output::note;
 
 /// Solves chess endgames, learns rules and strategies from them, and proves those on every position.
 #[derive(Parser)]
 #[command(
+    name = "endlore",
     version,
     after_help = "Exit codes: 0 success; 1 a failed check (not proved, table wrong or damaged); 2 bad input.\n\n\
                   Example:\n  endlore mine KRvK -o out/krk"
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
     options: Options,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Mine(mine::Mine),
-    Solve(solve::Solve),
-    Verify(verify::Verify),
-    Stats(stats::Stats),
-    Probe(probe::Probe),
-    Survey(survey::Survey),
-    Tables(tables::Tables),
-    Features(features::Features),
-    Find(find::Find),
-    Export(export::Export),
-    Learn(learn::Learn),
-    Induce(induce::Induce),
-    Prove(prove::Prove),
-    Advise(advise::Advise),
+macro_rules! commands {
+    ($($module:ident::$name:ident),*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name($module::$name)),*
+        }
+
+        impl Command {
+            fn run(self, setup: &Setup) -> Result<u8> {
+                match self {
+                    $(Command::$name(command) => command.run(setup)),*
+                }
+            }
+        }
+    };
 }
 
-impl Cli {
-    /// Runs the command, and returns its exit code.
-    pub fn run(self) -> Result<u8> {
-        let setup = Setup::new(self.options)?;
-        // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
-        let code = rayon::scope(|_| match self.command {
-            Command::Mine(command) => command.run(&setup),
-            Command::Features(command) => command.run(&setup),
-            Command::Find(command) => command.run(&setup),
-            Command::Export(command) => command.run(&setup),
-            Command::Learn(command) => command.run(&setup),
-            Command::Induce(command) => command.run(&setup),
-            Command::Prove(command) => command.run(&setup),
-            Command::Advise(command) => command.run(&setup),
-            Command::Solve(command) => command.run(&setup),
-            Command::Verify(command) => command.run(&setup),
-            Command::Survey(command) => command.run(&setup),
-            Command::Stats(command) => command.run(&setup),
-            Command::Probe(command) => command.run(&setup),
-            Command::Tables(command) => command.run(&setup),
-        })?;
-        setup.out.flush()?;
-        Ok(code)
+commands!(
+    mine::Mine,
+    solve::Solve,
+    verify::Verify,
+    stats::Stats,
+    probe::Probe,
+    survey::Survey,
+    tables::Tables,
+    features::Features,
+    find::Find,
+    test::Test,
+    export::Export,
+    query::Query,
+    learn::Learn,
+    check::Check,
+    induce::Induce,
+    prove::Prove,
+    advise::Advise,
+    compare::Compare,
+    subgoals::Subgoals,
+    completions::Completions
+);
+
+/// Runs a command line, whose first argument is the program's name, and returns its exit code. It takes over the
+/// process's handling of interrupts.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    // Without the handler, an interrupt only leaves hidden drafts behind.
+    let _ = ctrlc::set_handler(|| AtomicFile::abandon_all(|| std::process::exit(130)));
+    let Cli { command, options } = Cli::parse_from(arguments);
+    // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
+    let run = |setup: Setup| rayon::scope(|_| command.run(&setup)).and_then(|code| setup.out.flush().map(|()| code));
+    match Setup::new(options).and_then(run) {
+        Ok(code) => code,
+        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            output::note(&format!("error: {error}"));
+            error.exit_code()
+        }
     }
 }

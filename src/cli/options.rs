@@ -2,11 +2,11 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use clap::Args;
-use endlore::{
+use crate::{
     Error, Result,
     solver::{Board, Building, Ending, Scoring, Tablebase, Variant},
 };
+use clap::Args;
 
 use super::output::Output;
 

@@ -7,7 +7,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use endlore::{Result, solver::Progress};
+pub use crate::words::columns;
+use crate::{Result, solver::Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -103,25 +104,19 @@ impl Drop for Output {
     }
 }
 
-/// Rows of cells in columns, those in `right` aligned to the right.
-pub fn columns(rows: &[Vec<String>], right: std::ops::Range<usize>) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cell = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if right.contains(&column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
-        };
-        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
-}
-
 /// Fails if a command would write its result over its own input.
 pub fn refuse_to_overwrite(input: &std::path::Path, output: &std::path::Path) -> Result<()> {
     match (input.canonicalize(), output.canonicalize()) {
         (Ok(input), Ok(same)) if input == same => {
-            Err(endlore::Error::Input(format!("{} is the input; write to another file", output.display())))
+            Err(crate::Error::Input(format!("{} is the input; write to another file", output.display())))
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a whole file, or nothing.
+pub fn save(path: &std::path::Path, text: &str) -> Result<()> {
+    let mut file = crate::solver::AtomicFile::create(path)?;
+    file.append(text.as_bytes())?;
+    Ok(file.commit()?)
 }

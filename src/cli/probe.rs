@@ -1,12 +1,12 @@
 //! `endlore probe`
 
-use clap::Args;
-use endlore::{
+use crate::{
     Result,
     notation::{pgn, san, uci},
     solver::{Outcome, Position, ProbedMove, Tablebase},
     words,
 };
+use clap::Args;
 use serde_json::json;
 
 use super::{

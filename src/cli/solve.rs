@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use clap::Args;
-use endlore::{
+use crate::{
     Result,
     solver::{Error, size},
 };
+use clap::Args;
 use serde_json::json;
 
 use super::Setup;

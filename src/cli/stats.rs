@@ -1,11 +1,11 @@
 //! `endlore stats`
 
-use clap::Args;
-use endlore::{
+use crate::{
     Result,
     solver::{Colour, Metric, SideStats, Zugzwang},
     words::{self, counted, grouped},
 };
+use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Setup, output::columns};

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use endlore::{
+use crate::{
     Error, Result,
     mining::Feature,
     solver::{Board, Ending, TableId, Variant, excerpt},
     survey::{self, FILES, GENERALLY_WON},
     words::{grouped, percent},
 };
+use clap::Args;
 use serde_json::json;
 
 use super::{Setup, output::columns};

@@ -1,11 +1,11 @@
 //! `endlore tables`
 
-use clap::{Args, Subcommand};
-use endlore::{
+use crate::{
     Error, Result,
     solver::{self, Board, Cached, size},
     words::counted,
 };
+use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{Setup, output::columns};

@@ -1,11 +1,11 @@
 //! `endlore verify`
 
-use clap::Args;
-use endlore::{
+use crate::{
     Result,
     solver::{Colour, Ending, Fault, Metric, Scoring, TableId, verify},
     words::grouped,
 };
+use clap::Args;
 use serde_json::json;
 
 use super::Setup;

@@ -7,11 +7,13 @@ use super::{
     geometry::{Distance, corners, is_light, margins},
     graph::{Arithmetic::*, Graph, Id, Input, Op, SetOp},
     play::mask,
+    program::closure,
 };
 use crate::Result;
 
 /// The most moves that `safe` may look ahead.
 const LONGEST_GUARD: i32 = 100;
+const DEEPEST: i32 = endlore_solver::Value::MAX_PLIES as i32 / 2;
 
 /// A name that every ending has.
 pub struct Builtin {
@@ -97,6 +99,8 @@ pub static BUILTINS: &[Builtin] = &[
         };
         pairs(c, a, offset).map(|all| Term::Number(c.graph.fold(Min, &all)))
     }),
+    builtin("files_apart(a, b)", "files from one to the other", |c, a| apart(c, a, 0)),
+    builtin("ranks_apart(a, b)", "ranks from one to the other", |c, a| apart(c, a, 1)),
     builtin("in_line(a, b)", "on one rank, file or diagonal", |c, a| {
         pairs(c, a, Graph::in_line).map(|all| Term::Condition(c.graph.fold(Max, &all)))
     }),
@@ -115,6 +119,14 @@ pub static BUILTINS: &[Builtin] = &[
         let (set, by) = (c.squares(&a[0])?, (fixed(c, &a[1])? as isize, fixed(c, &a[2])? as isize));
         Ok(Term::Squares(c.graph.set(SetOp::Shift(set, by))))
     }),
+    builtin(
+        "view(man, square)",
+        "a square, with the board turned to bring a man, and then the kings, nearest a1",
+        |c, a| {
+            let (anchor, square) = (c.square(&a[0])?, c.square(&a[1])?);
+            Ok(Term::Square(c.graph.view(anchor, square)))
+        },
+    ),
     builtin("region(square, squares)", "the part of a set that king's steps from a square reach within it", |c, a| {
         let (start, open) = (c.square(&a[0])?, c.squares(&a[1])?);
         Ok(Term::Squares(c.graph.set(SetOp::Region(start, open))))
@@ -144,6 +156,10 @@ pub static BUILTINS: &[Builtin] = &[
             Ok(Term::Squares(c.graph.attacks(&c.men(&a[0])?, mask(&through))))
         },
     ),
+    builtin("attacks_from(man, square)", "the squares that a man would attack if he stood on a square", |c, a| {
+        let (&[slot], from) = (&c.men(&a[0])?[..], c.square(&a[1])?) else { return Err(c.mismatch(&a[0], "one man")) };
+        Ok(Term::Squares(c.graph.attacks_from(slot, from)))
+    }),
     builtin("attacked(men)", "an enemy man attacks it", |c, a| {
         any_man(c, a, |graph, slot| graph.attacked_by(slot, !graph.colour(slot)))
     }),
@@ -151,8 +167,13 @@ pub static BUILTINS: &[Builtin] = &[
         any_man(c, a, |graph, slot| graph.attacked_by(slot, graph.colour(slot)))
     }),
     builtin("pinned(men)", "it alone shields its king from an enemy rider", |c, a| any_man(c, a, Graph::pinned)),
+    builtin("forks(men)", "it attacks two or more enemy men", |c, a| any_man(c, a, Graph::forks)),
+    builtin("skewered(men)", "an enemy rider attacks its king, and would attack it if the king left", |c, a| {
+        any_man(c, a, Graph::skewered)
+    }),
     builtin("check", "the side to move is in check", |c, _| {
-        Ok(Term::Condition(c.graph.attacked_by(c.turn.index(), !c.turn)))
+        let each = Colour::BOTH.map(|side| c.graph.attacked_by(side.index(), !side));
+        Ok(Term::Condition(c.graph.fold(Max, &each)))
     }),
     builtin("moves(men)", "the squares that men could legally move to if it were their turn", |c, a| {
         let each: Vec<Id> = c.men(&a[0])?.into_iter().map(|slot| c.graph.moves(slot)).collect();
@@ -179,8 +200,41 @@ pub static BUILTINS: &[Builtin] = &[
         }
         Ok(Term::Number(c.graph.fold(Min, &each)))
     }),
-    builtin("white_to_move", "White has the move", |c, _| {
-        Ok(Term::Condition(c.graph.constant((c.turn == Colour::White).into())))
+    builtin("in_square(pawns)", "the enemy king is in its square, counting the move and a double step", |c, a| {
+        c.oriented |= !c.graph.ending.has_pawns();
+        any_man(c, a, Graph::in_square)
+    }),
+    builtin(
+        "material(men)",
+        "in pawns: 3 for a knight or bishop, 5 a rook, 9 a queen, and others by their moves",
+        |c, a| {
+            let worth = c.men(&a[0])?.into_iter().map(|slot| c.graph.worth(slot)).sum();
+            Ok(Term::Number(c.graph.constant(worth)))
+        },
+    ),
+    builtin("white_to_move", "White has the move", |c, _| Ok(Term::Condition(c.graph.has_move(Colour::White)))),
+    builtin("before(a)", "of a move: anything, in the position that it is made from", |c, a| {
+        about_move(c)?;
+        Ok(match a[0].0 {
+            Term::Number(id) => Term::Number(c.graph.before(id)),
+            Term::Condition(id) => Term::Condition(c.graph.before(id)),
+            _ => match c.square(&a[0]) {
+                Ok(square) => Term::Square(c.graph.before(square)),
+                Err(_) => c.squares(&a[0]).map(|set| Term::Squares(c.graph.set(SetOp::Before(set))))?,
+            },
+        })
+    }),
+    builtin("after(a)", "of a move: anything, in the position that it leads to, as if written bare", |c, a| {
+        about_move(c).map(|()| a[0].0.clone())
+    }),
+    builtin("moved(men)", "of a move: it is made by one of them", |c, a| {
+        about_move(c)?;
+        any_man(c, a, |graph, slot| {
+            let now = graph.man(slot);
+            let earlier = graph.before(now);
+            let stayed = graph.arithmetic(Equal, now, earlier);
+            graph.not(stayed)
+        })
     }),
     builtin(
         "safe(n)",
@@ -193,18 +247,65 @@ pub static BUILTINS: &[Builtin] = &[
             _ => Err(c.error(a[0].1, format!("`safe` looks 0 to {LONGEST_GUARD} moves ahead"))),
         },
     ),
+    builtin(
+        "moves_to(condition)",
+        "search: White's moves to force it after a move of his, or -1 if he cannot",
+        |c, a| {
+            let goal = searched(c, &a[0])?;
+            Ok(Term::Number(c.graph.add(Op::Input(Input::MovesTo(goal)), (-1, DEEPEST))))
+        },
+    ),
+    builtin(
+        "fortress(condition)",
+        "search: Black can make it hold after every move of his, until he is saved or for ever",
+        |c, a| {
+            let pattern = searched(c, &a[0])?;
+            Ok(Term::Condition(c.graph.add(Op::Input(Input::Fortress(pattern)), (0, 1))))
+        },
+    ),
     builtin("win", "oracle: the side to move wins", |c, _| result_is(c, 1)),
     builtin("draw", "oracle: the position is drawn", |c, _| result_is(c, 0)),
     builtin("loss", "oracle: the side to move loses", |c, _| result_is(c, -1)),
     builtin("cursed", "oracle: drawn by the 50-move rule alone; never so without `--rule50`", |c, _| {
-        c.oracle = true;
-        Ok(Term::Condition(c.graph.add(Op::Input(Input::Cursed), (0, 1))))
+        oracle(c, Input::Cursed)
+    }),
+    builtin("only_move", "oracle: the side to move wins or draws, and just one move keeps that", |c, _| {
+        oracle(c, Input::OnlyMove)
+    }),
+    builtin("zugzwang", "oracle: the side to move would get a better result by passing", |c, _| {
+        oracle(c, Input::Zugzwang)
     }),
     builtin("depth", "oracle: the moves that the winner still has to make, or -1 if drawn", |c, _| {
         c.oracle = true;
-        Ok(Term::Number(c.graph.add(Op::Input(Input::Depth), (-1, endlore_solver::Value::MAX_PLIES as i32 / 2))))
+        Ok(Term::Number(c.graph.add(Op::Input(Input::Depth), (-1, DEEPEST))))
     }),
 ];
+
+fn oracle(c: &mut Compiler, input: Input) -> Result<Term> {
+    c.oracle = true;
+    Ok(Term::Condition(c.graph.add(Op::Input(input), (0, 1))))
+}
+
+fn about_move(c: &mut Compiler) -> Result<()> {
+    c.about_move = true;
+    let message = "this speaks of a move, so it belongs in advice, in rules for `optimal`, or in rows of moves";
+    if c.moves_allowed { Ok(()) } else { Err(c.error(c.call, message)) }
+}
+
+/// A condition that is searched for with no bound, which counts as reading the oracle.
+fn searched(c: &mut Compiler, condition: &Placed) -> Result<Id> {
+    c.oracle = true;
+    let id = c.condition(condition)?;
+    if closure(&c.graph.nodes, [id]).iter().any(|&part| c.graph.nodes[part].op.earlier().is_some()) {
+        return Err(c.error(condition.1, "expected a condition on a position, but this speaks of a move"));
+    }
+    Ok(id)
+}
+
+fn apart(c: &mut Compiler, arguments: &[Placed], axis: usize) -> Result<Term> {
+    c.oriented |= c.graph.ending.group().len() > 4;
+    pairs(c, arguments, |graph, a, b| graph.differences(a, b)[axis]).map(|all| Term::Number(c.graph.fold(Min, &all)))
+}
 
 fn edge(board: Board, square: Square) -> usize {
     margins(board, square).0.min(margins(board, square).1)

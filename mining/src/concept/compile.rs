@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use endlore_solver::{Colour, Ending, Square, Symmetry};
+use endlore_solver::{Ending, Square, Symmetry};
 
 use super::{
     BUILTINS,
@@ -50,12 +50,16 @@ pub(crate) fn men_named(ending: &Ending, name: &str) -> Option<Vec<usize>> {
 
 pub(super) struct Compiler<'a> {
     pub graph: Graph,
-    pub turn: Colour,
+    /// Whether formulas may speak of a move, and whether one has.
+    pub moves_allowed: bool,
+    pub about_move: bool,
     /// Whether anything so far may differ between a position and its mirror images.
     pub oriented: bool,
     /// Whether anything so far reads the ending's own table.
     pub oracle: bool,
     pub guard: Option<u32>,
+    /// Where the built-in being applied stands.
+    pub call: usize,
     scope: &'a Scope,
     frame: Frame,
     /// The definitions being unrolled.
@@ -72,16 +76,18 @@ struct Frame {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(scope: &'a Scope, turn: Colour) -> Self {
+    pub fn new(scope: &'a Scope, moves_allowed: bool) -> Self {
         let frame =
             Frame { source: Arc::new(Source { name: String::new(), text: String::new() }), view: 0, locals: vec![] };
         let graph = Graph::new(scope.ending());
         Compiler {
             graph,
-            turn,
+            moves_allowed,
+            about_move: false,
             oriented: false,
             oracle: false,
             guard: None,
+            call: 0,
             scope,
             frame,
             open: vec![],
@@ -181,7 +187,14 @@ impl<'a> Compiler<'a> {
         Ok(match &expr.form {
             Form::Number(number) => Term::Number(self.graph.constant((*number).min(i32::MAX.into()) as i32)),
             Form::Use(name, arguments) => {
+                let oriented = self.oriented;
                 let arguments = self.terms(arguments)?;
+                // Every image of a fixed pattern comes in turn, so the pattern favours no orientation.
+                let local = self.frame.locals.iter().rev().find(|local| local.0 == *name);
+                let is_fixed = |placed: &Placed| matches!(placed.0, Term::Square(id) | Term::Squares(id) if self.graph.nodes[id].depends == 0);
+                if matches!(local, Some((_, Term::Symmetry(_)))) && arguments.iter().all(is_fixed) {
+                    self.oriented = oriented;
+                }
                 self.apply(name, arguments, expr.at)?
             }
             Form::Set(parts) => {
@@ -218,6 +231,15 @@ impl<'a> Compiler<'a> {
             Form::If(parts) => {
                 let parts = self.terms(&parts[..])?;
                 self.choose(&parts[0], &parts[1], &parts[2])?
+            }
+            &Form::Cases(ref cases, last, truths) => {
+                let mut value = self.graph.constant(last.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+                for (condition, number) in cases.iter().rev() {
+                    let (holds, number) =
+                        (self.term(condition)?, self.graph.constant((*number).min(i32::MAX.into()) as i32));
+                    value = self.graph.choose(self.condition(&holds)?, number, value);
+                }
+                if truths && self.graph.range(value).0 >= 0 { Term::Condition(value) } else { Term::Number(value) }
             }
             Form::Over(quantifier, variable, parts) => self.quantify(*quantifier, variable, &parts[0], &parts[1])?,
         })
@@ -274,6 +296,7 @@ impl<'a> Compiler<'a> {
         } else if let Some(square) = self.literal(name) {
             Term::Square(self.graph.constant(square as i32))
         } else if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name() == name) {
+            self.call = at;
             return builtin.apply(self, &arguments, at);
         } else {
             return Err(self.unknown(name, at));

@@ -1,27 +1,38 @@
 //! One ending, ready for mining: its diagrams, its names, and what has been worked out about it so far.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, OnceLock},
+};
 
 use endlore_solver::{
-    Colour, Ending, Field, Metric, Scoring, Set, Space, Step, Table, Tablebase, Value, require_memory, vector::pack,
+    Colour, Ending, Field, Scoring, Set, Space, Step, Table, Tablebase, Web, require_memory, vector::pack,
 };
 use rayon::prelude::*;
 
-use super::{Evaluator, Kind, Program, graph::Input, machine::Inputs};
+use super::{Evaluator, Kind, Program, inputs::Inputs};
 use crate::{Formula, Result, Scope};
 
 /// The largest n for which `safe(n)` is oracle-free.
 pub const MAX_GUARD: u32 = 3;
 
-/// How White's games can end, as far as other endings' tables tell.
+/// How a side's games can end well, as far as other endings' tables tell. White must win, and Black must not lose.
 pub(crate) struct Finishes {
-    /// White to move has a capture or promotion that wins.
+    /// The side, to move, has a capture or promotion that succeeds; or it is Black, and stalemated.
     pub converting: Set,
-    /// Black to move is not stalemated, and has no conversion that saves him.
+    /// The other side, to move, has no such way out.
     pub losable: Set,
-    /// Black to move is mated, or has only conversions that lose.
+    /// Nor has it any move that stays in the ending.
     pub finished: Set,
+    /// Black to move is stalemated.
     pub stalemated: Set,
+}
+
+/// A table's values, by its place in the web, its scoring and the side to move.
+type Values = HashMap<(usize, Scoring, Colour), Arc<Field<u16>>>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 /// An ending with its concepts and tables. The ending's own table is opened only when something needs it.
@@ -30,7 +41,9 @@ pub struct Context<'a> {
     scope: Scope,
     scoring: Scoring,
     space: Arc<Space>,
-    finishes: OnceLock<Finishes>,
+    finishes: [OnceLock<Finishes>; 2],
+    web: OnceLock<Web>,
+    values: Mutex<Values>,
     /// For each n, `safe(n)` with White to move and with Black to move.
     safe: Mutex<Vec<[Arc<Set>; 2]>>,
 }
@@ -54,9 +67,10 @@ impl<'a> Context<'a> {
     /// Lays out the scope's ending. `scoring` says which table the oracle is.
     pub fn new(tables: &'a Tablebase, scope: Scope, scoring: Scoring) -> Result<Self> {
         let ending = scope.ending();
-        require_memory(|| format!("working on {ending}"), 6.0 * Space::set_bytes(ending))?;
-        let space = Arc::new(Space::new(ending));
-        Ok(Context { tables, scope, scoring, space, finishes: OnceLock::new(), safe: Mutex::default() })
+        require_memory(|| format!("working on {ending}"), 6.0 * scope.set_bytes())?;
+        let space = Arc::new(Space::with_group(ending, scope.group()));
+        let (finishes, web, values, safe) = Default::default();
+        Ok(Context { tables, scope, scoring, space, finishes, web, values, safe })
     }
 
     /// The ending.
@@ -91,45 +105,62 @@ impl<'a> Context<'a> {
 
     /// Refuses a job that would hold so many bytes for each diagram, if they do not fit.
     pub fn require_bytes(&self, job: &str, per_diagram: f64) -> Result<()> {
-        Ok(require_memory(
-            || format!("{job} for {}", self.ending()),
-            8.0 * per_diagram * Space::set_bytes(self.ending()),
-        )?)
+        Ok(require_memory(|| format!("{job} for {}", self.ending()), 8.0 * per_diagram * self.scope.set_bytes())?)
+    }
+
+    /// Its positions one at a time, with their moves.
+    pub fn web(&self) -> &Web {
+        self.web.get_or_init(|| Web::new(self.space.clone()))
     }
 
     /// The oracle.
     pub fn table(&self) -> Result<Arc<Table>> {
-        Ok(self.tables.table(self.ending(), self.scoring)?)
+        self.table_by(self.scoring)
     }
 
-    fn cursed(&self, turn: Colour) -> Result<Set> {
-        self.require_bytes("holding the table", 3.0)?;
-        let drawn = |scoring| -> Result<Set> {
-            Ok(self
-                .tables
-                .table(self.ending(), scoring)?
-                .load(turn)?
-                .select(self.space(), |value| value == Value::DRAW.0))
-        };
-        Ok(drawn(self.scoring)?.without(&drawn(Metric::Dtc.into())?))
+    /// One of the ending's tables, in the layout of its space.
+    pub(crate) fn table_by(&self, scoring: Scoring) -> Result<Arc<Table>> {
+        let table = self.tables.table(self.ending(), scoring)?;
+        Ok(if self.space.group() == self.ending().group() { table } else { table.laid_out(self.space.clone()).into() })
     }
 
-    pub(crate) fn finishes(&self) -> Result<&Finishes> {
-        if self.finishes.get().is_none() {
-            let space = self.space();
-            let converting = self.tables.seeds(space, Colour::White)?.converting_wins(space);
-            let defence = self.tables.seeds(space, Colour::Black)?;
-            let (losable, stalemated) = (defence.losable().clone(), defence.stalemated(space));
-            let finished = losable.without(&Step::new(space, Colour::Black).back(space.legal(Colour::White)));
-            let _ = self.finishes.set(Finishes { converting, losable, finished, stalemated });
+    /// The whole table of one of the web's endings, which then stays in memory.
+    pub(crate) fn values(&self, ending: usize, scoring: Scoring, turn: Colour) -> Result<Arc<Field<u16>>> {
+        if let Some(known) = lock(&self.values).get(&(ending, scoring, turn)) {
+            return Ok(known.clone());
         }
-        Ok(self.finishes.get().expect("just set"))
+        self.require_bytes("holding the table", 5.0)?;
+        let table = match ending {
+            0 => self.table_by(scoring)?,
+            _ => self.tables.table(self.web().spaces()[ending].ending(), scoring)?,
+        };
+        let values = Arc::new(table.load(turn)?);
+        lock(&self.values).insert((ending, scoring, turn), values.clone());
+        Ok(values)
     }
 
-    /// `safe(0)` to `safe(moves)`, with a side to move. White is safe if he can convert or move to safety.
-    fn safe(&self, moves: u32, turn: Colour) -> Result<Vec<Arc<Set>>> {
-        let (space, Finishes { converting, losable, stalemated, .. }) = (self.space(), self.finishes()?);
-        let known = || self.safe.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    pub(crate) fn finishes(&self, side: Colour) -> Result<&Finishes> {
+        let (space, known) = (self.space(), &self.finishes[side.index()]);
+        if known.get().is_none() {
+            let (converting, losable, stalemated) = if side == Colour::White {
+                let defence = self.tables.seeds(space, Colour::Black)?;
+                let converting = self.tables.seeds(space, Colour::White)?.converting_wins(space);
+                (converting, defence.losable().clone(), defence.stalemated(space))
+            } else {
+                let white = self.finishes(Colour::White)?;
+                let saved = space.legal(Colour::Black).without(&white.losable);
+                (saved, space.legal(Colour::White).without(&white.converting), white.stalemated.clone())
+            };
+            let finished = losable.without(&Step::new(space, !side).back(space.legal(side)));
+            let _ = known.set(Finishes { converting, losable, finished, stalemated });
+        }
+        Ok(known.get().expect("just set"))
+    }
+
+    /// `safe(moves)`, with a side to move. White is safe if he can convert or move to safety.
+    pub(super) fn safe(&self, moves: u32, turn: Colour) -> Result<Arc<Set>> {
+        let (space, Finishes { converting, losable, stalemated, .. }) = (self.space(), self.finishes(Colour::White)?);
+        let known = || lock(&self.safe);
         let mut levels = known().clone();
         while levels.len() <= moves as usize {
             let black = match levels.last() {
@@ -143,9 +174,9 @@ impl<'a> Context<'a> {
             white.add(converting);
             levels.push([Arc::new(white), Arc::new(black)]);
         }
-        let sets = levels.iter().map(|level| level[turn.index()].clone()).collect();
+        let set = levels[moves as usize][turn.index()].clone();
         *known() = levels;
-        Ok(sets)
+        Ok(set)
     }
 
     /// Compiles formulas as [`Program::compile`] does, and fetches what they read.
@@ -154,20 +185,24 @@ impl<'a> Context<'a> {
         turn: Colour,
         formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
     ) -> Result<Prepared<'_>> {
-        let program = Program::compile(&self.scope, turn, formulas)?;
-        let safe = program.guard.map_or(Ok(vec![]), |moves| self.safe(moves, turn))?;
-        let reads_values = program.reads(Input::Result) || program.reads(Input::Depth);
-        let table = reads_values.then(|| self.table()).transpose()?;
-        let cursed = (self.scoring.rule50 && program.reads(Input::Cursed)).then(|| self.cursed(turn)).transpose()?;
-        Ok(Prepared { space: self.space(), program, inputs: Inputs { safe, table, cursed } })
+        self.fetch(Program::compile(&self.scope, turn, formulas)?)
+    }
+
+    pub(super) fn fetch(&self, program: Program) -> Result<Prepared<'_>> {
+        let inputs = self.inputs(&program, &program.needed, program.turn, false)?;
+        Ok(Prepared { space: self.space(), program, inputs })
     }
 
     /// The legal positions in which a condition holds.
     pub fn select(&self, turn: Colour, condition: &Formula) -> Result<Set> {
-        let (space, prepared) = (self.space(), self.prepare(turn, [(condition, Some(Kind::Condition))])?);
+        self.holding(&self.prepare(turn, [(condition, Some(Kind::Condition))])?)
+    }
+
+    pub(super) fn holding(&self, prepared: &Prepared) -> Result<Set> {
+        let (space, turn) = (self.space(), prepared.program.turn);
         let squares = space.board().squares();
         let mut set = self.fill(
-            &prepared,
+            prepared,
             #[inline(always)]
             |values, bits: &mut [u64]| pack(squares, values, bits, |holds| holds != 0),
         )?;

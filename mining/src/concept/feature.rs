@@ -63,7 +63,7 @@ impl Scope {
 
     /// Whether a feature reads nothing of the ending's own table.
     pub fn is_oracle_free(&self, feature: &Feature) -> Result<bool> {
-        Ok(Program::compile(self, Colour::White, [(&feature.usage, None)])?.is_oracle_free())
+        Ok(Program::compile_for_moves(self, Colour::White, [(&feature.usage, None)])?.is_oracle_free())
     }
 
     /// Those of some features that are oracle-free.
@@ -71,6 +71,13 @@ impl Scope {
         let keep =
             |feature: &Feature| self.is_oracle_free(feature).map(|free| free.then(|| feature.clone())).transpose();
         features.iter().filter_map(keep).collect()
+    }
+
+    /// The definitions that take no arguments and are not default features, but have a meaning.
+    pub fn concepts(&self) -> Result<Vec<Feature>> {
+        let named =
+            self.visible().filter(|(_, own)| !own.is_feature && own.parameters.is_empty() && own.meaning.is_some());
+        named.map(|(_, definition)| self.feature("a concept", &definition.name)).collect()
     }
 
     /// The features in a list, as [`Feature::split`] cuts it.

@@ -3,25 +3,25 @@
 use endlore_solver::{Colour, Ending};
 
 /// One side's men of one kind.
-struct Kind {
+pub(super) struct Kind {
     /// As in a formula: `B`.
-    symbol: char,
+    pub symbol: char,
     /// As in a column's name: `wb`.
-    tag: String,
+    pub tag: String,
     /// As in a sentence: `White's bishop`, or `White's nearer bishop`.
-    nearest: String,
+    pub nearest: String,
     /// `White's bishop`, or `a bishop of White's`.
-    any: String,
+    pub any: String,
     /// `White's bishop`, or `White's bishops`.
-    all: String,
-    colour: Colour,
-    count: usize,
-    pawn: bool,
-    colour_bound: bool,
-    rides_straight: bool,
+    pub all: String,
+    pub colour: Colour,
+    pub count: usize,
+    pub pawn: bool,
+    pub colour_bound: bool,
+    pub rides_straight: bool,
 }
 
-fn kinds(ending: &Ending) -> Vec<Kind> {
+pub(super) fn kinds(ending: &Ending) -> Vec<Kind> {
     let men = ending.men();
     let kind = |slot: usize| {
         let (piece, man) = (men[slot], ending.man(slot));
@@ -105,5 +105,7 @@ pub(crate) fn general_features(ending: &Ending) -> String {
         }
     }
     text + "feature kings_opposed \"the kings are in opposition\" = opposition\n\
-            feature in_check \"the side to move is in check\" = check\n"
+            feature in_check \"the side to move is in check\" = check\n\
+            define lost_within(n) = loss and depth <= n\n\
+            define won_within(n) = win and depth <= n\n"
 }

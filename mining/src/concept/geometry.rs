@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use endlore_solver::{Board, Square};
+use endlore_solver::{BLACK_KING, Board, Square, WHITE_KING};
 
 use super::graph::{Arithmetic::*, Graph, Id, Op};
 
@@ -92,6 +92,25 @@ impl Graph {
             }
         };
         self.map(from, |from| targets.iter().map(|&to| between(from, to)).min().unwrap_or(UNREACHABLE as usize))
+    }
+
+    /// A square's image under the symmetry that gives the least (anchor, White's king, Black's king, the square).
+    pub fn view(&mut self, anchor: Id, square: Id) -> Id {
+        let (board, group) = (self.ending.board(), self.ending.group());
+        let last = self.constant(board.squares() as i32 - 1);
+        let (mut running, mut least) = (vec![self.constant(1); group.len()], last);
+        for key in [anchor, self.man(WHITE_KING), self.man(BLACK_KING), square] {
+            let images: Vec<Id> =
+                group.iter().map(|symmetry| self.map(key, |own| symmetry.apply(board, own))).collect();
+            let gated: Vec<Id> =
+                images.iter().zip(&running).map(|(&image, &gate)| self.choose(gate, image, last)).collect();
+            least = self.fold(Min, &gated);
+            for (gate, image) in running.iter_mut().zip(images) {
+                let tied = self.arithmetic(Equal, image, least);
+                *gate = self.arithmetic(Min, *gate, tied);
+            }
+        }
+        least
     }
 
     pub fn light(&mut self, square: Id) -> Id {

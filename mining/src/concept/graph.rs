@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use endlore_solver::{Ending, MAX_MEN, Offset, Square, Symmetry};
+use endlore_solver::{Colour, Ending, MAX_MEN, Offset, Square, Symmetry};
 
 /// A node's place in its graph.
 pub(super) type Id = usize;
@@ -37,6 +37,14 @@ pub(super) enum Input {
     Result,
     Depth,
     Cursed,
+    /// 1 if White has the move.
+    Turn,
+    OnlyMove,
+    Zugzwang,
+    /// Whether Black can keep a condition true after each of his moves.
+    Fortress(Id),
+    /// The moves that White needs to force a condition.
+    MovesTo(Id),
 }
 
 /// Conditions are the numbers 0 and 1, and a square is its number.
@@ -51,6 +59,8 @@ pub(super) enum Op {
     KnightMoves(Id, Id),
     Arithmetic(Arithmetic, Id, Id),
     Count(Id),
+    /// A number in the position that the move was made from.
+    Before(Id),
     /// Whether a square is in a set.
     Has(Id, Id),
     Set(SetOp),
@@ -61,6 +71,9 @@ pub(super) enum SetOp {
     /// Squares in ascending order.
     Fixed(Vec<Square>),
     Single(Id),
+    Before(Id),
+    /// What the man in a slot would attack from a square, with some squares taken.
+    AttacksFrom(usize, Id, Id),
     Combine(Combination, Id, Id),
     /// A set where a condition holds, and nothing elsewhere.
     Gate(Id, Id),
@@ -93,13 +106,20 @@ pub(super) struct Node {
 }
 
 impl Op {
+    /// The node whose value before the move this is, if it is one's.
+    pub fn earlier(&self) -> Option<Id> {
+        if let Op::Before(id) | Op::Set(SetOp::Before(id)) = *self { Some(id) } else { None }
+    }
+
+    /// The nodes that it is worked out from, in the same position.
     pub fn operands(&self) -> Vec<Id> {
         use SetOp::*;
         match *self {
+            Op::Before(_) | Op::Set(Before(_)) => vec![],
             Op::Constant(_) | Op::Man(_) | Op::Input(_) | Op::Set(Fixed(_) | Attacks { .. } | Shield { .. }) => vec![],
             Op::Map(_, a) | Op::Count(a) | Op::Set(Single(a) | Shift(a, _) | Image(a, _)) => vec![a],
             Op::KnightMoves(a, b) | Op::Arithmetic(_, a, b) | Op::Has(a, b) => vec![a, b],
-            Op::Set(Combine(_, a, b) | Gate(a, b) | Between(a, b) | Region(a, b)) => vec![a, b],
+            Op::Set(Combine(_, a, b) | Gate(a, b) | Between(a, b) | Region(a, b) | AttacksFrom(_, a, b)) => vec![a, b],
         }
     }
 }
@@ -132,7 +152,8 @@ impl Graph {
         let rides = |slot: usize| !self.ending.man(slot).rides().is_empty();
         let own = match op {
             Op::Man(slot) => 1 << slot,
-            Op::Input(_) => ALL_SLOTS,
+            Op::Input(Input::Turn) => 0,
+            Op::Input(_) | Op::Before(_) | Op::Set(SetOp::Before(_)) => ALL_SLOTS,
             Op::Set(SetOp::Attacks { slot, present }) => 1 << slot | if rides(slot) { present } else { 0 },
             Op::Set(SetOp::Shield { attacker, king, present }) => {
                 1 << attacker | 1 << king | if rides(attacker) { present } else { 0 }
@@ -209,6 +230,17 @@ impl Graph {
         numbers[1..].iter().fold(numbers[0], |all, &next| self.arithmetic(kind, all, next))
     }
 
+    /// Whether a side has the move.
+    pub fn has_move(&mut self, side: Colour) -> Id {
+        let white = self.add(Op::Input(Input::Turn), (0, 1));
+        if side == Colour::White { white } else { self.not(white) }
+    }
+
+    /// A number or a square before the move.
+    pub fn before(&mut self, id: Id) -> Id {
+        self.add(Op::Before(id), self.range(id))
+    }
+
     pub fn not(&mut self, condition: Id) -> Id {
         let one = self.constant(1);
         self.arithmetic(Arithmetic::Subtract, one, condition)
@@ -271,8 +303,8 @@ impl Graph {
             SetOp::Combine(Union, a, b) => size(a) + size(b),
             SetOp::Combine(Intersection, a, b) => size(a).min(size(b)),
             SetOp::Combine(Difference, set, _) | SetOp::Gate(_, set) | SetOp::Region(_, set) => size(set),
-            SetOp::Shift(set, _) | SetOp::Image(set, _) => size(set),
-            SetOp::Attacks { slot, .. } => {
+            SetOp::Shift(set, _) | SetOp::Image(set, _) | SetOp::Before(set) => size(set),
+            SetOp::Attacks { slot, .. } | SetOp::AttacksFrom(slot, ..) => {
                 let (man, longest) = (self.ending.man(slot), board.files().max(board.ranks()));
                 (man.leaps().len() + man.rides().len() / 2 * (longest - 1)).max(2) as i32
             }

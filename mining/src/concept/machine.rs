@@ -1,9 +1,9 @@
-//! Evaluates a program, a row of the space at a time.
+//! Evaluates a program, on a row of the space at a time or on a list of diagrams.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use endlore_solver::{
-    BLACK_KING, Bits, Placement, Rows, Set, Space, Table, Value,
+    BLACK_KING, Bits, Colour, Placement, Rows, Space, Value,
     vector::{unpack, vectorised},
     with_bits,
 };
@@ -11,20 +11,19 @@ use endlore_solver::{
 use super::{
     Program,
     graph::{ALL_SLOTS, Arithmetic, Combination, Id, Input, Op, SetOp, Slots},
+    inputs::{Inputs, Source},
     squares::{Masks, shifted},
 };
 
 /// The most diagrams that are worked on at once, so that large boards stay in the cache.
 const TILE: usize = 4096;
 
-/// What a program reads besides the diagram.
-#[derive(Default)]
-pub(super) struct Inputs {
-    /// `safe(n)` for each n.
-    pub safe: Vec<Arc<Set>>,
-    pub table: Option<Arc<Table>>,
-    /// The positions that only the 50-move rule draws.
-    pub cursed: Option<Set>,
+/// A diagram in any orientation, and where it is stored.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub squares: Placement,
+    pub cell: usize,
+    pub lane: usize,
 }
 
 /// One thread's means of evaluating a program. It is fastest on rows in ascending order.
@@ -36,8 +35,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(space: &'a Space, program: &'a Program, inputs: &'a Inputs) -> Self {
-        let machine =
-            with_bits!(space.board(), N => Box::new(Machine::<N>::new(space, program, inputs)) as Box<dyn Run + Send>);
+        let machine = with_bits!(space.board(), N => Box::new(Machine::<N>::new(space, program, inputs, program.turn)) as Box<dyn Run + Send>);
         let oracle = inputs.table.as_ref().map(|table| table.rows(program.turn));
         Evaluator { machine, oracle, outputs: vec![vec![0; space.row_len::<u16>()]; program.outputs.len()] }
     }
@@ -49,6 +47,32 @@ impl<'a> Evaluator<'a> {
         self.machine.run(row, values.unwrap_or_default(), &mut self.outputs);
         Ok(&self.outputs)
     }
+}
+
+/// Each output's value for each entry of a list. `earlier` has the entries before the moves, and what they read.
+pub(super) fn on_list(
+    space: &Space,
+    program: &Program,
+    (entries, inputs): (&[Entry], &Inputs),
+    earlier: Option<(&[Entry], &Inputs)>,
+) -> Vec<Vec<i16>> {
+    const LIST: usize = 512;
+    let mut outputs: Vec<Vec<i16>> = program.outputs.iter().map(|_| Vec::with_capacity(entries.len())).collect();
+    with_bits!(space.board(), N => {
+        let mut machine = Machine::<N>::new(space, program, inputs, program.turn);
+        machine.earlier = earlier.map(|(_, inputs)| Box::new(Machine::new(space, program, inputs, !program.turn)));
+        for start in (0..entries.len()).step_by(LIST) {
+            let part = start..entries.len().min(start + LIST);
+            if let Some((machine, (entries, _))) = machine.earlier.as_mut().zip(earlier) {
+                machine.run_list(&entries[part.clone()], &program.needed_before);
+            }
+            machine.run_list(&entries[part], &program.needed);
+            for (values, output) in outputs.iter_mut().zip(&program.outputs) {
+                values.extend(&machine.numbers[output.node].values);
+            }
+        }
+    });
+    outputs
 }
 
 trait Run {
@@ -112,6 +136,11 @@ struct Machine<'a, const N: usize> {
     /// The tile's cells, and its first placement.
     tile: Range<usize>,
     placement: Placement,
+    turn: Colour,
+    /// If it is not empty, the diagrams to work on: each is a cell with one lane.
+    list: &'a [Entry],
+    /// The machine that has the positions before the moves.
+    earlier: Option<Box<Machine<'a, N>>>,
 }
 
 impl<const N: usize> Run for Machine<'_, N> {
@@ -158,17 +187,45 @@ impl<const N: usize> Run for Machine<'_, N> {
 }
 
 impl<'a, const N: usize> Machine<'a, N> {
-    fn new(space: &'a Space, program: &'a Program, inputs: &'a Inputs) -> Self {
+    fn new(space: &'a Space, program: &'a Program, inputs: &'a Inputs, turn: Colour) -> Self {
         let (numbers, sets) =
             (vec![Register::default(); program.nodes.len()], vec![Register::default(); program.nodes.len()]);
         let masks = Masks::new(space.board());
-        Machine { space, program, inputs, masks, numbers, sets, row: 0, tile: 0..0, placement: Placement::default() }
+        Machine {
+            space,
+            program,
+            inputs,
+            masks,
+            numbers,
+            sets,
+            row: 0,
+            tile: 0..0,
+            placement: Placement::default(),
+            turn,
+            list: &[],
+            earlier: None,
+        }
+    }
+
+    fn run_list(&mut self, list: &'a [Entry], needed: &[Id]) {
+        self.list = list;
+        vectorised(
+            #[inline(always)]
+            || {
+                for &id in needed {
+                    self.evaluate(id, &[]);
+                }
+            },
+        );
     }
 
     /// Takes a node's register out, sized for what the node depends on.
     #[inline(always)]
     fn shaped<T: Copy + Default>(&self, id: Id, mut register: Register<T>) -> Register<T> {
-        if register.values.is_empty() {
+        if !self.list.is_empty() {
+            (register.by_cell, register.lanes) = (true, 1);
+            register.values.resize(self.list.len(), T::default());
+        } else if register.values.is_empty() {
             let depends = self.program.nodes[id].depends;
             register.by_cell = self.space.inner().is_some_and(|slot| depends >> slot & 1 != 0);
             register.lanes = if depends >> BLACK_KING & 1 != 0 { self.space.board().squares() } else { 1 };
@@ -189,40 +246,27 @@ impl<'a, const N: usize> Machine<'a, N> {
             op => {
                 let register = std::mem::take(&mut self.numbers[id]);
                 let mut register = self.shaped(id, register);
-                self.number(op, values, &mut register);
+                self.number(id, op, values, &mut register);
                 self.numbers[id] = register;
             }
         }
     }
 
     #[inline(always)]
-    fn number(&self, op: &Op, values: &[u16], out: &mut Register<i16>) {
+    fn number(&self, id: Id, op: &Op, values: &[u16], out: &mut Register<i16>) {
         let (numbers, sets, board) = (&self.numbers, &self.sets, self.space.board());
-        let (squares, tile) = (board.squares(), &self.tile);
+        let squares = board.squares();
         match *op {
             Op::Constant(value) => out.values.fill(value),
+            Op::Man(slot) if !self.list.is_empty() => {
+                out.values.iter_mut().zip(self.list).for_each(|(out, entry)| *out = entry.squares[slot] as i16)
+            }
             Op::Man(slot) => {
                 out.values.iter_mut().zip(self.placement[slot]..).for_each(|(out, square)| *out = square as i16)
             }
-            Op::Input(input @ (Input::Safe(_) | Input::Cursed)) => {
-                let set = if let Input::Safe(moves) = input {
-                    Some(&*self.inputs.safe[moves as usize])
-                } else {
-                    self.inputs.cursed.as_ref()
-                };
-                if let Some(set) = set {
-                    unpack(squares, &set.row(self.row)[tile.start * board.words()..], &mut out.values, |_, member| {
-                        member.into()
-                    });
-                }
-            }
-            Op::Input(input) => {
-                for (out, &value) in out.values.iter_mut().zip(&values[tile.start * squares..]) {
-                    let value = Value(value);
-                    let sign = i16::from(value.is_win()) - i16::from(value.is_loss());
-                    *out = if input == Input::Result { sign } else { value.depth().map_or(-1, |depth| depth as i16) };
-                }
-            }
+            Op::Input(Input::Turn) => out.values.fill((self.turn == Colour::White).into()),
+            Op::Input(input) => self.read(input, &self.inputs.sources[id], values, &mut out.values),
+            Op::Before(id) => out.map(&self.earlier.as_deref().unwrap_or(self).numbers[id], |value| value),
             Op::Map(ref table, a) => out.map(&numbers[a], |square| table[square as usize]),
             Op::KnightMoves(a, b) => {
                 let table = self.program.knight_moves.as_deref().unwrap_or_default();
@@ -243,6 +287,33 @@ impl<'a, const N: usize> Machine<'a, N> {
                 out.zip(&numbers[square], &sets[set], |square, set| set.has(square as usize).into())
             }
             Op::Set(_) => unreachable!("sets have registers of their own"),
+        }
+    }
+
+    /// `row` has the oracle's values, if they are read a row at a time.
+    #[inline(always)]
+    fn read(&self, input: Input, source: &Source, row: &[u16], out: &mut [i16]) {
+        let board = self.space.board();
+        let (squares, first) = (board.squares(), self.tile.start);
+        let number = |raw: u16| match (input, Value(raw)) {
+            (Input::Result, value) => i16::from(value.is_win()) - i16::from(value.is_loss()),
+            (Input::Depth, value) => value.depth().map_or(-1, |depth| depth as i16),
+            _ => raw as i16 - 1,
+        };
+        let listed = out.iter_mut().zip(self.list);
+        match source {
+            Source::Nothing => out.fill(0),
+            Source::Set(set) if !self.list.is_empty() => {
+                listed.for_each(|(out, entry)| *out = set.has(entry.cell, entry.lane).into())
+            }
+            Source::Field(field) if !self.list.is_empty() => {
+                listed.for_each(|(out, entry)| *out = number(field[entry.cell * squares + entry.lane]))
+            }
+            Source::Set(set) => unpack(squares, &set.row(self.row)[first * board.words()..], out, |_, has| has.into()),
+            Source::Field(_) | Source::Table => {
+                let row = if let Source::Field(field) = source { field.row(self.row) } else { row };
+                out.iter_mut().zip(&row[first * squares..]).for_each(|(out, &raw)| *out = number(raw));
+            }
         }
     }
 
@@ -270,7 +341,12 @@ impl<'a, const N: usize> Machine<'a, N> {
             SetOp::Region(start, open) => out.zip(&numbers[start], &sets[open], |start, open| {
                 masks.flood(masks.spread(Bits::one(start as usize)) & open, open)
             }),
-            SetOp::Attacks { slot: BLACK_KING, .. } => {
+            SetOp::Before(id) => out.map(&self.earlier.as_deref().unwrap_or(self).sets[id], |set| set),
+            SetOp::AttacksFrom(slot, from, occupied) => {
+                let reach = self.space.reach(slot);
+                out.zip(&numbers[from], &sets[occupied], |from, occupied| reach.attacks(from as usize, occupied));
+            }
+            SetOp::Attacks { slot: BLACK_KING, .. } if self.list.is_empty() => {
                 out.values
                     .iter_mut()
                     .enumerate()
@@ -295,7 +371,7 @@ impl<'a, const N: usize> Machine<'a, N> {
                     let (placement, occupied) = self.cell(cell, present);
                     let from = placement[attacker];
                     let shield = |king| reach.blockable(from, king, occupied).map(|between| between | Bits::one(from));
-                    if king == BLACK_KING {
+                    if king == BLACK_KING && self.list.is_empty() {
                         out.fill(masks.all);
                         reach
                             .attacks(from, occupied)
@@ -334,12 +410,17 @@ impl<'a, const N: usize> Machine<'a, N> {
         }
     }
 
-    /// The placement of one of the tile's cells, and the squares of the men present, Black's king aside.
+    /// The placement of one of the cells, and the squares of the men present, but for a king that runs across lanes.
     #[inline(always)]
-    fn cell(&self, cell: usize, present: Slots) -> (Placement, Bits<N>) {
+    fn cell(&self, cell: usize, mut present: Slots) -> (Placement, Bits<N>) {
         let mut placement = self.placement;
-        placement[self.space.inner().unwrap_or(BLACK_KING)] += cell;
-        let slots = (0..self.space.ending().men().len()).filter(|&slot| slot != BLACK_KING && present >> slot & 1 != 0);
+        if let Some(entry) = self.list.get(cell) {
+            placement = entry.squares;
+        } else {
+            placement[self.space.inner().unwrap_or(BLACK_KING)] += cell;
+            present &= !(1 << BLACK_KING);
+        }
+        let slots = (0..self.space.ending().men().len()).filter(|&slot| present >> slot & 1 != 0);
         (placement, slots.map(|slot| placement[slot]).collect())
     }
 }

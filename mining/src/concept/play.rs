@@ -2,7 +2,10 @@
 
 use endlore_solver::Colour;
 
-use super::graph::{ALL_SLOTS, Arithmetic, Combination::*, Graph, Id, SetOp, Slots};
+use super::{
+    geometry::Distance,
+    graph::{ALL_SLOTS, Arithmetic, Combination::*, Graph, Id, SetOp, Slots},
+};
 
 pub(super) fn mask(slots: &[usize]) -> Slots {
     slots.iter().fold(0, |mask, slot| mask | 1 << slot)
@@ -96,16 +99,63 @@ impl Graph {
 
     /// Whether a man stands alone between its king and an enemy rider.
     pub fn pinned(&mut self, slot: usize) -> Id {
-        let colour = self.colour(slot);
-        let (king, mut ways) = (self.man(colour.index()), vec![self.constant(0)]);
-        for attacker in self.side(!colour) {
-            let [now, without] = [0, 1 << slot].map(|absent| {
-                let attacks = self.attacks(&[attacker], absent | 1 << colour.index());
-                self.has(king, attacks)
+        self.screens(slot, self.colour(slot).index())
+    }
+
+    /// Whether one man alone keeps an enemy rider from another of its side.
+    fn screens(&mut self, screen: usize, target: usize) -> Id {
+        let (square, mut ways) = (self.man(target), vec![self.constant(0)]);
+        for attacker in self.side(!self.colour(screen)) {
+            let [now, without] = [0, 1 << screen].map(|absent| {
+                let attacks = self.attacks(&[attacker], absent | 1 << target);
+                self.has(square, attacks)
             });
             ways.push(self.arithmetic(Arithmetic::Less, now, without));
         }
         self.fold(Arithmetic::Max, &ways)
+    }
+
+    pub fn attacks_from(&mut self, slot: usize, from: Id) -> Id {
+        let rides = !self.ending.man(slot).rides().is_empty();
+        let others: Vec<usize> = (0..self.ending.men().len()).filter(|&other| rides && other != slot).collect();
+        let occupied = self.occupied(&others);
+        self.set(SetOp::AttacksFrom(slot, from, occupied))
+    }
+
+    pub fn forks(&mut self, slot: usize) -> Id {
+        let (enemies, attacks) = (self.occupied(&self.side(!self.colour(slot))), self.attacks(&[slot], 0));
+        let (victims, one) = (self.combine(Intersection, attacks, enemies), self.constant(1));
+        let count = self.count(victims);
+        self.arithmetic(Arithmetic::Less, one, count)
+    }
+
+    /// Whether a man stands alone behind its king on the line of an enemy rider.
+    pub fn skewered(&mut self, slot: usize) -> Id {
+        self.screens(self.colour(slot).index(), slot)
+    }
+
+    /// Whether the enemy king is no further from a pawn's promotion square than the pawn is, in moves.
+    pub fn in_square(&mut self, slot: usize) -> Id {
+        let (colour, variant) = (self.colour(slot), self.ending.variant().clone());
+        let (board, pawn, king) = (variant.board(), self.man(slot), self.man((!colour).index()));
+        let last = if colour == Colour::White { board.ranks() - 1 } else { 0 };
+        let twice = |square| usize::from(variant.double_step() && variant.own_rank(colour, square) == 1);
+        let steps = self.map(pawn, |square| variant.own_rank(!colour, square) - twice(square));
+        let goal = self.map(pawn, |square| board.at(board.file(square), last));
+        let (distance, tempo) = (self.distance(Distance::King, king, goal), self.has_move(!colour));
+        let time = self.arithmetic(Arithmetic::Add, steps, tempo);
+        let late = self.arithmetic(Arithmetic::Less, time, distance);
+        self.not(late)
+    }
+
+    /// A man's worth in pawns, from its directions: 3/8 for a leap, 3/4 for a ride, 5/4 for one along a rank or file,
+    /// and one more for twelve directions or for riding in eight.
+    pub fn worth(&self, slot: usize) -> i32 {
+        let (piece, man) = (self.ending.men()[slot], self.ending.man(slot));
+        let (leaps, rides) = (man.leaps().len(), man.rides());
+        let eighths = 3 * leaps + rides.iter().map(|ride| if ride.0 * ride.1 == 0 { 10 } else { 6 }).sum::<usize>();
+        let bonus = rides.len() >= 8 || leaps + rides.len() >= 12;
+        if piece.is_king() { 0 } else { (eighths as i32 / 8 + i32::from(bonus)).max(1) }
     }
 
     /// How many empty squares a king could walk to, its own included, if no other man moved.

@@ -6,7 +6,7 @@ use endlore_solver::Colour;
 
 use super::{
     compile::{Compiler, Term},
-    graph::{Id, Input, Node, Op},
+    graph::{Id, Node},
 };
 use crate::{Formula, Result, Scope};
 
@@ -39,6 +39,8 @@ pub struct Program {
     pub(super) nodes: Vec<Node>,
     /// The nodes that the outputs need, in order.
     pub(super) needed: Vec<Id>,
+    /// Those that are needed in the position before a move.
+    pub(super) needed_before: Vec<Id>,
     pub(super) knight_moves: Option<Arc<[i16]>>,
     /// The formulas, in the order given.
     pub outputs: Vec<Output>,
@@ -51,6 +53,20 @@ pub struct Program {
     pub oracle: bool,
     /// The largest n in a `safe(n)`, if there is one.
     pub guard: Option<u32>,
+    /// Whether a formula speaks of the move that led to the position.
+    pub about_move: bool,
+}
+
+/// Some nodes and all that they are worked out from, in order.
+pub(super) fn closure(nodes: &[Node], roots: impl IntoIterator<Item = Id>) -> Vec<Id> {
+    let mut is_needed = vec![false; nodes.len()];
+    roots.into_iter().for_each(|root| is_needed[root] = true);
+    for id in (0..nodes.len()).rev() {
+        if is_needed[id] {
+            nodes[id].op.operands().into_iter().for_each(|operand| is_needed[operand] = true);
+        }
+    }
+    (0..nodes.len()).filter(|&id| is_needed[id]).collect()
 }
 
 impl Program {
@@ -59,8 +75,18 @@ impl Program {
         !self.oracle && self.guard.is_none_or(|guard| guard <= super::MAX_GUARD)
     }
 
-    pub(super) fn reads(&self, input: Input) -> bool {
-        self.needed.iter().any(|&id| self.nodes[id].op == Op::Input(input))
+    /// The program for one of this one's conditions, with a side to move.
+    pub(super) fn part(&self, node: Id, turn: Colour) -> Program {
+        Program {
+            nodes: self.nodes.clone(),
+            needed: closure(&self.nodes, [node]),
+            needed_before: vec![],
+            knight_moves: self.knight_moves.clone(),
+            outputs: vec![Output { kind: Kind::Condition, low: 0, high: 1, node }],
+            turn,
+            about_move: false,
+            ..*self
+        }
     }
 
     /// Compiles formulas, each of which must be of the kind given, if one is. A condition will do for a number.
@@ -69,7 +95,23 @@ impl Program {
         turn: Colour,
         formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
     ) -> Result<Program> {
-        let mut compiler = Compiler::new(scope, turn);
+        Program::build(Compiler::new(scope, false), turn, formulas)
+    }
+
+    /// Compiles formulas that may speak of a move by one side. The program's turn is the other's.
+    pub fn compile_for_moves<'a>(
+        scope: &Scope,
+        mover: Colour,
+        formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
+    ) -> Result<Program> {
+        Program::build(Compiler::new(scope, true), !mover, formulas)
+    }
+
+    fn build<'a>(
+        mut compiler: Compiler,
+        turn: Colour,
+        formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
+    ) -> Result<Program> {
         let mut outputs = Vec::new();
         for (formula, wanted) in formulas {
             let placed = compiler.formula(formula)?;
@@ -86,18 +128,16 @@ impl Program {
             let (low, high) = compiler.graph.range(node);
             outputs.push(Output { kind, low: low as i16, high: high as i16, node });
         }
-        let Compiler { graph, oriented, oracle, guard, .. } = compiler;
-        let mut is_needed = vec![false; graph.nodes.len()];
-        outputs.iter().for_each(|output| is_needed[output.node] = true);
-        for id in (0..graph.nodes.len()).rev() {
-            if is_needed[id] {
-                graph.nodes[id].op.operands().into_iter().for_each(|operand| is_needed[operand] = true);
-            }
-        }
-        let needed = (0..graph.nodes.len()).filter(|&id| is_needed[id]).collect();
+        let Compiler { graph, oriented, oracle, guard, about_move, .. } = compiler;
+        let needed = closure(&graph.nodes, outputs.iter().map(|output| output.node));
+        // What is before the position before is that position itself, so those nodes are needed there too.
+        let earlier = (0..graph.nodes.len()).filter_map(|id| graph.nodes[id].op.earlier());
+        let needed_before = closure(&graph.nodes, earlier);
         Ok(Program {
             nodes: graph.nodes,
             needed,
+            needed_before,
+            about_move,
             knight_moves: graph.knight_moves,
             outputs,
             turn,

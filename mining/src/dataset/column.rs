@@ -21,7 +21,7 @@ pub struct Column {
 
 impl Column {
     /// A column with no rows.
-    pub(super) fn empty(name: &str, usage: &str, meaning: &str, is_condition: bool) -> Column {
+    pub(crate) fn empty(name: &str, usage: &str, meaning: &str, is_condition: bool) -> Column {
         Column {
             name: name.into(),
             usage: usage.into(),
@@ -33,7 +33,7 @@ impl Column {
     }
 
     /// Bins any numbers, so that bins hold about as many distinct values each.
-    pub(super) fn fill<T: Copy + Into<i64>>(&mut self, values: &[T]) {
+    pub(crate) fn fill<T: Copy + Into<i64>>(&mut self, values: &[T]) {
         let (low, high) = values
             .iter()
             .map(|&value| value.into())
@@ -59,7 +59,9 @@ impl Column {
             renumbered[bin] = self.ranges.len() as u8;
             self.ranges.push((low + bin as i64, low + bin as i64));
         }
-        self.bins.iter_mut().for_each(|bin| *bin = renumbered[usize::from(*bin)]);
+        if present.iter().take_while(|&&present| present).count() < self.ranges.len() {
+            self.bins.iter_mut().for_each(|bin| *bin = renumbered[usize::from(*bin)]);
+        }
     }
 
     /// A test that the bin lies in a range: in `.lore`, and in words.
@@ -95,6 +97,14 @@ impl Conjunction {
             *last = (*last).min(threshold);
         }
         narrower
+    }
+
+    /// The tests that fail, given each column's bin.
+    pub(crate) fn misses(&self, bin: impl Fn(usize) -> u8) -> impl Iterator<Item = usize> {
+        self.ranges
+            .iter()
+            .filter(move |&(&column, range)| !(range.0..=range.1).contains(&bin(column)))
+            .map(|test| *test.0)
     }
 
     /// In `.lore`.

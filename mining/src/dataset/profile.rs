@@ -87,7 +87,7 @@ fn level(value: i64, counts: &[u64]) -> Level {
 }
 
 /// The rank correlation between the rows and the columns of a table of counts, with ties at their mean rank.
-fn spearman(table: &[&[u64]]) -> Option<f64> {
+pub(super) fn spearman(table: &[&[u64]]) -> Option<f64> {
     let rows: Vec<f64> = table.iter().map(|row| row.iter().sum::<u64>() as f64).collect();
     let columns: Vec<f64> =
         (0..table.first()?.len()).map(|column| table.iter().map(|row| row[column]).sum::<u64>() as f64).collect();

@@ -55,7 +55,7 @@ impl Samples {
             .filter(|(_, low)| low.is_some())
             .for_each(|((column, _), _)| column.bins.reserve_exact(classes));
         let (mut values, mut weights) = (Vec::with_capacity(classes), Vec::with_capacity(classes));
-        scan(context, &population, features, &format!("describing {ending}"), Ok, |mut batch: Batch| {
+        scan(context, &population, features, (&format!("describing {ending}"), 1), Ok, |mut batch: Batch| {
             values.append(&mut batch.values);
             weights.append(&mut batch.weights);
             columns.par_iter_mut().zip(batch.features).zip(&lows).for_each(

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use endlore_solver::{BLACK_KING, Bits, Colour, Set, Table, Value, WHITE_KING};
+use endlore_solver::{BLACK_KING, Bits, Colour, Node, Placement, Set, Table, Value, WHITE_KING};
 use rayon::prelude::*;
 
 use super::{Population, population::count};
 use crate::{Context, Feature, Result, concept::Prepared};
 
-/// A batch ends with the first block of the table that takes it past so many rows.
+/// A batch ends once it has so many rows or so many cells; if it is large, at the end of a block of the table.
 const BATCH_ROWS: usize = 400_000;
+const BATCH_CELLS: usize = 16_000_000;
 
 /// Consecutive rows of a dataset, with one side to move.
 pub(super) struct Batch {
@@ -21,23 +22,54 @@ pub(super) struct Batch {
     pub features: Vec<Vec<i16>>,
 }
 
-/// Makes something of each batch in parallel, and hands those on in order.
+impl Batch {
+    /// The position in each row.
+    pub fn nodes(&self, context: &Context) -> Vec<Node> {
+        let node = |row: usize| {
+            let squares: Placement =
+                std::array::from_fn(|slot| self.squares.get(slot).map_or(0, |own| own[row] as usize));
+            let (cell, lane) = context.space().find(&squares).expect("a stored diagram");
+            Node { ending: 0, cell, lane, turn: self.turn }
+        };
+        (0..self.values.len()).map(node).collect()
+    }
+
+    /// The batch that has some of these rows, each as often as it is listed.
+    pub fn repeated(&self, rows: &[u32]) -> Batch {
+        fn take<T: Copy>(column: &[T], rows: &[u32]) -> Vec<T> {
+            rows.iter().map(|&row| column[row as usize]).collect()
+        }
+        let [squares, features] =
+            [&self.squares, &self.features].map(|all| all.iter().map(|own| take(own, rows)).collect());
+        Batch {
+            turn: self.turn,
+            squares,
+            values: take(&self.values, rows),
+            weights: take(&self.weights, rows),
+            features,
+        }
+    }
+}
+
+/// Makes something of each batch in parallel, and hands those on in order. What is made is about
+/// `expansion` times as large as the batch.
 pub(super) fn scan<T: Send>(
     context: &Context,
     population: &Population,
     features: &[Feature],
-    job: &str,
+    (job, expansion): (&str, usize),
     make: impl Fn(Batch) -> Result<T> + Sync,
     mut take: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     let (table, all, mut done) = (context.table()?, population.classes(), 0);
+    let most = BATCH_ROWS.min(BATCH_CELLS / (features.len() + 1)) / expansion;
     for (turn, members) in &population.sides {
         let prepared = context.prepare(*turn, features.iter().map(|feature| (&feature.usage, None)))?;
         let (mut batches, mut start, mut size) = (Vec::new(), 0, 0);
         let rows = context.space().diagram_rows();
         for row in 0..rows {
             size += count(members.row(row));
-            if row + 1 == rows || (size >= BATCH_ROWS && (row + 1) % table.block_rows() == 0) {
+            if row + 1 == rows || (size >= most && (most < BATCH_ROWS / 2 || (row + 1) % table.block_rows() == 0)) {
                 batches.extend((size > 0).then_some((start..row + 1, size)));
                 (start, size) = (row + 1, 0);
             }

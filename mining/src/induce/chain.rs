@@ -7,8 +7,8 @@ use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Explanation, Workshop, pick::pick};
-use crate::{Result, dataset::Conjunction, lore::Goal, strategy::Reach};
+use super::{Explanation, Workshop};
+use crate::{Result, dataset::Conjunction, lore::Goal, rules::pick, strategy::Reach};
 
 pub(super) struct Chain {
     pub horizon: u32,
@@ -57,9 +57,23 @@ impl Chain {
         let (horizon, furthest) = (self.horizon as u16, self.reach.furthest() as u16);
         // Half the time only the hardest positions count, since they set the horizon that is needed.
         let nearest = if shop.random.random() { horizon + 1 } else { shop.random.random_range(horizon + 1..=furthest) };
-        let mut starts = pick(shop, &self.distances, &Conjunction::default(), nearest..=furthest, lines);
+        let mut starts = pick(
+            &shop.samples.columns,
+            &mut shop.random,
+            &self.distances,
+            &Conjunction::default(),
+            nearest..=furthest,
+            lines,
+        );
         if starts.is_empty() {
-            starts = pick(shop, &self.distances, &Conjunction::default(), horizon..=furthest, lines);
+            starts = pick(
+                &shop.samples.columns,
+                &mut shop.random,
+                &self.distances,
+                &Conjunction::default(),
+                horizon..=furthest,
+                lines,
+            );
         }
         let (space, samples, seed) = (shop.context.space(), &shop.samples, shop.random.random::<u64>());
         let follow = |line: usize| {

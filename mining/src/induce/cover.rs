@@ -12,14 +12,14 @@
 use endlore_solver::{Colour, Set};
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{
-    Explanation, Workshop,
-    beam::{Examples, separate},
-    chain::Chain,
-    goal,
-    pick::pick,
+use super::{Explanation, Workshop, chain::Chain, goal};
+use crate::{
+    Result,
+    dataset::Conjunction,
+    lore::Goal,
+    rules::{Examples, pick, separate},
+    strategy::Reach,
 };
-use crate::{Result, dataset::Conjunction, lore::Goal, strategy::Reach};
 
 const GOOD_EXAMPLES: usize = 2048;
 const BAD_EXAMPLES: usize = 2048;
@@ -90,8 +90,15 @@ impl Cover {
         }
         self.mistakes.retain(|&row| chain.unproved().contains(&chain.distances[row as usize]));
         self.mistakes.drain(..self.mistakes.len().saturating_sub(KEPT_MISTAKES));
-        let unproved = pick(shop, &chain.distances, &Conjunction::default(), chain.unproved(), BAD_EXAMPLES);
-        let mut bad = Examples::new(&shop.samples.columns, &[unproved, self.mistakes.clone()].concat());
+        let unproved = pick(
+            &shop.samples.columns,
+            &mut shop.random,
+            &chain.distances,
+            &Conjunction::default(),
+            chain.unproved(),
+            BAD_EXAMPLES,
+        );
+        let mut bad = Examples::new(&shop.samples.columns, &shop.costs, &[unproved, self.mistakes.clone()].concat());
         let (mut tried, mut best) = (Vec::new(), None);
         for tries in 0..PERSISTENCE * candidates {
             if tries >= candidates && best.is_some() {
@@ -129,14 +136,22 @@ impl Cover {
         let horizon = chain.horizon as u16;
         let thickness = *[0, 1, 2, horizon / 4, horizon / 2].choose(&mut shop.random)?;
         let good = chain.gateways(shop, thickness.min(horizon - 1), GOOD_EXAMPLES);
-        let (good, caution) = (Examples::new(&shop.samples.columns, &good), shop.random.random_range(0.15..0.6));
+        let (good, caution) =
+            (Examples::new(&shop.samples.columns, &shop.costs, &good), shop.random.random_range(0.15..0.6));
         for _ in 0..MOST_CHECKS {
             let conjunction = separate(&shop.samples.columns, &shop.costs, &good, bad, caution)?;
-            let mistakes = pick(shop, &chain.distances, &conjunction, chain.unproved(), NEW_MISTAKES);
+            let mistakes = pick(
+                &shop.samples.columns,
+                &mut shop.random,
+                &chain.distances,
+                &conjunction,
+                chain.unproved(),
+                NEW_MISTAKES,
+            );
             if mistakes.is_empty() {
                 return Some(conjunction);
             }
-            bad.extend(&shop.samples.columns, &mistakes);
+            bad.extend(&shop.samples.columns, &shop.costs, &mistakes);
             self.mistakes.extend(mistakes);
         }
         None

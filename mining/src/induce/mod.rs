@@ -5,11 +5,9 @@
 //! `cover` adds goals that are sound by construction, and `tune` adjusts a measure against the proof.
 //! The oracle guides the search, but what is found never reads it.
 
-mod beam;
 mod budget;
 mod chain;
 mod cover;
-mod pick;
 mod tune;
 
 use std::time::Duration;
@@ -191,7 +189,7 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
     let mut usable = (1..=MAX_GUARD).map(guard).collect::<Result<Vec<_>>>()?;
     usable.extend(context.scope().oracle_free(features)?);
     let samples = Samples::gather(context, Population::new(context, Some(Colour::Black), None)?, &usable)?;
-    let costs = usable.iter().map(|feature| context.scope().size([&feature.usage])).collect();
+    let costs = usable.iter().map(|feature| context.scope().size([&feature.usage]).max(1)).collect();
     let random = ChaCha8Rng::seed_from_u64(search.seed);
     let mut shop = Workshop { context, samples, costs, won, max_size: search.max_size, budget, random, results };
     let (bytes, mut cover, mut tuner) = (Space::set_bytes(context.ending()), Cover::default(), None);

@@ -225,6 +225,7 @@ impl Tuner {
         );
         let ranking = match Ranking::new(
             context,
+            Colour::White,
             horizon,
             &[Stage { positions: &self.guards[measure.guard], measure: Some(&sum), holding: None }],
         ) {

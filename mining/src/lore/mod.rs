@@ -4,12 +4,13 @@
 mod lexer;
 mod parser;
 mod scope;
+mod statements;
 mod syntax;
 mod write;
 
 pub use scope::Scope;
-pub(crate) use syntax::{Definition, Expr, Form, Operator, Quantifier, Source};
-pub use syntax::{Document, Formula, Goal, RuleList};
+pub(crate) use syntax::{Clause, Definition, Expr, Form, Operator, Quantifier, Source, Wish};
+pub use syntax::{Document, Estimate, Formula, Goal, RuleList};
 pub(crate) use write::{comment, heading, identifier, label, quoted};
 
 /// The version of the language that files declare with `lore 1`.

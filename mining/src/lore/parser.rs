@@ -1,23 +1,21 @@
-//! Reads statements and expressions. Each statement starts with a keyword, so line breaks mean nothing,
-//! except that a heading (`ending`, `board`, `man`, `promotions`, `double_step`) takes the rest of its line.
+//! Reads tokens and expressions.
 
 use std::sync::Arc;
 
-use endlore_solver::{Board, Colour, Ending, Variant, excerpt};
+use endlore_solver::excerpt;
 
 use super::{
-    Definition, Document, Expr, Form, Formula, Operator, Quantifier, Source, VERSION,
+    Expr, Form, Formula, Operator, Quantifier, Source,
     lexer::{self, Token},
-    syntax::{Goal, RuleList},
 };
-use crate::{Error, Result, error::suggestion};
+use crate::{Error, Result};
 
 /// The deepest that brackets and prefixes may nest.
 const MAX_NESTING: usize = 64;
-const MAX_HORIZON: i64 = 4096;
-const HEADINGS: [&str; 5] = ["ending", "board", "man", "promotions", "double_step"];
-const STATEMENTS: [&str; 7] = ["define", "feature", "horizon", "goal", "rules", "when", "otherwise"];
-const CONNECTIVES: [&str; 10] = ["and", "or", "not", "in", "if", "then", "else", "minimise", "minimize", "holding"];
+/// The statements whose first words cannot be names.
+pub(super) const STATEMENTS: [&str; 7] = ["define", "feature", "horizon", "goal", "rules", "when", "otherwise"];
+pub(super) const CONNECTIVES: [&str; 10] =
+    ["and", "or", "not", "in", "if", "then", "else", "minimise", "minimize", "holding"];
 
 /// Binary operators, from the loosest to the tightest.
 const LEVELS: [&[(&str, Operator)]; 7] = [
@@ -53,12 +51,12 @@ pub(super) fn is_keyword(word: &str) -> bool {
     STATEMENTS.contains(&word) || CONNECTIVES.contains(&word)
 }
 
-struct Parser {
-    source: Arc<Source>,
-    token: Token,
-    start: usize,
-    end: usize,
-    previous_end: usize,
+pub(super) struct Parser {
+    pub source: Arc<Source>,
+    pub token: Token,
+    pub start: usize,
+    pub end: usize,
+    pub previous_end: usize,
     nesting: usize,
 }
 
@@ -68,66 +66,19 @@ pub(super) fn formula(source: Arc<Source>) -> Result<Formula> {
     if parser.token == Token::End { Ok(formula) } else { Err(parser.expected("an operator such as `and`")) }
 }
 
-pub(super) fn document(source: Arc<Source>) -> Result<Document> {
-    let mut parser = Parser::new(source.clone())?;
-    if parser.take("lore")? {
-        let at = parser.start;
-        let version = parser.number("the language's version")?;
-        if !(1..=VERSION).contains(&version) {
-            return Err(source.error(at, format!("this is lore {version}, and this Endlore reads lore {VERSION}")));
-        }
-    }
-    let mut document =
-        Document { source, definitions: vec![], ending: None, horizon: None, goals: vec![], rule_lists: vec![] };
-    let mut headings = Vec::new();
-    while parser.token != Token::End {
-        match HEADINGS.into_iter().find(|heading| parser.is(heading)) {
-            Some(heading) => headings.push((heading, parser.start, parser.rest_of_line()?)),
-            None => parser.statement(&mut document)?,
-        }
-    }
-    document.ending = ending(&document.source, &headings)?;
-    Ok(document)
-}
-
-/// Puts the headings together, whatever their order.
-fn ending(source: &Source, headings: &[(&str, usize, String)]) -> Result<Option<Ending>> {
-    let (mut variant, mut ending) = (Variant::default(), None);
-    for wanted in ["board", "man", "promotions", "double_step", "ending"] {
-        for (count, (_, at, value)) in headings.iter().filter(|heading| heading.0 == wanted).enumerate() {
-            match (wanted, value.as_str()) {
-                ("man", _) => variant.declare(value),
-                _ if count > 0 => return Err(source.error(*at, format!("`{wanted}` is given twice"))),
-                ("board", _) => value.parse::<Board>().map(|board| variant = Variant::new(board)),
-                ("promotions", _) => variant.set_promotions(value),
-                ("double_step", "true" | "false") => variant.set_double_step(value == "true"),
-                ("double_step", _) => return Err(source.error(*at, "`double_step` is true or false")),
-                _ => Ending::parse(&Arc::new(variant.clone()), value).map(|parsed| ending = Some(parsed)),
-            }
-            .map_err(|cause| source.error(*at, cause.to_string()))?;
-        }
-    }
-    match headings.first() {
-        Some((heading, at, _)) if ending.is_none() => {
-            Err(source.error(*at, format!("`{heading}` needs an `ending` too")))
-        }
-        _ => Ok(ending),
-    }
-}
-
 impl Parser {
-    fn new(source: Arc<Source>) -> Result<Parser> {
+    pub fn new(source: Arc<Source>) -> Result<Parser> {
         let (token, start, end) = lexer::next(&source, 0)?;
         Ok(Parser { source, token, start, end, previous_end: 0, nesting: 0 })
     }
 
-    fn advance(&mut self) -> Result<Token> {
+    pub fn advance(&mut self) -> Result<Token> {
         let (token, start, end) = lexer::next(&self.source, self.end)?;
         (self.previous_end, self.start, self.end) = (self.end, start, end);
         Ok(std::mem::replace(&mut self.token, token))
     }
 
-    fn is(&self, text: &str) -> bool {
+    pub fn is(&self, text: &str) -> bool {
         match &self.token {
             Token::Word(word) => word == text,
             Token::Symbol(symbol) => *symbol == text,
@@ -135,15 +86,15 @@ impl Parser {
         }
     }
 
-    fn take(&mut self, text: &str) -> Result<bool> {
+    pub fn take(&mut self, text: &str) -> Result<bool> {
         Ok(self.is(text) && self.advance().map(|_| true)?)
     }
 
-    fn expect(&mut self, text: &str) -> Result<()> {
+    pub fn expect(&mut self, text: &str) -> Result<()> {
         if self.take(text)? { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    fn expected(&self, what: &str) -> Error {
+    pub fn expected(&self, what: &str) -> Error {
         if self.token == Token::End {
             return self.source.error(self.previous_end, format!("expected {what}, but the text ends"));
         }
@@ -151,7 +102,7 @@ impl Parser {
             .error(self.start, format!("expected {what}, not `{}`", excerpt(&self.source.text[self.start..self.end])))
     }
 
-    fn rest_of_line(&mut self) -> Result<String> {
+    pub fn rest_of_line(&mut self) -> Result<String> {
         let rest = &self.source.text[self.end..];
         let value = rest[..rest.find(['\n', '#']).unwrap_or(rest.len())].to_owned();
         self.end += value.len();
@@ -159,23 +110,23 @@ impl Parser {
         Ok(value.trim().to_owned())
     }
 
-    fn name(&mut self, what: &str) -> Result<String> {
+    pub fn name(&mut self, what: &str) -> Result<String> {
         match self.token.clone() {
             Token::Word(word) if !is_keyword(&word) => self.advance().map(|_| word),
             _ => Err(self.expected(what)),
         }
     }
 
-    fn number(&mut self, what: &str) -> Result<i64> {
+    pub fn number(&mut self, what: &str) -> Result<i64> {
         if let Token::Number(number) = self.token { self.advance().map(|_| number) } else { Err(self.expected(what)) }
     }
 
-    fn quotation(&mut self) -> Result<Option<String>> {
+    pub fn quotation(&mut self) -> Result<Option<String>> {
         if let Token::Text(text) = self.token.clone() { self.advance().map(|_| Some(text)) } else { Ok(None) }
     }
 
     /// A word, a number or a quotation.
-    fn label(&mut self, what: &str) -> Result<String> {
+    pub fn label(&mut self, what: &str) -> Result<String> {
         match self.token.clone() {
             Token::Number(number) => self.advance().map(|_| number.to_string()),
             Token::Text(text) => self.advance().map(|_| text),
@@ -183,77 +134,7 @@ impl Parser {
         }
     }
 
-    fn statement(&mut self, document: &mut Document) -> Result<()> {
-        let at = self.start;
-        let Some(keyword) = STATEMENTS.into_iter().find(|keyword| self.is(keyword)) else {
-            let hint =
-                suggestion(&self.source.text[at..self.end], STATEMENTS.into_iter().chain(HEADINGS).chain(CONNECTIVES));
-            let found = excerpt(&self.source.text[at..self.end]);
-            return Err(self.source.error(at, format!("expected a statement or an operator, not `{found}`{hint}")));
-        };
-        self.advance()?;
-        match keyword {
-            "define" | "feature" => {
-                let definition = self.definition(at, keyword == "feature")?;
-                document.definitions.push(definition);
-            }
-            "horizon" => {
-                let horizon = self.number("a number of moves")?;
-                if !(1..=MAX_HORIZON).contains(&horizon) || document.horizon.replace(horizon as u32).is_some() {
-                    return Err(self.source.error(at, format!("a strategy has one horizon, from 1 to {MAX_HORIZON}")));
-                }
-            }
-            "goal" => {
-                let (label, condition) = (self.quotation()?, self.formula()?);
-                let mut goal = Goal { label, condition, measure: None, holding: None };
-                loop {
-                    if goal.measure.is_none() && (self.take("minimise")? || self.take("minimize")?) {
-                        goal.measure = Some(self.formula()?);
-                    } else if goal.holding.is_none() && self.take("holding")? {
-                        goal.holding = Some(self.formula()?);
-                    } else {
-                        break document.goals.push(goal);
-                    }
-                }
-            }
-            "rules" => {
-                let (target, mut turn) = (self.label("what the rules predict")?, None);
-                if self.take("for")? {
-                    turn = Colour::BOTH.into_iter().find(|colour| self.is(colour.name()));
-                    turn.ok_or_else(|| self.expected("`white` or `black`"))?;
-                    self.advance()?;
-                }
-                document.rule_lists.push(RuleList { target, turn, rules: vec![], otherwise: None });
-            }
-            _ => {
-                let Some(list) = document.rule_lists.last_mut().filter(|list| list.otherwise.is_none()) else {
-                    return Err(self
-                        .source
-                        .error(at, format!("`{keyword}` belongs between `rules` and its `otherwise`")));
-                };
-                if keyword == "when" {
-                    let condition = self.formula()?;
-                    self.expect("then")?;
-                    list.rules.push((condition, self.label("a verdict")?));
-                } else {
-                    list.otherwise = Some(self.label("a verdict")?);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn definition(&mut self, at: usize, is_feature: bool) -> Result<Definition> {
-        let name = self.name("a name")?;
-        let parameters =
-            if !is_feature && self.take("(")? { self.list(")", |parser| parser.name("a parameter"))? } else { vec![] };
-        let meaning = self.quotation()?;
-        self.expect("=")?;
-        let body = self.formula()?;
-        Ok(Definition { name, parameters, meaning, is_feature, body, span: at..self.previous_end })
-    }
-
-    fn list<T>(&mut self, close: &str, item: impl Fn(&mut Parser) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(&mut self, close: &str, item: impl Fn(&mut Parser) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.take(close)? {
             items.push(item(self)?);
@@ -264,7 +145,7 @@ impl Parser {
         Ok(items)
     }
 
-    fn formula(&mut self) -> Result<Formula> {
+    pub fn formula(&mut self) -> Result<Formula> {
         let start = self.start;
         let expr = self.expression()?;
         Ok(Formula { expr, source: self.source.clone(), span: start..self.previous_end })

@@ -5,13 +5,13 @@ use std::{
     sync::Arc,
 };
 
-use endlore_solver::Ending;
+use endlore_solver::{Ending, Space, Symmetry};
 
 use super::{Definition, Document, Expr, Form, Formula, Source};
 use crate::{Error, Result, concept::general_features};
 
 /// The shipped concept files. Each applies to the ending and board that it names.
-const LIBRARY: [(&str, &str); 1] = [("kbbkn.lore", include_str!("../../../data/concepts/kbbkn.lore"))];
+const LIBRARY: &[(&str, &str)] = shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "krk", "krkb", "krkn"];
 
 /// An ending and the files that define names for it: the general features, the shipped concepts, and
 /// then the user's own. A file sees its own names and those before it; a later name hides an earlier.
@@ -19,6 +19,7 @@ const LIBRARY: [(&str, &str); 1] = [("kbbkn.lore", include_str!("../../../data/c
 pub struct Scope {
     ending: Ending,
     files: Vec<Arc<File>>,
+    symmetric: bool,
 }
 
 #[derive(Debug)]
@@ -34,10 +35,10 @@ pub(crate) type Address = (usize, usize);
 impl Scope {
     /// The general features and the shipped concepts of an ending.
     pub fn new(ending: &Ending) -> Result<Scope> {
-        let bare = Scope { ending: ending.clone(), files: vec![] };
+        let bare = Scope { ending: ending.clone(), files: vec![], symmetric: true };
         let mut scope = bare.with(&Document::parse("the general features", &general_features(ending))?)?;
         for (name, text) in LIBRARY {
-            let document = Document::parse(name, text)?;
+            let document = Document::parse(&format!("{name}.lore"), text)?;
             if scope.suits(&document) && document.ending.as_ref().is_some_and(|own| own.board() == ending.board()) {
                 scope = scope.with(&document)?;
             }
@@ -54,6 +55,7 @@ impl Scope {
         if let Some(own) = document.ending.as_ref().filter(|_| !self.suits(document)) {
             return Err(Error::Input(format!("{} is written for {own}, not {}", document.name(), self.ending)));
         }
+        self.symmetric &= document.symmetric;
         let mut places = HashMap::new();
         for (place, definition) in document.definitions.iter().enumerate() {
             if places.insert(definition.name.clone(), place).is_some() {
@@ -73,6 +75,28 @@ impl Scope {
     /// The ending.
     pub fn ending(&self) -> &Ending {
         &self.ending
+    }
+
+    /// The symmetries under which positions are taken to be alike: the ending's, unless a file declares none.
+    pub fn group(&self) -> &'static [Symmetry] {
+        if self.symmetric { self.ending.group() } else { Symmetry::NONE }
+    }
+
+    /// The version and the headings of a file that is written for it.
+    pub(crate) fn heading(&self) -> String {
+        super::heading(Some(&self.ending)) + if self.symmetric { "" } else { "symmetry none\n" }
+    }
+
+    /// About how many bytes a set of its positions takes.
+    pub(crate) fn set_bytes(&self) -> f64 {
+        Space::set_bytes(&self.ending) * (self.ending.group().len() / self.group().len()) as f64
+    }
+
+    /// The same definitions for another ending.
+    pub(crate) fn moved_to(&self, ending: &Ending) -> Result<Scope> {
+        let mut scope = Scope::new(ending)?;
+        scope.files.splice(1.., self.files[1..].iter().cloned());
+        Ok(scope)
     }
 
     /// How many of the files a formula sees: up to its own, or all if it stands in none.
@@ -105,6 +129,10 @@ impl Scope {
 
     /// The statements that define what some formulas use, so that a file can stand alone.
     pub fn definitions_for<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> String {
+        self.statements_for(formulas).concat()
+    }
+
+    pub(crate) fn statements_for<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> Vec<String> {
         let statement = |(file, place): Address| {
             let file = &self.files[file];
             format!("{}\n", &file.source.text[file.definitions[place].span.clone()])
@@ -143,6 +171,7 @@ impl Survey<'_> {
             Form::Rectangle(..) => 1,
             Form::Not(inner) | Form::Negative(inner) => self.size(inner),
             Form::Set(parts) => parts.iter().map(|part| self.size(part)).sum(),
+            Form::Cases(cases, ..) => cases.iter().map(|case| self.size(&case.0)).sum(),
             Form::If(parts) => parts.iter().map(|part| self.size(part)).sum(),
             Form::Chain(first, rest) | Form::Comparison(first, rest) => {
                 self.size(first) + rest.iter().map(|(_, part)| self.size(part)).sum::<usize>()

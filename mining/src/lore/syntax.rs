@@ -2,9 +2,9 @@
 
 use std::{ops::Range, path::Path, sync::Arc};
 
-use endlore_solver::{Colour, Ending};
+use endlore_solver::{Colour, Ending, Metric};
 
-use super::parser;
+use super::{parser, statements};
 use crate::{Error, Result, text};
 
 const LARGEST_FILE: u64 = 16 << 20;
@@ -74,6 +74,8 @@ pub(crate) enum Form {
     /// Comparisons between neighbours, all of which must hold.
     Comparison(Box<Expr>, Vec<(Operator, Expr)>),
     If(Box<[Expr; 3]>),
+    /// The number of the first condition that holds, or else the last; and whether the numbers are truth values.
+    Cases(Vec<(Expr, i64)>, i64, bool),
     /// The variable, its domain and the body.
     Over(Quantifier, String, Box<[Expr; 2]>),
 }
@@ -135,6 +137,91 @@ pub struct RuleList {
     pub otherwise: Option<String>,
 }
 
+/// A weighted sum that predicts a number.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// What it predicts.
+    pub target: String,
+    /// The side to move that it speaks of, if only one.
+    pub turn: Option<Colour>,
+    /// The sum.
+    pub sum: Formula,
+    /// What the sum is divided by.
+    pub divisor: i64,
+}
+
+impl RuleList {
+    /// The list as one number, given one for each verdict. Errors point into the document that it is from.
+    pub(crate) fn cases(&self, source: &Arc<Source>, span: Range<usize>, number: impl Fn(&str) -> i64) -> Formula {
+        let rules = self.rules.iter().map(|(condition, verdict)| (condition.expr.clone(), number(verdict))).collect();
+        let last = self.otherwise.as_deref().map_or(0, number);
+        let truths = self.verdicts().all(|verdict| matches!(verdict, "true" | "false"));
+        Formula { expr: Expr { at: span.start, form: Form::Cases(rules, last, truths) }, source: source.clone(), span }
+    }
+
+    /// Each rule's verdict, and then the last one.
+    pub fn verdicts(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().map(|rule| rule.1.as_str()).chain(self.otherwise.as_deref())
+    }
+
+    /// A verdict as a number: the one that it starts with; 1, 0 and -1 for results; or its place among the verdicts.
+    pub(crate) fn number(&self, verdict: &str) -> i64 {
+        match verdict {
+            "true" | "win" => 1,
+            "draw" if self.target != "result" => -1,
+            "false" | "draw" => 0,
+            "loss" => -1,
+            _ => (verdict.split(' ').next().and_then(|first| first.parse().ok()))
+                .unwrap_or_else(|| self.verdicts().position(|other| other == verdict).unwrap_or(0) as i64),
+        }
+    }
+}
+
+/// The end of the game that a preference asks for. Mate will always do.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Wish {
+    /// Any conversion that succeeds.
+    Any,
+    Mate,
+    Capture,
+    Promotion,
+    Ending(Formula),
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Formula) -> bool {
+        self.text() == other.text()
+    }
+}
+
+/// One of the statements that pick a move.
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    Prefer(Wish, Option<u32>),
+    /// Where the first goal stands. The goals act together.
+    Goals,
+    /// The stages, best first.
+    Stages(Vec<Goal>),
+    /// With `within`, the goal is to be forced; without, it is a condition on the move.
+    Advice {
+        when: Option<Formula>,
+        goal: Goal,
+        within: Option<u32>,
+    },
+    Avoid(Goal),
+    Search {
+        plies: u32,
+        evaluation: Option<Formula>,
+    },
+    /// The table's best move, in so many positions of a hundred.
+    Oracle {
+        metric: Metric,
+        skill: u32,
+        seed: u64,
+    },
+}
+
 /// A whole `.lore` file.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -148,12 +235,21 @@ pub struct Document {
     pub goals: Vec<Goal>,
     /// Its lists of rules.
     pub rule_lists: Vec<RuleList>,
+    /// Its weighted sums.
+    pub estimates: Vec<Estimate>,
+    /// Whether mirror images are alike to it, as they are unless it says `symmetry none`.
+    pub symmetric: bool,
+    /// The side that its strategy plays.
+    pub side: Colour,
+    /// The positions that its strategy is to be proved from, if not all.
+    pub start: Option<Formula>,
+    pub(crate) clauses: Vec<Clause>,
 }
 
 impl Document {
     /// Reads `.lore` text. `name` stands for it in errors.
     pub fn parse(name: &str, text: &str) -> Result<Document> {
-        parser::document(Arc::new(Source { name: name.into(), text: text.into() }))
+        statements::document(Arc::new(Source { name: name.into(), text: text.into() }))
     }
 
     /// Reads a `.lore` file.

@@ -1,102 +1,34 @@
 //! What is to be learned from what: the rows, the features and the labels.
 
-use std::collections::BTreeSet;
-
-use endlore_solver::{Colour, Value};
+use endlore_solver::{Colour, Move, Node, Position, Value};
 use rayon::prelude::*;
 
-use super::{Limit, RuleSet};
+use super::{Assessment, Labels, Learner, Limit, OPTIMAL, RuleSet, assess, learner::Data};
 use crate::{
-    Context, Error, Feature, Formula, Result, Scope,
-    dataset::{Column, Dataset, NULL, Population, Samples},
+    Context, Document, Error, Feature, Formula, Result, Scope,
+    concept::{Kind, Program},
+    dataset::{Column, Dataset, MOVE_COLUMNS, MoveRows, NULL, Population, Samples},
+    lore,
+    moves::Oracle,
 };
 
-/// The most distinct answers that a target may have.
-const MOST_CLASSES: usize = 1000;
-/// The most bands that `depth_band` cuts the depths into.
-const BANDS: i64 = 4;
-/// The class of a row that is left out.
-const LEFT_OUT: u16 = u16::MAX;
-
-/// Each row's answer.
-pub struct Labels {
-    /// What is asked.
-    pub target: String,
-    /// The possible answers.
-    pub(super) names: Vec<String>,
-    pub(super) classes: Vec<u16>,
-}
-
-impl Labels {
-    /// Labels from a key for each row, or none for a row to leave out. Classes are ordered by key.
-    fn new(
-        target: &str,
-        rows: usize,
-        key: impl Fn(usize) -> Option<i64> + Sync,
-        name: impl Fn(i64) -> String,
-    ) -> Result<Labels> {
-        let note = |mut keys: BTreeSet<i64>, key| {
-            if keys.len() <= MOST_CLASSES {
-                keys.insert(key);
-            }
-            keys
-        };
-        let parts = (0..rows).into_par_iter().filter_map(&key).fold(BTreeSet::new, note);
-        let keys = Vec::from_iter(parts.reduce(BTreeSet::new, |one, other| &one | &other));
-        if keys.len() > MOST_CLASSES {
-            return Err(Error::Input(format!(
-                "`{target}` has more than {MOST_CLASSES} values, the limit for a target"
-            )));
-        } else if rows > u32::MAX as usize {
-            return Err(Error::Input(format!("a tree is learned from up to {} rows, not {rows}", u32::MAX)));
-        }
-        let class = |row| key(row).map_or(LEFT_OUT, |key| keys.partition_point(|&other| other < key) as u16);
-        Ok(Labels {
-            target: target.into(),
-            names: keys.iter().map(|&key| name(key)).collect(),
-            classes: (0..rows).into_par_iter().map(class).collect(),
-        })
-    }
-
-    /// `win`, `draw` or `loss`.
-    pub fn result(values: &[Value]) -> Result<Labels> {
-        let sign = |row: usize| Some(i64::from(values[row].is_loss()) - i64::from(values[row].is_win()));
-        Labels::new("result", values.len(), sign, |sign| ["win", "draw", "loss"][(sign + 1) as usize].into())
-    }
-
-    /// The depth, or `draw`.
-    pub fn depth(values: &[Value]) -> Result<Labels> {
-        let name = |depth: i64| if depth == NULL { "draw".into() } else { depth.to_string() };
-        Labels::new("depth", values.len(), |row| Some(values[row].depth().map_or(NULL, i64::from)), name)
-    }
-
-    /// The quarter of the range of depths that the depth lies in. Drawn positions are left out.
-    pub fn depth_band(values: &[Value]) -> Result<Labels> {
-        let depths = values.par_iter().filter_map(|value| value.depth().map(i64::from));
-        let (shallowest, deepest) = (depths.clone().min().unwrap_or(0), depths.max().unwrap_or(0));
-        let width = ((deepest + BANDS - 1) / BANDS).max(1);
-        let name = |band: i64| match (
-            if band == 0 { shallowest } else { band * width + 1 },
-            ((band + 1) * width).min(deepest),
-        ) {
-            (first, last) if first == last => first.to_string(),
-            (first, last) => format!("{first} to {last}"),
-        };
-        let bands: Vec<i64> = (0..=deepest).map(|depth| (depth - 1).max(0) / width).collect();
-        Labels::new("depth_band", values.len(), |row| Some(bands[values[row].depth()? as usize]), name)
-    }
-
-    /// The rows that have an answer.
-    pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.classes.len()).filter(|&row| self.classes[row] != LEFT_OUT)
-    }
+/// What each row stands for.
+pub(super) enum Places {
+    Classes(Samples),
+    Moves(Vec<(Node, Move)>),
+    Lines,
 }
 
 /// Columns and labels, ready to learn from.
 pub struct Task {
-    columns: Vec<Column>,
-    labels: Labels,
-    turn: Option<Colour>,
+    pub(super) columns: Vec<Column>,
+    pub(super) labels: Labels,
+    pub(super) turn: Option<Colour>,
+    pub(super) places: Places,
+    /// The condition that chose its rows.
+    pub(super) condition: Option<String>,
+    /// The names of the columns that are given definitions of their own.
+    pub(super) invented: Vec<String>,
     /// The names that the rules may use, if they are about an ending.
     pub scope: Option<Scope>,
     /// What was left out, and why.
@@ -108,8 +40,8 @@ fn leak(name: &str, target: &str) -> String {
 }
 
 impl Task {
-    /// Every class of an ending for which a condition holds. The target is `result`, `depth`,
-    /// `depth_band`, or any number or condition.
+    /// Every class of an ending for which a condition holds. The target is `result`, `depth`, `depth_band`, or any
+    /// number or condition; or `optimal`, whose rows are the moves that neither capture nor promote.
     pub fn on_ending(
         context: &Context,
         target: &str,
@@ -119,7 +51,7 @@ impl Task {
     ) -> Result<Task> {
         let (scope, mut notices) = (context.scope(), Vec::new());
         let of_oracle = match target {
-            "result" => Some(Labels::result as fn(&[Value]) -> Result<Labels>),
+            "result" | OPTIMAL => Some(Labels::result as fn(&[Value]) -> Result<Labels>),
             "depth" => Some(Labels::depth as _),
             "depth_band" => Some(Labels::depth_band as _),
             _ => None,
@@ -141,22 +73,53 @@ impl Task {
                 ..Feature::expression("a feature", "white_to_move")?
             });
         }
-        features.extend(concept.clone());
-        let Samples { mut columns, values, .. } =
-            Samples::gather(context, Population::new(context, turn, condition)?, &features)?;
-        let labels = match concept.and_then(|_| columns.pop()) {
-            Some(answers) if answers.ranges.iter().any(|range| range.0 != range.1) => {
-                return Err(Error::Input(format!(
-                    "`{target}` has more than 256 values, the limit for a concept as a target"
-                )));
-            }
-            Some(Column { bins, ranges, is_condition, .. }) => {
-                let name = |value: i64| if is_condition { (value != 0).to_string() } else { value.to_string() };
-                Labels::new(target, bins.len(), |row| Some(ranges[usize::from(bins[row])].0), name)?
-            }
-            None => of_oracle.unwrap_or(Labels::result)(&values)?,
+        // An expression that has a name of its own is written as a definition.
+        let is_invented = |feature: &&Feature| {
+            lore::identifier(&feature.name) == feature.name
+                && feature.name != feature.usage.text()
+                && scope.find(&feature.name, usize::MAX).is_none()
+                && scope.size([&feature.usage]) > 1
         };
-        Ok(Task { columns, labels, turn, scope: Some(scope.clone()), notices })
+        let invented: Vec<Feature> =
+            features.iter().filter(|_| target != OPTIMAL).filter(is_invented).cloned().collect();
+        let defined: String = invented
+            .iter()
+            .map(|own| format!("define {} {} =\n    {}\n", own.name, lore::quoted(&own.meaning), own.definition))
+            .collect();
+        let population = Population::new(context, turn, condition)?;
+        let (mut columns, labels, places) = if target == OPTIMAL {
+            on_moves(context, &population, &features)?
+        } else {
+            features.extend(concept.clone());
+            let mut samples = Samples::gather(context, population, &features)?;
+            let (mut columns, values, _) = (
+                std::mem::take(&mut samples.columns),
+                std::mem::take(&mut samples.values),
+                std::mem::take(&mut samples.weights),
+            );
+            let labels = match concept.and_then(|_| columns.pop()) {
+                Some(answers) => concept_labels(target, &answers)?,
+                None => of_oracle.unwrap_or(Labels::result)(&values)?,
+            };
+            (columns, labels, Places::Classes(samples))
+        };
+        let invented: Vec<String> = invented.into_iter().map(|feature| feature.name).collect();
+        columns.retain(|column| column.ranges.len() > 1);
+        columns
+            .iter_mut()
+            .filter(|column| invented.contains(&column.name))
+            .for_each(|column| column.usage = column.name.clone());
+        let scope = Some(scope.clone().with(&Document::parse("the invented features", &defined)?)?);
+        Ok(Task {
+            columns,
+            labels,
+            turn,
+            places,
+            condition: condition.map(|own| own.text().into()),
+            invented,
+            scope,
+            notices,
+        })
     }
 
     /// The rows of a file. With no features named, every column that can be one is.
@@ -172,51 +135,187 @@ impl Task {
             dataset.rows() as f64 * (names.len() + 40) as f64,
         )?;
         let Some(answers) = dataset.cells(target)? else {
-            return Err(Error::Input(format!(
-                "the column `{target}` holds neither whole numbers, conditions nor text"
-            )));
+            return Err(Error::Input(format!("the column `{target}` holds neither numbers, conditions nor text")));
         };
         let turns = turn.map(|_| dataset.cells("turn")).transpose()?.flatten();
         let wanted = turns
             .as_ref()
             .and_then(|cells| cells.words.as_ref()?.iter().position(|word| Some(&**word) == turn.map(Colour::name)));
+        // A capture or a promotion has no features after it.
+        let afterwards =
+            dataset.names().find(|name| dataset.lore.is_some() && name.ends_with("_after") && names.contains(name));
+        let known = afterwards.map(|name| dataset.cells(name)).transpose()?.flatten();
         let chosen = |row: usize| {
-            turn.is_none() || turns.as_ref().is_some_and(|cells| Some(cells.numbers[row] as usize) == wanted)
+            (turn.is_none() || turns.as_ref().is_some_and(|cells| Some(cells.numbers[row] as usize) == wanted))
+                && known.as_ref().is_none_or(|cells| cells.numbers[row] != NULL)
         };
         let name = |key: i64| match &answers.words {
-            _ if key == NULL => if target == "depth" { "draw" } else { "null" }.into(),
+            _ if key == NULL => if target.ends_with("depth") { "draw" } else { "null" }.into(),
             Some(words) => words[key as usize].clone(),
+            None if answers.places > 0 => (key as f64 / 10f64.powi(answers.places as i32)).to_string(),
             None => key.to_string(),
         };
         let labels = Labels::new(target, answers.numbers.len(), |row| chosen(row).then(|| answers.numbers[row]), name)?;
-        let is_oracle = |name: &str| ["result", "depth", "cursed"].contains(&name) || dataset.reads_oracle(name);
-        let (mut columns, mut notices) = (Vec::new(), Vec::new());
-        for name in names
-            .into_iter()
-            .filter(|&name| name != target && (features.is_some() || !["weight", "fen"].contains(&name)))
-        {
+        drop(answers);
+        let is_oracle = |name: &str| {
+            let of_moves = MOVE_COLUMNS[3..].iter().any(|column| column.0 == name);
+            of_moves
+                || ["result", "depth", "cursed", "optimal_moves"].contains(&name)
+                || dataset.reads_oracle(name) == Some(true)
+        };
+        let is_plain = |name: &str| {
+            features.is_some() || !["weight", "fen", "split", "move", "move_from", "move_to"].contains(&name)
+        };
+        let read = |name: &str| {
             if is_oracle(target) && is_oracle(name) {
-                notices.push(leak(name, target));
-                continue;
+                return Ok(Err(leak(name, target)));
             }
-            let found = dataset.cells(name)?.map_or(vec![], |cells| dataset.features(name, &cells));
-            if found.is_empty() {
-                notices.push(format!("left out `{name}`: a feature holds whole numbers or conditions, with no gaps"));
+            let Some(cells) = dataset.cells(name)? else {
+                return Ok(Err(format!("left out `{name}`, which holds neither numbers, conditions nor text")));
+            };
+            if features.is_none() && dataset.lore.is_none() && labels.follows_from(&cells.numbers) {
+                return Ok(Err(leak(name, target) + "; --features keeps it"));
             }
-            columns.extend(found);
+            let found = dataset.features(name, &cells, |row| labels.has(row));
+            Ok(if found.is_empty() {
+                Err(format!("left out `{name}`, which has gaps or over 100 different texts"))
+            } else {
+                Ok(found)
+            })
+        };
+        let (mut columns, mut notices) = (Vec::new(), Vec::new());
+        for found in names
+            .into_par_iter()
+            .filter(|&name| name != target && is_plain(name))
+            .map(read)
+            .collect::<Result<Vec<_>>>()?
+        {
+            match found {
+                Ok(found) => columns.extend(found),
+                Err(notice) => notices.push(notice),
+            }
         }
         let scope = match dataset.lore.as_ref().and_then(|lore| Some((lore, lore.ending.as_ref()?))) {
             Some((lore, ending)) => Some(Scope::new(ending)?.with(lore)?),
             None => None,
         };
-        Ok(Task { columns, labels, turn, scope, notices })
+        Ok(Task { columns, labels, turn, places: Places::Lines, condition: None, invented: vec![], scope, notices })
     }
 
-    /// Learns rules.
+    /// Learns a decision tree.
     pub fn learn(&self, limit: Limit) -> Result<RuleSet> {
         if self.labels.names.is_empty() {
             return Err(Error::Input("there are no rows to learn from".into()));
         }
         Ok(RuleSet::learn(&self.columns, &self.labels, self.turn, limit))
     }
+
+    /// The possible answers.
+    pub fn verdicts(&self) -> &[String] {
+        &self.labels.names
+    }
+
+    /// Calls a function with the data that a learner sees.
+    pub(super) fn with_data<T>(&self, learner: &Learner, work: impl FnOnce(Data) -> Result<T>) -> Result<T> {
+        let body = |column: &Column| match &self.scope {
+            Some(scope) => Ok(scope.size([&Formula::parse("a feature", &column.usage)?]).saturating_sub(1)),
+            None => Ok(0),
+        };
+        let bodies = self.columns.iter().map(body).collect::<Result<Vec<_>>>()?;
+        let numbered = learner
+            .predicts_numbers()
+            .then(|| self.labels.numbers_only())
+            .transpose()?
+            .filter(|own| !own.names.is_empty());
+        work(Data { columns: &self.columns, bodies: &bodies, labels: numbered.as_ref().unwrap_or(&self.labels) })
+    }
+
+    /// Learns on all but a share of the rows, chosen by the learner's seed, and measures on that share.
+    pub fn hold_out(&self, learner: &Learner, share: f64, report: &dyn Fn(&str)) -> Result<Assessment> {
+        self.with_data(learner, |data| assess::held_out(learner, data, share, 1, report))
+    }
+
+    /// Holds out each of so many equal shares in turn.
+    pub fn cross_validate(&self, learner: &Learner, folds: usize, report: &dyn Fn(&str)) -> Result<Assessment> {
+        self.with_data(learner, |data| assess::held_out(learner, data, 1.0 / folds as f64, folds, report))
+    }
+
+    /// A row's position, and its move if rows are moves. A file's rows have none.
+    pub fn place(&self, context: &Context, row: usize) -> Result<Option<(Position, Option<Move>)>> {
+        Ok(match &self.places {
+            Places::Classes(samples) => samples.position(context, row)?.map(|position| (position, None)),
+            Places::Moves(moves) => Some((context.web().position(moves[row].0)?, Some(moves[row].1))),
+            Places::Lines => None,
+        })
+    }
+}
+
+fn concept_labels(target: &str, Column { bins, ranges, is_condition, .. }: &Column) -> Result<Labels> {
+    if ranges.iter().any(|range| range.0 != range.1) {
+        return Err(Error::Input(format!("`{target}` has more than 256 values, the limit for a concept as a target")));
+    }
+    let name = |value: i64| if *is_condition { (value != 0).to_string() } else { value.to_string() };
+    Labels::new(target, bins.len(), |row| Some(ranges[usize::from(bins[row])].0), name)
+}
+
+/// A row for each move that stays in the ending, with each feature after it, its change, and which man moves.
+fn on_moves(context: &Context, population: &Population, features: &[Feature]) -> Result<(Vec<Column>, Labels, Places)> {
+    let (scope, mut all) = (context.scope(), Vec::new());
+    let men = std::collections::BTreeSet::from_iter(context.ending().men().iter().map(|piece| piece.symbol()));
+    for man in men {
+        all.push(Feature {
+            meaning: format!("the move is made by {man}"),
+            ..Feature::expression("a feature", &format!("moved({man})"))?
+        });
+    }
+    for feature in features {
+        let (program, usage) =
+            (Program::compile_for_moves(scope, Colour::White, [(&feature.usage, None)])?, feature.usage.text());
+        let (text, meaning) = match program.outputs[0].kind {
+            Kind::Condition => (format!("before({usage})"), format!("before the move, {}", feature.meaning)),
+            _ => (format!("{usage} - before({usage})"), format!("the change in {}", feature.meaning)),
+        };
+        all.push(feature.clone());
+        all.extend(
+            (!program.about_move)
+                .then(|| Feature::expression("a feature", &text))
+                .transpose()?
+                .map(|own| Feature { meaning, ..own }),
+        );
+    }
+    endlore_solver::require_memory(
+        || "holding every move".into(),
+        (population.classes() * 20 * (3 * all.len() + 120)) as f64,
+    )?;
+    let formulas: Vec<Formula> = all.iter().map(|feature| feature.usage.clone()).collect();
+    let (rows, nodes) = (
+        MoveRows::new(context, Oracle::new(context, context.scoring())?, &formulas)?,
+        Vec::from_iter(population.nodes()),
+    );
+    let part = |nodes: &[Node]| {
+        let mut moves = rows.of(nodes, true)?;
+        moves.drop_conversions();
+        let places = Vec::from_iter(
+            moves.owners.iter().zip(&moves.plies).map(|(&owner, ply)| (nodes[owner as usize], ply.played)),
+        );
+        Ok((rows.features(&moves), rows.are_optimal(&moves), places))
+    };
+    let runs: Vec<&[Node]> =
+        nodes.chunk_by(|one, other| one.turn == other.turn).flat_map(|side| side.chunks(4096)).collect();
+    let parts = runs.into_par_iter().map(part).collect::<Result<Vec<_>>>()?;
+    let program = Program::compile_for_moves(scope, Colour::White, formulas.iter().map(|formula| (formula, None)))?;
+    let column = |(place, feature): (usize, &Feature)| {
+        let mut column = Column::empty(
+            &feature.name,
+            feature.usage.text(),
+            &feature.meaning,
+            program.outputs[place].kind == Kind::Condition,
+        );
+        column.fill(&Vec::from_iter(parts.iter().flat_map(|part| part.0[place].iter().copied())));
+        column
+    };
+    let columns = all.par_iter().enumerate().map(column).collect();
+    let optimal: Vec<bool> = parts.iter().flat_map(|part| part.1.iter().copied()).collect();
+    let labels = Labels::new(OPTIMAL, optimal.len(), |row| Some(optimal[row].into()), |key| (key != 0).to_string())?;
+    Ok((columns, labels, Places::Moves(parts.into_iter().flat_map(|part| part.2).collect())))
 }

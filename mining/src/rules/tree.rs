@@ -1,142 +1,250 @@
 //! Grows a decision tree from histograms of binned columns, the most informative split first, and prunes it.
 //!
-//! Counts are whole numbers and ties go to the first column, so the tree is the same at any thread count.
+//! Counts are whole numbers and ties go to the first column, so the tree is the same at any thread count. Of two large
+//! siblings only the smaller is counted; the other's histograms are what is left of their parent's.
 
-use std::{collections::BinaryHeap, ops::Range};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Labels, Limit};
+use super::{
+    Labels,
+    model::{Branch, Model},
+};
 use crate::dataset::{Column, Conjunction};
 
 /// A tree with a limit grows to so many times its leaves before it is pruned.
 const OVERGROWTH: usize = 4;
-/// Nodes with fewer rows are not worth sharing among threads.
-const PARALLEL_ROWS: usize = 1 << 13;
+/// Nodes with fewer rows are not worth sharing among threads, nor their histograms worth keeping.
+const LARGE: usize = 1 << 10;
 
-pub(super) struct Leaf {
-    pub condition: Conjunction,
-    pub verdict: usize,
-    pub rows: u64,
-    pub errors: u64,
-    pub example: usize,
+/// How a tree is to grow.
+#[derive(Clone, Copy)]
+pub(super) struct Growth<'a> {
+    pub leaves: usize,
+    pub depth: usize,
+    /// For a regression tree, each class's number.
+    pub numbers: Option<&'a [i64]>,
+    /// A class that a leaf may name only if all its rows have it.
+    pub protected: Option<usize>,
 }
 
 struct Node {
     /// Its part of the tree's ordering of the rows.
     span: Range<usize>,
-    condition: Conjunction,
-    counts: Vec<u64>,
+    depth: usize,
+    verdict: usize,
+    /// Its errors; in a regression tree, the sum of their sizes.
+    loss: u64,
     /// The column and threshold of its best split.
     split: Option<(usize, u8)>,
     /// The first of its two children.
     children: Option<usize>,
+    /// For each column, the rows by bin and then class.
+    histograms: Vec<Vec<u32>>,
 }
 
-impl Node {
-    fn verdict(&self) -> usize {
-        (0..self.counts.len()).rev().max_by_key(|&class| self.counts[class]).unwrap_or(0)
-    }
+pub(super) struct Tree(Vec<Node>);
 
-    fn errors(&self) -> u64 {
-        self.span.len() as u64 - self.counts[self.verdict()]
-    }
-}
-
-/// The rows of each class.
-pub(super) fn tally(labels: &Labels, rows: impl Iterator<Item = usize>) -> Vec<u64> {
-    let mut counts = vec![0; labels.names.len()];
-    rows.for_each(|row| counts[usize::from(labels.classes[row])] += 1);
-    counts
-}
-
-pub(super) fn leaves(columns: &[Column], labels: &Labels, limit: Limit) -> Vec<Leaf> {
-    let mut order: Vec<u32> = labels.rows().map(|row| row as u32).collect();
-    if order.is_empty() {
-        return vec![];
-    }
-    let most = if let Limit::Leaves(leaves) = limit { leaves.max(1) } else { usize::MAX };
-    let (mut nodes, mut open) = (Vec::<Node>::new(), BinaryHeap::new());
-    let mut fresh = vec![(0..order.len(), Conjunction::default())];
-    loop {
-        for (span, condition) in fresh.drain(..) {
-            let rows = &order[span.clone()];
-            let counts = tally(labels, rows.iter().map(|&row| row as usize));
-            let best = best_split(columns, labels, rows, &counts);
-            // The bits of a number that is not negative order as it does.
-            open.extend(best.map(|(gain, ..)| (gain.max(0.0).to_bits(), std::cmp::Reverse(nodes.len()))));
-            nodes.push(Node { span, condition, counts, split: best.map(|best| (best.1, best.2)), children: None });
-        }
-        let Some((_, std::cmp::Reverse(parent))) =
-            open.pop().filter(|_| nodes.len() / 2 + 1 < most.saturating_mul(OVERGROWTH))
-        else {
-            break;
-        };
-        nodes[parent].children = Some(nodes.len());
-        let Node { span, condition, split: Some((column, threshold)), .. } = &nodes[parent] else { break };
-        let (below, above): (Vec<u32>, Vec<u32>) =
-            order[span.clone()].iter().partition(|&&row| columns[*column].bins[row as usize] <= *threshold);
-        let middle = span.start + below.len();
-        order[span.start..middle].copy_from_slice(&below);
-        order[middle..span.end].copy_from_slice(&above);
-        let side = |above| condition.and(columns, *column, *threshold, above);
-        fresh = vec![(span.start..middle, side(false)), (middle..span.end, side(true))];
-    }
-    let leaf = |node: &Node| {
-        let (verdict, rows) = (node.verdict(), &order[node.span.clone()]);
-        // One from the middle is more typical than the first, which has its men in a corner.
-        let mut from_middle = rows[rows.len() / 2..].iter().chain(rows).map(|&row| row as usize);
-        let example = from_middle.find(|&row| usize::from(labels.classes[row]) == verdict).unwrap_or(0);
-        Leaf { condition: node.condition.clone(), verdict, rows: rows.len() as u64, errors: node.errors(), example }
-    };
-    pruned(&nodes, most).into_iter().map(|node| leaf(&nodes[node])).collect()
-}
-
-/// The information gained, column and threshold of the best split, if the rows differ in class and can be split.
-fn best_split(columns: &[Column], labels: &Labels, rows: &[u32], counts: &[u64]) -> Option<(f64, usize, u8)> {
-    let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-    if present.len() < 2 {
-        return None;
-    }
-    let mut renumbered = vec![0; counts.len()];
-    present.iter().enumerate().for_each(|(place, &class)| renumbered[class] = place as u16);
-    let classes: Vec<u16> = rows.iter().map(|&row| renumbered[usize::from(labels.classes[row as usize])]).collect();
-    let totals: Vec<u64> = present.iter().map(|&class| counts[class]).collect();
-    let whole = disorder(totals.iter().copied());
-    let split = |(index, column): (usize, &Column)| {
+fn histograms(columns: &[Column], labels: &Labels, rows: &[u32]) -> Vec<Vec<u32>> {
+    let classes: Vec<u16> = rows.iter().map(|&row| labels.classes[row as usize]).collect();
+    let width = labels.names.len();
+    let count = |column: &Column| {
+        let (bins, cells) = (&column.bins[..], column.ranges.len() * width);
         // Neighbouring rows tend to be alike, and four histograms keep their updates from waiting on each other.
-        let copies = if rows.len() < PARALLEL_ROWS { 1 } else { 4 };
-        let mut histogram = vec![0u32; column.ranges.len() * totals.len() * copies];
+        let copies = if rows.len() < 16 * cells { 1 } else { 4 };
+        let mut histogram = vec![0u32; cells * copies];
         for (place, (&row, &class)) in rows.iter().zip(&classes).enumerate() {
-            histogram[(usize::from(column.bins[row as usize]) * totals.len() + usize::from(class)) * copies
-                + (place & (copies - 1))] += 1;
+            histogram
+                [(usize::from(bins[row as usize]) * width + usize::from(class)) * copies + (place & (copies - 1))] += 1;
         }
-        let (mut below, mut best) = (vec![0u64; totals.len()], None::<(f64, usize, u8)>);
-        for (threshold, bin) in
-            histogram.chunks(totals.len() * copies).enumerate().filter(|(_, bin)| bin.iter().any(|&count| count > 0))
-        {
-            below
-                .iter_mut()
-                .zip(bin.chunks(copies))
-                .for_each(|(below, counts)| *below += u64::from(counts.iter().sum::<u32>()));
-            let gain = whole
-                - disorder(below.iter().copied())
-                - disorder(totals.iter().zip(&below).map(|(total, below)| total - below));
-            if below != totals && best.is_none_or(|best| gain > best.0) {
-                best = Some((gain, index, threshold as u8));
+        if copies == 1 { histogram } else { histogram.chunks(copies).map(|counts| counts.iter().sum()).collect() }
+    };
+    columns.par_iter().with_min_len(if rows.len() < LARGE { usize::MAX } else { 1 }).map(count).collect()
+}
+
+impl Growth<'_> {
+    /// The best verdict for some counts by class, and its loss.
+    fn verdict(&self, counts: &[u64]) -> (usize, u64) {
+        let all: u64 = counts.iter().sum();
+        if let Some(numbers) = self.numbers {
+            let mut seen = 0;
+            let median = counts.iter().position(|count| (seen += count, 2 * seen >= all).1).unwrap_or(0);
+            return (
+                median,
+                counts.iter().zip(numbers).map(|(count, number)| count * number.abs_diff(numbers[median])).sum(),
+            );
+        }
+        let allowed = (0..counts.len()).rev().filter(|&class| Some(class) != self.protected || counts[class] == all);
+        let verdict = allowed.max_by_key(|&class| counts[class]).unwrap_or(0);
+        (verdict, all - counts[verdict])
+    }
+
+    /// The entropy of some counts times their total, or in a regression tree their squared error less a constant.
+    fn disorder(&self, counts: impl Iterator<Item = (usize, u64)>) -> f64 {
+        let term = |count: u64| if count < 2 { 0.0 } else { count as f64 * (count as f64).ln() };
+        let (all, sum) = counts.fold((0, 0.0), |(all, sum), (class, count)| {
+            (
+                all + count,
+                sum + self.numbers.map_or_else(|| term(count), |numbers| count as f64 * numbers[class] as f64),
+            )
+        });
+        if self.numbers.is_some() { -sum * sum / all as f64 } else { term(all) - sum }
+    }
+
+    /// The gain, column and threshold of the best split, if the rows can be split.
+    fn best_split(&self, histograms: &[Vec<u32>], counts: &[u64]) -> Option<(f64, usize, u8)> {
+        let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
+        let (whole, all) =
+            (self.disorder(present.iter().map(|&class| (class, counts[class]))), counts.iter().sum::<u64>());
+        let (mut best, mut below) = (None::<(f64, usize, u8)>, vec![0; counts.len()]);
+        for (column, histogram) in histograms.iter().enumerate() {
+            let (mut seen, mut last) = (0, None);
+            below.fill(0);
+            for (bin, own) in histogram.chunks(counts.len()).enumerate() {
+                let rows: u64 = present.iter().map(|&class| u64::from(own[class])).sum();
+                if rows == 0 {
+                    continue;
+                } else if let Some(last) = last {
+                    let sides = [false, true].map(|above| {
+                        self.disorder(
+                            present
+                                .iter()
+                                .map(|&class| (class, if above { counts[class] - below[class] } else { below[class] })),
+                        )
+                    });
+                    let gain = whole - sides[0] - sides[1];
+                    // Halfway across a gap, since a row that was not seen may fall into it.
+                    if best.is_none_or(|best| gain > best.0 + 1e-9) {
+                        best = Some((gain, column, ((last + bin - 1) / 2) as u8));
+                    }
+                }
+                present.iter().for_each(|&class| below[class] += u64::from(own[class]));
+                (seen, last) = (seen + rows, Some(bin));
+                if seen == all {
+                    break;
+                }
             }
         }
         best
-    };
-    let per_task = if rows.len() < PARALLEL_ROWS { usize::MAX } else { 1 };
-    let splits: Vec<_> = columns.par_iter().enumerate().with_min_len(per_task).filter_map(split).collect();
-    splits.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
+    }
 }
 
-/// The entropy of some counts, times their total.
-fn disorder(counts: impl Iterator<Item = u64> + Clone) -> f64 {
-    let term = |count: u64| if count < 2 { 0.0 } else { count as f64 * (count as f64).ln() };
-    term(counts.clone().sum()) - counts.map(term).sum::<f64>()
+impl Tree {
+    pub fn grow(columns: &[Column], labels: &Labels, growth: Growth) -> Tree {
+        let mut order = Vec::with_capacity(labels.classes.len());
+        order.extend(labels.rows().map(|row| row as u32));
+        let (mut nodes, mut open, mut above) = (Vec::<Node>::new(), BinaryHeap::new(), Vec::new());
+        let mut fresh = vec![(0..order.len(), 0, histograms(columns, labels, &order))];
+        loop {
+            for (span, depth, mut histograms) in fresh.drain(..) {
+                let mut counts = vec![0; labels.names.len()];
+                match histograms.first() {
+                    Some(any) => any
+                        .iter()
+                        .enumerate()
+                        .for_each(|(cell, &rows)| counts[cell % labels.names.len()] += u64::from(rows)),
+                    None => order[span.clone()]
+                        .iter()
+                        .for_each(|&row| counts[usize::from(labels.classes[row as usize])] += 1),
+                }
+                let (verdict, loss) = growth.verdict(&counts);
+                let best = (loss > 0)
+                    .then(|| growth.best_split(&histograms, &counts))
+                    .flatten()
+                    .filter(|_| depth < growth.depth);
+                // The bits of a number that is not negative order as it does.
+                open.extend(best.map(|(gain, ..)| (gain.max(0.0).to_bits(), Reverse(nodes.len()))));
+                if best.is_none() || span.len() < LARGE.max(histograms.iter().map(Vec::len).sum::<usize>()) {
+                    histograms = vec![];
+                }
+                nodes.push(Node {
+                    span,
+                    depth,
+                    verdict,
+                    loss,
+                    split: best.map(|best| (best.1, best.2)),
+                    children: None,
+                    histograms,
+                });
+            }
+            let room = nodes.len() / 2 + 1 < growth.leaves.saturating_mul(OVERGROWTH);
+            let Some((_, Reverse(parent))) = open.pop().filter(|_| room) else { return Tree(nodes) };
+            nodes[parent].children = Some(nodes.len());
+            let Node { span, depth, split: Some((column, threshold)), histograms: whole, .. } = &mut nodes[parent]
+            else {
+                unreachable!("open nodes can be split")
+            };
+            let (bins, mut middle) = (&columns[*column].bins, span.start);
+            above.clear();
+            for place in span.clone() {
+                let row = order[place];
+                if bins[row as usize] <= *threshold {
+                    order[middle] = row;
+                    middle += 1;
+                } else {
+                    above.push(row);
+                }
+            }
+            order[middle..span.end].copy_from_slice(&above);
+            let spans = [span.start..middle, middle..span.end];
+            let count = |side: usize| histograms(columns, labels, &order[spans[side].clone()]);
+            let (smaller, mut both) = (usize::from(spans[1].len() < spans[0].len()), [vec![], vec![]]);
+            let mut whole = std::mem::take(whole);
+            if *depth + 1 < growth.depth {
+                both[smaller] = count(smaller);
+                whole.iter_mut().flatten().zip(both[smaller].iter().flatten()).for_each(|(rest, part)| *rest -= part);
+                both[1 - smaller] = if whole.is_empty() { count(1 - smaller) } else { whole };
+            }
+            fresh = spans.into_iter().zip(both).map(|(span, histograms)| (span, *depth + 1, histograms)).collect();
+        }
+    }
+
+    /// The best subtree within a number of leaves. The leaves that give the most frequent verdict become the last rule.
+    pub fn pruned(&self, columns: &[Column], most: usize) -> Model {
+        let nodes = &self.0;
+        let mut leaves = pruned(nodes, most);
+        leaves.sort_by_key(|&leaf| (nodes[leaf].verdict, Reverse(nodes[leaf].span.len())));
+        let standing =
+            |alike: &&[usize]| (alike.len(), alike.iter().map(|&leaf| nodes[leaf].span.len()).sum::<usize>());
+        let otherwise = leaves
+            .chunk_by(|&one, &other| nodes[one].verdict == nodes[other].verdict)
+            .max_by_key(standing)
+            .map_or(0, |alike| nodes[alike[0]].verdict);
+        let stated = leaves.iter().filter(|&&leaf| nodes[leaf].verdict != otherwise).count();
+        let mut branches: Vec<Branch> = nodes
+            .iter()
+            .map(|node| {
+                node.split.zip(node.children).map_or(Branch::Rule(stated), |((column, threshold), below)| {
+                    Branch::Split { column, threshold, below }
+                })
+            })
+            .collect();
+        let (mut rules, mut next) = (vec![Default::default(); stated], 0..);
+        for &leaf in &leaves {
+            branches[leaf] =
+                Branch::Rule(if nodes[leaf].verdict == otherwise { stated } else { next.next().unwrap_or(0) });
+        }
+        let mut waiting = vec![(0, Conjunction::default())];
+        while let Some((node, condition)) = waiting.pop() {
+            match branches[node] {
+                Branch::Rule(rule) if rule < stated => rules[rule] = (condition, nodes[node].verdict),
+                Branch::Rule(_) => {}
+                Branch::Split { column, threshold, below } => {
+                    waiting.extend(
+                        [false, true].map(|above| {
+                            (below + usize::from(above), condition.and(columns, column, threshold, above))
+                        }),
+                    );
+                }
+            }
+        }
+        Model { rules, otherwise, branches, sum: None }
+    }
+
+    pub fn leaves(&self) -> usize {
+        self.0.len() / 2 + 1
+    }
 }
 
 /// The leaves of the subtree with the fewest errors, and then the fewest leaves, within a limit.
@@ -144,7 +252,7 @@ fn pruned(nodes: &[Node], most: usize) -> Vec<usize> {
     // For each node, the ways to prune it that nothing betters: leaves, errors, and each child's way.
     let mut ways: Vec<Vec<(usize, u64, [usize; 2])>> = vec![vec![]; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
-        let mut all = vec![(1, node.errors(), [0, 0])];
+        let mut all = vec![(1, node.loss, [0, 0])];
         if let Some(child) = node.children {
             for (left, one) in ways[child].iter().enumerate() {
                 all.extend(
@@ -159,7 +267,7 @@ fn pruned(nodes: &[Node], most: usize) -> Vec<usize> {
         let mut fewest = u64::MAX;
         all.retain(|way| way.0 <= most && way.1 < fewest && (fewest = way.1, true).1);
         // With no limit on the leaves, only the way with the fewest errors can be chosen.
-        ways[index] = if most < nodes.len() { all } else { all.split_off(all.len() - 1) };
+        ways[index] = if most <= nodes.len() / 2 { all } else { all.split_off(all.len() - 1) };
     }
     let (mut leaves, mut waiting) = (Vec::new(), vec![(0, ways[0].len() - 1)]);
     while let Some((node, way)) = waiting.pop() {

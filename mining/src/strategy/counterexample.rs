@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use endlore_solver::{Metric, Move, Position, Square};
+use endlore_solver::{Colour, Metric, Move, Position, Set, Square};
 use serde::Serialize;
 
-use super::{Player, Proof};
+use super::Agent;
 use crate::{Error, Result};
 
 /// How a strategy fails.
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 pub enum Fault {
     /// The line's last position has occurred before, so the defence can go round for ever.
     Loop,
-    /// The line's last move gives the win away.
+    /// The line's last move gives the win away, or for a defender the draw.
     LostWin,
     /// In the line's last position nothing can be forced.
     NoMove,
@@ -31,7 +31,7 @@ pub struct Counterexample {
     pub fault: Fault,
 }
 
-/// A position with White to move that the defence can reach.
+/// A position with the strategy to move that the other side can reach.
 struct Visit {
     position: Position,
     /// The visit that it was first reached from, and the two moves that lead here.
@@ -42,10 +42,10 @@ struct Visit {
 
 type Key = (Vec<Square>, Option<Square>);
 
-impl Player<'_> {
+impl Agent<'_> {
     /// Searches the defences from a won position that is not proved, breadth first. Every such position
     /// either fails at once or has an unproved successor, so the search ends in a fault or closes a cycle.
-    pub(super) fn refute(&self, proof: &Proof, start: Position) -> Result<Counterexample> {
+    pub(super) fn refute(&self, failing: &Set, start: Position) -> Result<Counterexample> {
         let key = |position: &Position| (position.squares(), position.en_passant());
         let mut known: HashMap<Key, usize> = HashMap::from([(key(&start), 0)]);
         let mut visits = vec![Visit { position: start.clone(), parent: None, next: vec![] }];
@@ -58,19 +58,21 @@ impl Player<'_> {
                 }
                 Ok(Counterexample { start: start.clone(), line, fault })
             };
-            let Some(choice) = self.choose(&position)? else { return found(&visits, &[], Fault::NoMove) };
+            let Some(choice) = self.decide(&position)? else { return found(&visits, &[], Fault::NoMove) };
             let after = position.play(choice.played);
-            if !self.context.tables().value(&after, Metric::Dtc.into())?.is_loss() {
+            let (value, attacking) =
+                (self.context.tables().value(&after, Metric::Dtc.into())?, self.plan.side == Colour::White);
+            if if attacking { !value.is_loss() } else { value.is_win() } {
                 return found(&visits, &[choice.played], Fault::LostWin);
             }
             for reply in after.moves().into_iter().filter(|reply| !reply.converts()) {
                 let (position, moves) = (after.play(reply), [choice.played, reply]);
-                if proof.length(self.context, &position).is_none() {
+                if self.context.space().place(&position).is_some_and(|(cell, lane)| failing.has(cell, lane)) {
                     let next = *known.entry(key(&position)).or_insert(visits.len());
                     visits[current].next.push((next, moves));
                     if next == visits.len() {
                         visits.push(Visit { position, parent: Some((current, moves)), next: vec![] });
-                    } else if let Some(back) = path(&visits, next, current) {
+                    } else if attacking && let Some(back) = path(&visits, next, current) {
                         return found(&visits, &[&moves[..], &back].concat(), Fault::Loop).map(cut_at_repetition);
                     }
                 }

@@ -1,40 +1,55 @@
-//! Lexical strategies: an ordered list of goals and a horizon. They play White.
+//! Strategies: anything that picks a move from the position alone.
 //!
-//! A strategy is turned into a *rank* for every position with Black to move, which says what White can
-//! force from there within the horizon, and how soon. White plays the move to the highest rank. The
-//! [`Player`] does that for one position, and the proof does it for all.
+//! A [`Plan`] is what a file says, and an [`Agent`] plays, proves and measures it. Each statement becomes a *tier*
+//! that rates moves, and the first tier that finds a move decides.
+//!
+//! The commonest plan is a lexical [`Strategy`]: goals and a horizon. It is turned into a *rank* for every position
+//! with Black to move, which says what White can force from there, and how soon. Its proof picks the moves of a whole
+//! cell at once, where other plans are asked class by class.
 
+mod advice;
+mod agent;
+mod choices;
 mod counterexample;
+mod faults;
+mod forcing;
+mod goals;
+mod plan;
 mod player;
 mod policy;
 mod proof;
 mod ranking;
 mod reach;
+mod scores;
+mod search;
+mod stages;
+mod style;
+mod subgoals;
+mod tier;
 
+pub use agent::{Agent, Decision};
 pub use counterexample::{Counterexample, Fault};
+pub use faults::Blame;
+pub use forcing::Tree;
+pub use plan::Plan;
 pub use player::{Aim, Choice, Player};
 pub(crate) use policy::Policy;
 pub use proof::Proof;
 pub(crate) use ranking::{Ranking, Stage};
 pub(crate) use reach::Reach;
+pub use style::Style;
+pub use subgoals::Subgoal;
 
 use crate::{
     Context, Document, Error, Formula, Result, Scope,
     lore::{self, Goal},
 };
 
-/// The strategies that come with the program, by name.
-pub const SHIPPED: &[(&str, &str)] = &[
-    ("krk-induced", include_str!("../../../data/strategies/krk-induced.lore")),
-    ("kqk-induced", include_str!("../../../data/strategies/kqk-induced.lore")),
-    ("kpk-induced", include_str!("../../../data/strategies/kpk-induced.lore")),
-    ("kbbk-induced", include_str!("../../../data/strategies/kbbk-induced.lore")),
-    ("kbnk-induced", include_str!("../../../data/strategies/kbnk-induced.lore")),
-    ("kqkr-induced", include_str!("../../../data/strategies/kqkr-induced.lore")),
-    ("krkb-induced", include_str!("../../../data/strategies/krkb-induced.lore")),
-    ("krkn-induced", include_str!("../../../data/strategies/krkn-induced.lore")),
-    ("kbbkn-induced", include_str!("../../../data/strategies/kbbkn-induced.lore")),
-];
+/// The induced strategies that come with the program, by name.
+pub const SHIPPED: &[(&str, &str)] = shipped!["strategies": "krk-induced", "kqk-induced", "kpk-induced", "kbbk-induced", "kbnk-induced", "kqkr-induced", "krkb-induced", "krkn-induced", "kbbkn-induced"];
+
+/// The methods from the literature that come with the program, by name.
+pub const METHODS: &[(&str, &str)] = shipped!["strategies": "krk-torres", "krk-bratko", "krk-huberman", "krk-capablanca", "kqk-staged", "kbbk-staged", "kbnk-staged", "knnnk-staged", "kpk-promotion", "kbbkn-roycroft", "kpk-defence"];
 
 /// Goals, best first, and how far to look for them. Mate and winning conversions rank above them all.
 #[derive(Clone, Debug)]
@@ -87,13 +102,12 @@ impl Strategy {
     /// A `.lore` file that stands alone.
     pub fn write(&self, scope: &Scope, remarks: &[String]) -> String {
         let remarks: String = remarks.iter().map(|remark| lore::comment(remark) + "\n").collect();
-        let parts =
-            [remarks + &lore::heading(Some(scope.ending())), scope.definitions_for(self.formulas()), self.statements()];
+        let parts = [remarks + &scope.heading(), scope.definitions_for(self.formulas()), self.statements()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     /// Works out what it would play everywhere. Unless a goal reads the oracle, this needs no table of the ending.
     pub fn player<'a>(&self, context: &'a Context<'a>) -> Result<Player<'a>> {
-        Player::new(context, self)
+        Player::new(context, self, endlore_solver::Colour::White)
     }
 }

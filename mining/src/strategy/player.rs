@@ -1,12 +1,11 @@
 //! A strategy's move in one position.
 
+use std::sync::Arc;
+
 use endlore_solver::{Colour, Metric, Move, Position, Set};
 
-use super::{Ranking, Stage, Strategy};
-use crate::{
-    Context, Error, Result,
-    concept::{Kind, Program},
-};
+use super::{Agent, Plan, Proof, Ranking, Stage, Strategy, plan::typed};
+use crate::{Context, Error, Result, concept::Program};
 
 /// What a move heads for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,39 +33,28 @@ pub struct Choice {
 }
 
 /// A strategy that is ready to play any position of its ending.
+#[derive(Clone)]
 pub struct Player<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) strategy: Strategy,
-    pub(super) ranking: Ranking,
-    /// Its formulas, compiled together.
-    pub(super) program: Program,
+    pub(super) side: Colour,
+    pub(super) ranking: Arc<Ranking>,
     /// For each goal with a measure, the value that the ranking calls 0.
-    zeros: Vec<Option<i16>>,
+    pub(super) zeros: Vec<Option<i16>>,
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(context: &'a Context<'a>, strategy: &Strategy) -> Result<Self> {
-        let typed = strategy.goals.iter().flat_map(|goal| {
-            [
-                (Some(&goal.condition), Kind::Condition),
-                (goal.measure.as_ref(), Kind::Number),
-                (goal.holding.as_ref(), Kind::Condition),
-            ]
-        });
-        let program = Program::compile(
-            context.scope(),
-            Colour::Black,
-            typed.filter_map(|(formula, kind)| Some((formula?, Some(kind)))),
-        )?;
+    pub(super) fn new(context: &'a Context<'a>, strategy: &Strategy, side: Colour) -> Result<Self> {
+        Program::compile(context.scope(), !side, strategy.goals.iter().flat_map(typed))?;
         let measures = strategy.goals.iter().filter(|goal| goal.measure.is_some()).count();
         context.require_bytes("a strategy", 12.0 + 2.0 * measures as f64 + strategy.goals.len() as f64 / 4.0)?;
         let mut evaluated = Vec::new();
         for (place, goal) in strategy.goals.iter().enumerate() {
             context.report(&format!("working out the strategy: goal {}", place + 1));
             let holding: Option<Set> =
-                goal.holding.as_ref().map(|holding| context.select(Colour::Black, holding)).transpose()?;
-            let measure = goal.measure.as_ref().map(|measure| context.measure(Colour::Black, measure)).transpose()?;
-            evaluated.push((context.select(Colour::Black, &goal.condition)?, measure, holding));
+                goal.holding.as_ref().map(|holding| context.select(!side, holding)).transpose()?;
+            let measure = goal.measure.as_ref().map(|measure| context.measure(!side, measure)).transpose()?;
+            evaluated.push((context.select(!side, &goal.condition)?, measure, holding));
         }
         let stages: Vec<Stage> = evaluated
             .iter()
@@ -77,14 +65,29 @@ impl<'a> Player<'a> {
             })
             .collect();
         context.report(&format!("working out the strategy: horizon {}", strategy.horizon));
-        let ranking = Ranking::new(context, strategy.horizon, &stages)?;
+        let ranking = Ranking::new(context, side, strategy.horizon, &stages)?.into();
         let zeros = evaluated.iter().map(|(_, measure, _)| measure.as_ref().map(|measure| measure.1)).collect();
-        Ok(Player { context, strategy: strategy.clone(), ranking, program, zeros })
+        Ok(Player { context, strategy: strategy.clone(), side, ranking, zeros })
     }
 
     /// The strategy.
     pub fn strategy(&self) -> &Strategy {
         &self.strategy
+    }
+
+    /// The same player, as one of those that any [`Plan`] makes.
+    pub fn agent(&self) -> Result<Agent<'a>> {
+        Agent::new(self.context, &Plan::from(&self.strategy), Some(self))
+    }
+
+    /// Plays every won position out against every defence. Depths are `dtc`, as game lengths are.
+    pub fn prove(&self) -> Result<Proof> {
+        self.agent()?.prove()
+    }
+
+    /// The game from a proved position against the defence that lasts longest, to mate or conversion.
+    pub fn longest_game(&self, proof: &Proof, start: &Position) -> Result<Vec<Move>> {
+        self.agent()?.longest_game(proof, start)
     }
 
     /// The move in a position of the ending with White to move, or none if nothing can be forced.

@@ -45,7 +45,7 @@ impl Policy {
         let best = Step::new(space, Colour::White).back(&ranking.ranks);
         let mut choosing = best.select(space, |rank| rank != 0);
         choosing.keep(space.legal(Colour::White));
-        choosing.remove(&context.finishes()?.converting);
+        choosing.remove(&context.finishes(Colour::White)?.converting);
         let part = |part: usize| {
             let rows = part_rows(space, part);
             with_bits!(space.board(), N => vectorised(#[inline(always)] || choose::<N>(space, rows, &ranking.ranks, &best, &choosing)))
@@ -78,7 +78,7 @@ impl Policy {
     /// whose longest game has each length in turn. Whatever it never hears of has a defence that lasts
     /// for ever, escapes, or leaves White with no move.
     pub fn play_out(&self, context: &Context, mut proved: impl FnMut(u32, &Frontier)) -> Result<()> {
-        let (space, finishes) = (context.space(), context.finishes()?);
+        let (space, finishes) = (context.space(), context.finishes(Colour::White)?);
         let mut games =
             Retrograde::new(space, Colour::White, Movers::All, finishes.finished.clone(), finishes.losable.clone())
                 .held();

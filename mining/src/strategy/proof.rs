@@ -2,15 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use endlore_solver::{Colour, Field, Metric, Move, Position, Value};
+use endlore_solver::{Colour, Field, Metric, Move, Position, Set, Value};
 use rayon::prelude::*;
 
-use super::{Counterexample, Player, Policy, Reach};
-use crate::{Context, Result};
+use super::{
+    Agent, Blame, Counterexample, Policy, Reach,
+    choices::{STUCK, THROWN},
+};
+use crate::{Context, Result, moves::Oracle};
 
-/// What a strategy achieves. Counts are of positions with White to move, over the full board.
+/// What a strategy achieves. Counts are of positions with its side to move, over the full board.
 pub struct Proof {
-    /// The positions that White wins.
+    /// The side that it plays. For Black, "wins" means "does not lose", and there are no game lengths.
+    pub side: Colour,
+    /// Whether it is proved from a stated start set rather than from everywhere.
+    pub from_start: bool,
+    /// The ways in which it fails, costliest first.
+    pub faults: Vec<Blame>,
+    /// The statements at fault in the counterexample.
+    pub rules_at_fault: Vec<String>,
+    /// The positions that White wins; for a defender, those that are drawn.
     pub won: u64,
     /// Those that the strategy wins against every defence.
     pub proved: u64,
@@ -74,22 +85,55 @@ impl Proof {
     }
 }
 
-impl Player<'_> {
-    /// Plays every won position out against every defence. Depths are `dtc`, as game lengths are.
+impl Agent<'_> {
+    /// The positions in which its side can get what it wants, and those of them that it is proved from.
+    pub(super) fn duties(&self) -> Result<(Set, Set)> {
+        let (context, side, space) = (self.context, self.plan.side, self.context.space());
+        let values = context.values(0, Metric::Dtc.into(), side)?;
+        let least = Value::DRAW.0 + u16::from(side == Colour::White);
+        let mut possible = values.select(space, |value| value >= least);
+        let mut start =
+            if side == Colour::White { possible.clone() } else { values.select(space, |value| value == least) };
+        if let Some(condition) = &self.plan.start {
+            start.keep(&context.select(side, condition)?);
+        }
+        // No table has the positions with an en passant right, and games pass through them.
+        if space.rows() > space.diagram_rows() {
+            let oracle = Oracle::new(context, Metric::Dtc.into())?;
+            for node in (space.diagram_rows()..space.rows()).flat_map(|row| context.nodes(space.legal(side), row, side))
+            {
+                possible[node.cell * space.board().words() + node.lane / 64] |=
+                    u64::from(oracle.value(node).0 >= least) << (node.lane % 64);
+            }
+        }
+        Ok((possible, start))
+    }
+
+    /// Plays every position out against every reply. Depths are `dtc`, as game lengths are.
     pub fn prove(&self) -> Result<Proof> {
-        let (context, strategy) = (self.context, &self.strategy);
-        let space = context.space();
-        context.report("proving the strategy: choosing every move");
-        let mut lengths = Field::new(space);
-        Policy::new(context, &self.ranking)?.play_out(context, |length, proved| {
-            context.report(&format!("proving the strategy: games of {length} moves"));
-            proved.stamp(space, &mut lengths, length.min(u16::MAX.into()) as u16);
-        })?;
-        let values = context.tables().table(context.ending(), Metric::Dtc.into())?.load(Colour::White)?;
-        let pairs = tally(context, &values, &lengths);
+        let (context, side, space) = (self.context, self.plan.side, self.context.space());
+        let ((possible, start), mut lengths, mut choices) = (self.duties()?, Field::new(space), None);
+        if let Some(ranking) = &self.ranking {
+            context.report("proving the strategy: choosing every move");
+            Policy::new(context, ranking)?.play_out(context, |length, proved| {
+                context.report(&format!("proving the strategy: games of {length} moves"));
+                proved.stamp(space, &mut lengths, length.min(u16::MAX.into()) as u16);
+            })?;
+        } else if side == Colour::White {
+            lengths = choices.insert(self.choices(&possible)?).clone().play_out(&context.finishes(side)?.losable);
+        } else {
+            let lost = choices
+                .insert(self.choices(&possible)?)
+                .clone()
+                .forced_to(|edge| [THROWN, STUCK].contains(&edge.to), |_| {});
+            lengths.paint(&possible.without(&lost), |_, held| held.into());
+        }
+        let failing = possible.without(&lengths.select(space, |length| length > 0));
         let (mut games, mut shortest_games) = (BTreeMap::new(), BTreeMap::new());
         let (mut efficiency, mut optimal, mut played) = (0.0, 0.0, 0.0f64);
-        for (&(depth, length), &count) in &pairs {
+        for (&(depth, length), &count) in
+            &tally(context, &*context.values(0, Metric::Dtc.into(), side)?, &lengths, &start)
+        {
             *shortest_games.entry(depth).or_default() += count;
             if length > 0 {
                 *games.entry(length).or_default() += count;
@@ -98,16 +142,20 @@ impl Player<'_> {
                 played += count as f64 * f64::from(length);
             }
         }
-        let won = shortest_games.values().sum::<u64>();
+        let (won, proved) = (space.count(&start), space.count(&start.without(&failing)));
         let mut proof = Proof {
+            side,
+            from_start: self.plan.start.is_some(),
+            faults: vec![],
+            rules_at_fault: vec![],
             won,
-            proved: games.values().sum(),
-            proved_by_search: Reach::of(context, None, strategy.horizon, |_, _, _| {})?.within(strategy.horizon),
-            oracle_free: self.program.is_oracle_free(),
-            search_only: strategy.goals.is_empty(),
-            horizon: strategy.horizon,
-            guard: self.program.guard.unwrap_or(0),
-            size: strategy.size(context.scope()),
+            proved,
+            proved_by_search: self.proved_by_search(&start)?,
+            oracle_free: self.oracle_free,
+            search_only: self.plan.is_search_only(),
+            horizon: self.horizon,
+            guard: self.guard,
+            size: self.plan.size(context.scope()),
             games,
             shortest_games,
             path_efficiency: if won == 0 { 1.0 } else { efficiency / won as f64 },
@@ -115,28 +163,35 @@ impl Player<'_> {
             counterexample: None,
             lengths,
         };
-        // The shallowest failure is the easiest to understand.
-        if let Some(&(depth, _)) = pairs.keys().find(|pair| pair.1 == 0) {
-            let failing = |place: usize| {
-                proof.lengths[place] == 0
-                    && Value(values[place]).is_win()
-                    && Value(values[place]).depth() == Some(depth)
-            };
-            let (place, squares) = (
-                (0..values.len()).into_par_iter().find_first(|&place| failing(place)).unwrap_or(0),
-                space.board().squares(),
-            );
-            proof.counterexample =
-                Some(self.refute(&proof, space.position(place / squares, place % squares, Colour::White)?)?);
+        if proved < won {
+            context.report("proving the strategy: finding its faults");
+            let (faults, example) =
+                self.diagnose(&choices.map_or_else(|| self.choices(&failing), Ok)?, &failing, &start)?;
+            (proof.faults, proof.rules_at_fault) = (faults, self.rules_at_fault(&example)?);
+            proof.counterexample = Some(example);
         }
         Ok(proof)
+    }
+
+    /// The starts from which the game's end can be forced within the horizon.
+    fn proved_by_search(&self, start: &Set) -> Result<u64> {
+        let (space, side) = (self.context.space(), self.plan.side);
+        let mut forced = Set::new(space);
+        Reach::for_side(self.context, side, None, self.horizon, |turn, _, frontier| {
+            if turn == side {
+                frontier.toggle(&mut forced);
+            }
+        })?;
+        forced.keep(start);
+        Ok(space.count(&forced))
     }
 
     /// The game from a proved position against the defence that lasts longest, to mate or conversion.
     pub fn longest_game(&self, proof: &Proof, start: &Position) -> Result<Vec<Move>> {
         let (mut position, mut line) = (start.clone(), Vec::new());
-        while proof.length(self.context, &position).is_some()
-            && let Some(choice) = self.choose(&position)?
+        while proof.side == Colour::White
+            && proof.length(self.context, &position).is_some()
+            && let Some(choice) = self.decide(&position)?
         {
             line.push(choice.played);
             position = position.play(choice.played);
@@ -154,14 +209,15 @@ impl Player<'_> {
 }
 
 /// The won positions by their depth and the length of their game.
-fn tally(context: &Context, values: &Field<u16>, lengths: &Field<u16>) -> BTreeMap<(u32, u32), u64> {
+fn tally(context: &Context, values: &Field<u16>, lengths: &Field<u16>, start: &Set) -> BTreeMap<(u32, u32), u64> {
     let space = context.space();
     let add_row = |mut counts: Vec<Vec<u64>>, row: usize| {
         let weight = space.row_weight(row);
-        for (&value, &length) in
-            values.row(row).iter().zip(lengths.row(row)).filter(|(value, _)| Value(**value).is_win())
+        for index in
+            context.nodes(start, row, Colour::White).map(|node| node.cell * space.board().squares() + node.lane)
         {
-            let (depth, length) = (Value(value).depth().unwrap_or(0) as usize, usize::from(length));
+            let Some(depth) = Value(values[index]).depth() else { continue };
+            let (depth, length) = (depth as usize, usize::from(lengths[index]));
             counts.resize(counts.len().max(depth + 1), Vec::new());
             let counts = &mut counts[depth];
             counts.resize(counts.len().max(length + 1), 0);

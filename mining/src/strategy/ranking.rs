@@ -22,7 +22,7 @@ pub(crate) struct Stage<'a> {
     pub holding: Option<&'a Set>,
 }
 
-/// The rank of every position with Black to move.
+/// The rank of every position with the other side to move.
 pub(crate) struct Ranking {
     pub ranks: Field<u16>,
     /// The bits of a rank that count moves.
@@ -32,7 +32,7 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
-    pub fn new(context: &Context, horizon: u32, stages: &[Stage]) -> Result<Ranking> {
+    pub fn new(context: &Context, side: Colour, horizon: u32, stages: &[Stage]) -> Result<Ranking> {
         let space = context.space();
         let span = horizon.next_power_of_two();
         let mut tops = Vec::new();
@@ -62,11 +62,11 @@ impl Ranking {
             });
             seeds.combine(&keys, u16::max);
         }
-        seeds.paint(&context.finishes()?.finished, |old, finished| if finished { u16::MAX } else { old });
+        seeds.paint(&context.finishes(side)?.finished, |old, finished| if finished { u16::MAX } else { old });
 
         let mut ranking = Ranking { ranks: seeds, low_bits: (span - 1) as u16, tops };
         if stages.iter().all(|stage| stage.holding.is_none()) {
-            back_up(context, &mut ranking.ranks, horizon, u16::MAX, None)?;
+            back_up(context, side, &mut ranking.ranks, horizon, u16::MAX, None)?;
             return Ok(ranking);
         }
         // Goals with their own holding conditions are backed up apart. Whatever ranks above a goal will do for it.
@@ -81,6 +81,7 @@ impl Ranking {
             });
             back_up(
                 context,
+                side,
                 &mut own,
                 horizon,
                 ceiling,
@@ -138,20 +139,27 @@ fn extent(context: &Context, measure: &Field<u16>, set: &Set) -> Option<(u16, u1
         .reduce_with(|one, other| (one.0.min(other.0), one.1.max(other.1)))
 }
 
-/// Raises each rank to what White can force within the rest of the horizon. `end` is the rank of a finished game.
-fn back_up(context: &Context, ranks: &mut Field<u16>, horizon: u32, end: u16, holding: Option<&Set>) -> Result<()> {
-    let (space, finishes) = (context.space(), context.finishes()?);
-    let (white, black) = (Step::new(space, Colour::White), Step::new(space, Colour::Black));
+/// Raises each rank to what a side can force within the rest of the horizon. `end` is the rank of a finished game.
+fn back_up(
+    context: &Context,
+    side: Colour,
+    ranks: &mut Field<u16>,
+    horizon: u32,
+    end: u16,
+    holding: Option<&Set>,
+) -> Result<()> {
+    let (space, finishes) = (context.space(), context.finishes(side)?);
+    let (own, other) = (Step::new(space, side), Step::new(space, !side));
     let (squares, legal, low_bits) =
-        (space.board().squares(), space.legal(Colour::White), (horizon.next_power_of_two() - 1) as u16);
+        (space.board().squares(), space.legal(side), (horizon.next_power_of_two() - 1) as u16);
     let mut open = finishes.losable.clone();
     holding.inspect(|holding| open.keep(holding));
-    // With White to move, the complement of what he can force: Black's step then finds the least.
+    // With the side to move, the complement of what it can force: the other's step then finds the least.
     let mut escapes = Field::new(space);
     let mut changed = Vec::new();
     for moves in 1..horizon as u16 {
-        let wanted = (moves > 1).then(|| white.origins(&changed));
-        changed = white.back_into(
+        let wanted = (moves > 1).then(|| own.origins(&changed));
+        changed = own.back_into(
             ranks,
             None,
             &mut escapes,
@@ -168,8 +176,8 @@ fn back_up(context: &Context, ranks: &mut Field<u16>, horizon: u32, end: u16, ho
                 replace(out, best, |_, new| new)
             },
         );
-        let wanted = (moves > 1).then(|| black.origins(&changed));
-        changed = black.back_into(
+        let wanted = (moves > 1).then(|| other.origins(&changed));
+        changed = other.back_into(
             &escapes,
             None,
             ranks,

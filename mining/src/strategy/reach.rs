@@ -18,13 +18,24 @@ impl Reach {
         context: &Context,
         goals: Option<&Set>,
         limit: u32,
+        forced: impl FnMut(Colour, u32, &Frontier),
+    ) -> Result<Reach> {
+        Reach::for_side(context, Colour::White, goals, limit, forced)
+    }
+
+    /// The same for either side.
+    pub fn for_side(
+        context: &Context,
+        side: Colour,
+        goals: Option<&Set>,
+        limit: u32,
         mut forced: impl FnMut(Colour, u32, &Frontier),
     ) -> Result<Reach> {
-        let (space, finishes) = (context.space(), context.finishes()?);
+        let (space, finishes) = (context.space(), context.finishes(side)?);
         let mut reached = finishes.finished.clone();
         goals.inspect(|goals| reached.add(goals));
-        let mut retrograde = Retrograde::new(space, Colour::White, Movers::All, reached, finishes.losable.clone());
-        forced(Colour::Black, 0, &retrograde.lost);
+        let mut retrograde = Retrograde::new(space, side, Movers::All, reached, finishes.losable.clone());
+        forced(!side, 0, &retrograde.lost);
         let mut counts = Vec::new();
         for moves in 1..=limit {
             retrograde.advance(finishes.converting.words().take_while(|_| moves == 1));
@@ -32,9 +43,9 @@ impl Reach {
                 break;
             }
             counts.push(retrograde.won.count(space));
-            forced(Colour::White, moves, &retrograde.won);
+            forced(side, moves, &retrograde.won);
             retrograde.advance([]);
-            forced(Colour::Black, moves, &retrograde.lost);
+            forced(!side, moves, &retrograde.lost);
         }
         Ok(Reach { counts })
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl Position {
-    /// Reads a FEN or an EPD line.
+    /// Reads a FEN, an EPD line, a lichess link or a list of men.
     pub fn from_fen(variant: &Arc<Variant>, text: &str) -> Result<Position> {
         read(variant, text).map_err(|cause| Error::Input(format!("position `{}`: {cause}", excerpt(text.trim()))))
     }
@@ -52,14 +52,22 @@ impl fmt::Display for Position {
 }
 
 fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
-    let text = text.replace("%20", " ").replace('_', " ").replace(['–', '—', '−'], "-");
+    let text = text
+        .replace("%20", " ")
+        .replace("%2F", "/")
+        .replace("%2f", "/")
+        .replace('_', " ")
+        .replace(['–', '—', '−'], "-");
     let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`“”‘’[]().,;".contains(c));
     let text = text.strip_prefix("FEN").map_or(text, |rest| rest.trim_start_matches([' ', ':', '"']));
     // A link to an analysis board ends in its position.
-    let link = text
-        .strip_prefix("http")
-        .and_then(|link| ["/standard/", "/analysis/", "/editor/"].iter().find_map(|mark| link.split_once(mark)));
-    let text = link.map_or(text, |(_, position)| position.split(['?', '#']).next().unwrap_or(position));
+    let link = text.strip_prefix("http").and_then(|link| {
+        ["fen=", "/standard/", "/fromPosition/", "/analysis/", "/editor/"].iter().find_map(|mark| link.split_once(mark))
+    });
+    let text = link.map_or(text, |(_, position)| position.split(['?', '#', '&']).next().unwrap_or(position));
+    if !text.contains('/') && text.contains(|c: char| c.is_ascii_digit()) && text.contains([' ', ',']) {
+        return super::list::read(variant, text);
+    }
     let mut fields = text.split_whitespace().peekable();
     let men = read_diagram(variant.board(), fields.next().unwrap_or(""))?;
     let turn = match fields.next().map(str::to_ascii_lowercase).as_deref() {

@@ -2,6 +2,7 @@
 
 mod ending;
 mod fen;
+mod list;
 mod man;
 mod position;
 mod reach;

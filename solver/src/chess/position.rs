@@ -22,6 +22,12 @@ pub struct Move {
 }
 
 impl Move {
+    /// The same move in a position's image.
+    pub fn image(self, board: Board, symmetry: Symmetry) -> Move {
+        let map = |square| symmetry.apply(board, square);
+        Move { from: map(self.from), to: map(self.to), capture: self.capture.map(map), ..self }
+    }
+
     /// Whether the move changes the ending.
     pub fn converts(self) -> bool {
         self.capture.is_some() || self.promotion.is_some()

@@ -12,6 +12,7 @@ mod lane;
 mod legality;
 mod moves;
 mod space;
+mod web;
 
 pub use buffer::Buffer;
 pub(crate) use field::any;
@@ -20,3 +21,4 @@ pub use lane::Lane;
 pub use moves::QuietMove;
 pub(crate) use space::INNER_PAWN;
 pub use space::{Placement, Space};
+pub use web::{Node, Ply, Web};

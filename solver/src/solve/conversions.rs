@@ -8,15 +8,16 @@ use crate::{
 };
 
 /// One way of changing the men.
-struct Change {
-    victim: Option<usize>,
-    promoted: Option<usize>,
-    ending: Ending,
+pub(crate) struct Change {
+    pub victim: Option<usize>,
+    /// The pawn's slot, and what it becomes.
+    pub promotion: Option<(usize, char)>,
+    pub ending: Ending,
     /// For each slot of the new ending, the slot that its man had.
-    slots: [usize; MAX_MEN],
+    pub slots: [usize; MAX_MEN],
 }
 
-fn changes(ending: &Ending, mover: Colour) -> Vec<Change> {
+pub(crate) fn changes(ending: &Ending, mover: Colour) -> Vec<Change> {
     let men = ending.men();
     let slots = |colour| (2..men.len()).filter(move |&slot| men[slot].colour == colour);
     let letters = ending.variant().promotions();
@@ -35,7 +36,7 @@ fn changes(ending: &Ending, mover: Colour) -> Vec<Change> {
                 kept[2..].sort_by_key(|&slot| after(slot).order());
                 changes.push(Change {
                     victim,
-                    promoted: promotion.map(|(slot, _)| slot),
+                    promotion,
                     ending: ending.with_men(kept.iter().map(|&slot| after(slot))),
                     slots: std::array::from_fn(|slot| kept.get(slot).copied().unwrap_or(0)),
                 });
@@ -94,7 +95,8 @@ impl<'a> Conversions<'a> {
             }
             let conversion =
                 Conversion { slots: change.slots, space: table.space().clone(), worth: loaded[&name].clone() };
-            conversions.kinds[change.victim.unwrap_or(0)][change.promoted.unwrap_or(0)].push(conversion);
+            conversions.kinds[change.victim.unwrap_or(0)][change.promotion.map_or(0, |(slot, _)| slot)]
+                .push(conversion);
         }
         Ok(conversions)
     }

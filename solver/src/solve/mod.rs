@@ -11,7 +11,7 @@
 //!    among the positions that pass 2 left won.
 
 mod checkpoint;
-mod conversions;
+pub(crate) mod conversions;
 mod journal;
 mod seeds;
 mod words;

@@ -45,9 +45,11 @@ enum Source {
         file: TableFile,
         recent: Mutex<HashMap<(Colour, usize), Vec<u16>>>,
     },
-    /// The file has the colours the other way round.
-    Swapped {
+    /// Another table's values in this one's layout.
+    View {
         stored: Arc<Table>,
+        /// Whether that has the colours the other way round.
+        swapped: bool,
         loaded: [OnceLock<Field<u16>>; 2],
     },
 }
@@ -77,7 +79,17 @@ impl Table {
 
     fn swapped(stored: Arc<Table>) -> Table {
         let id = TableId::new(&stored.ending().swapped(), stored.id.scoring());
-        Table { id, space: OnceLock::new(), source: Source::Swapped { stored, loaded: Default::default() } }
+        Table { id, space: OnceLock::new(), source: Source::View { stored, swapped: true, loaded: Default::default() } }
+    }
+
+    /// The same values in another layout of the ending, such as one that folds no symmetry away.
+    pub fn laid_out(self: Arc<Table>, space: Arc<Space>) -> Table {
+        let id = self.id.clone();
+        Table {
+            id,
+            space: space.into(),
+            source: Source::View { stored: self, swapped: false, loaded: Default::default() },
+        }
     }
 
     /// What the table holds.
@@ -99,7 +111,7 @@ impl Table {
     pub fn path(&self) -> &Path {
         match &self.source {
             Source::File { file, .. } => file.path(),
-            Source::Swapped { stored, .. } => stored.path(),
+            Source::View { stored, .. } => stored.path(),
         }
     }
 
@@ -107,7 +119,7 @@ impl Table {
     pub fn block_rows(&self) -> usize {
         match &self.source {
             Source::File { file, .. } => file.block_rows(),
-            Source::Swapped { stored, .. } => stored.block_rows(),
+            Source::View { stored, .. } => stored.block_rows(),
         }
     }
 
@@ -115,7 +127,8 @@ impl Table {
     pub fn get(&self, squares: &[Square], turn: Colour) -> Result<Value> {
         let (file, recent) = match &self.source {
             Source::File { file, recent } => (file, recent),
-            Source::Swapped { stored, .. } => return stored.get(&self.swapper()(squares), !turn),
+            Source::View { stored, swapped: false, .. } => return stored.get(squares, turn),
+            Source::View { stored, .. } => return stored.get(&self.swapper()(squares), !turn),
         };
         let space = self.space();
         let Some((cell, lane)) = space.find(squares) else { return Ok(Value::ILLEGAL) };
@@ -142,12 +155,12 @@ impl Table {
         beyond.fill(0);
         match &self.source {
             Source::File { file, .. } => file.read(turn, first * row_len, out),
-            Source::Swapped { stored, loaded } => {
+            Source::View { stored, swapped, loaded } => {
                 let loaded = &loaded[turn.index()];
                 if loaded.get().is_none() {
-                    let _ = loaded.set(stored.load(!turn)?);
+                    let _ = loaded.set(stored.load(if *swapped { !turn } else { turn })?);
                 }
-                self.read_swapped(stored.space(), loaded.get().expect("just set"), first, out);
+                self.read_view(stored.space(), loaded.get().expect("just set"), first, out);
                 Ok(())
             }
         }
@@ -166,16 +179,17 @@ impl Table {
         let blocks = field[..space.diagram_rows() * row_len].par_chunks_mut(rows * row_len).enumerate();
         match &self.source {
             Source::File { .. } => blocks.try_for_each(|(block, out)| self.read(turn, block * rows, out))?,
-            Source::Swapped { stored, .. } => {
-                let values = stored.load(!turn)?;
-                blocks.for_each(|(block, out)| self.read_swapped(stored.space(), &values, block * rows, out));
+            Source::View { stored, swapped, .. } => {
+                let values = stored.load(if *swapped { !turn } else { turn })?;
+                blocks.for_each(|(block, out)| self.read_view(stored.space(), &values, block * rows, out));
             }
         }
         Ok(field)
     }
 
-    fn read_swapped(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
+    fn read_view(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
         let (space, swap) = (self.space(), self.swapper());
+        let is_swapped = matches!(self.source, Source::View { swapped: true, .. });
         let (squares, cells) = (space.board().squares(), space.cells());
         for (row, out) in (first..).zip(out.chunks_exact_mut(cells * squares)) {
             let mut diagram = space.placement(row);
@@ -184,7 +198,7 @@ impl Table {
                 for cell in 0..cells {
                     diagram[space.inner().unwrap_or(BLACK_KING)] = cell;
                     diagram[BLACK_KING] = lane;
-                    let swapped = swap(&diagram);
+                    let swapped = if is_swapped { swap(&diagram) } else { diagram };
                     let value =
                         |(cell, symmetry)| values[cell * squares + stored.images(symmetry)[swapped[BLACK_KING]]];
                     out[cell * squares + lane] = stored.locate(&swapped).map_or(0, value);

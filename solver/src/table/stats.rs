@@ -155,7 +155,7 @@ impl Table {
     /// Reads the whole table and counts it.
     pub fn stats(&self) -> Result<Stats> {
         let canonical = |position: &Position| position.image(position.orientation(self.ending().group()));
-        if let Source::Swapped { stored, .. } = &self.source {
+        if let Source::View { stored, swapped: true, .. } = &self.source {
             let Stats { mut sides, mut zugzwangs } = stored.stats()?;
             sides.reverse();
             sides.iter_mut().flat_map(|side| &mut side.longest_wins).for_each(|win| *win = canonical(&win.swapped()));

@@ -4,7 +4,6 @@ use endlore_solver::vector::vectorised;
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::Workshop;
 use crate::dataset::{Column, Conjunction};
 
 /// The rows that a thread checks at a time.
@@ -12,14 +11,15 @@ const CHUNK: usize = 1 << 14;
 
 /// Up to `most` of the rows that a conjunction admits and whose layers lie in a range, evenly spread.
 /// There are none only if no row at all qualifies.
-pub(super) fn pick(
-    shop: &mut Workshop,
+pub(crate) fn pick(
+    columns: &[Column],
+    random: &mut impl Rng,
     layers: &[u16],
     conjunction: &Conjunction,
     range: std::ops::RangeInclusive<u16>,
     most: usize,
 ) -> Vec<u32> {
-    let (columns, (first, last)) = (&shop.samples.columns[..], range.into_inner());
+    let (first, last) = range.into_inner();
     let flags = |chunk: usize| {
         let (start, mut flags) = (chunk * CHUNK, [0u8; CHUNK]);
         vectorised(
@@ -45,7 +45,7 @@ pub(super) fn pick(
     let all: usize = counts.iter().sum();
     let taken = all.min(most);
     let mut numbers =
-        (0..taken).map(|part| shop.random.random_range(part * all / taken..(part + 1) * all / taken)).peekable();
+        (0..taken).map(|part| random.random_range(part * all / taken..(part + 1) * all / taken)).peekable();
     let (mut wanted, mut before) = (Vec::new(), 0);
     for (chunk, count) in counts.into_iter().enumerate() {
         let own: Vec<usize> = std::iter::from_fn(|| numbers.next_if(|&number| number < before + count))

@@ -11,32 +11,33 @@ const MOST_TESTS: usize = 8;
 
 /// Some rows, with a bit set for each threshold of each column: those at or below it.
 #[derive(Clone)]
-pub(super) struct Examples {
+pub(crate) struct Examples {
     pub rows: Vec<u32>,
     below: Vec<Vec<u64>>,
 }
 
-/// Every test's column and threshold.
-fn tests(columns: &[Column]) -> impl Iterator<Item = (usize, u8)> {
+/// Every test's column and threshold. A column that costs nothing is not in use.
+fn tests(columns: &[Column], costs: &[usize]) -> impl Iterator<Item = (usize, u8)> {
     columns
         .iter()
         .enumerate()
+        .filter(|&(index, _)| costs[index] > 0)
         .flat_map(|(index, column)| (1..column.ranges.len()).map(move |bin| (index, (bin - 1) as u8)))
 }
 
 impl Examples {
-    pub fn new(columns: &[Column], rows: &[u32]) -> Examples {
-        let mut examples = Examples { rows: vec![], below: tests(columns).map(|_| vec![]).collect() };
-        examples.extend(columns, rows);
+    pub fn new(columns: &[Column], costs: &[usize], rows: &[u32]) -> Examples {
+        let mut examples = Examples { rows: vec![], below: tests(columns, costs).map(|_| vec![]).collect() };
+        examples.extend(columns, costs, rows);
         examples
     }
 
-    pub fn extend(&mut self, columns: &[Column], rows: &[u32]) {
+    pub fn extend(&mut self, columns: &[Column], costs: &[usize], rows: &[u32]) {
         let start = self.rows.len();
         self.rows.extend(rows);
         self.below.iter_mut().for_each(|bits| bits.resize(self.rows.len().div_ceil(64), 0));
         let mut rest = &mut self.below[..];
-        for column in columns {
+        for (column, _) in columns.iter().zip(costs).filter(|(_, cost)| **cost > 0) {
             let own;
             (own, rest) = rest.split_at_mut(column.ranges.len().saturating_sub(1));
             for (place, &row) in (start..).zip(rows) {
@@ -78,14 +79,14 @@ impl Admitted {
 
 /// The best conjunction found that admits no `bad` row. `caution`, between 0 and 1, is how much the
 /// search values losing bad rows over keeping good ones on the way.
-pub(super) fn separate(
+pub(crate) fn separate(
     columns: &[Column],
     costs: &[usize],
     good: &Examples,
     bad: &Examples,
     caution: f64,
 ) -> Option<Conjunction> {
-    let tests: Vec<(usize, u8)> = tests(columns).collect();
+    let tests: Vec<(usize, u8)> = tests(columns, costs).collect();
     let mut beam = vec![(Conjunction::default(), 0, good.all(), bad.all())];
     let mut best: Option<(f64, Conjunction)> = bad.rows.is_empty().then(|| (f64::INFINITY, Conjunction::default()));
     let worth = |kept: u32, cost: usize| f64::from(kept) / (cost + 3) as f64;

@@ -1,0 +1,36 @@
+//! What a dataset says about itself.
+
+use serde::{Deserialize, Serialize};
+
+/// The version of a dataset's columns and metadata.
+pub const FORMAT_VERSION: u32 = 1;
+/// The key of the file's metadata that holds a [`Description`] as JSON.
+pub(super) const METADATA_KEY: &str = "endlore";
+
+/// What a dataset says about itself.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Description {
+    pub format: u32,
+    pub ending: String,
+    pub board: String,
+    pub metric: String,
+    pub unit: String,
+    pub rule50: bool,
+    /// Whether a row is a move rather than a position.
+    #[serde(default)]
+    pub moves: bool,
+    /// A `.lore` file with the ending's headings and every definition that the features use.
+    pub lore: String,
+    pub features: Vec<Described>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Described {
+    pub name: String,
+    pub meaning: String,
+    pub definition: String,
+    pub usage: String,
+    pub oracle_free: bool,
+    /// Whether it may depend on the position's being in the canonical orientation.
+    pub oriented: bool,
+}
