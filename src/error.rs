@@ -28,6 +28,12 @@ impl From<endlore_solver::Error> for Error {
 }
 
 impl Error {
+    /// Whether it is for want of a table that may not be built, or cannot fit.
+    pub fn is_missing_table(&self) -> bool {
+        use endlore_solver::Error::{Missing, TooLarge};
+        matches!(self, Error::Mining(endlore_mining::Error::Solver(Missing { .. } | TooLarge { .. })))
+    }
+
     /// 1 for a damaged table, and 2 for bad input.
     pub fn exit_code(&self) -> u8 {
         if let Error::Mining(endlore_mining::Error::Solver(endlore_solver::Error::Damaged { .. })) = self {

@@ -1,10 +1,10 @@
-//! A proof's figures, as JSON and as text.
+//! The figures of proofs and probes, as JSON and as text.
 
 use endlore_mining::{
     induce::Search,
     strategy::{Counterexample, Fault, Proof},
 };
-use endlore_solver::Colour;
+use endlore_solver::{Colour, Position, Probe, ProbedMove, Scoring};
 use serde_json::{Value, json};
 
 use crate::{
@@ -126,4 +126,27 @@ pub fn remarks(proof: &Proof, search: &Search, steps: u64) -> Vec<String> {
     let origin =
         format!("Induced by Endlore {version} with {horizon}--max-size {max_size} --seed {seed} --steps {steps}");
     [origin].into_iter().chain(text(proof).lines().map(String::from)).collect()
+}
+
+/// What `probe --json` prints.
+pub fn probe(position: &Position, probe: &Probe, scoring: Scoring, by_syzygy: bool) -> Value {
+    let each = |probed: &ProbedMove| {
+        let mut json = json!({
+            "san": san(position, probed.played), "uci": uci(position.board(), probed.played),
+            "result": probed.value.outcome(), "depth": probed.depth, "optimal": probed.optimal,
+        });
+        if scoring.rule50 {
+            json["cursed"] = probed.cursed.into();
+        }
+        json
+    };
+    let mut json = json!({
+        "fen": position.to_string(), "result": probe.value.outcome(), "depth": probe.value.depth(), "plies": probe.value.plies(),
+        "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50, "cursed": probe.cursed,
+        "moves": Vec::from_iter(probe.moves.iter().map(each)),
+    });
+    if by_syzygy {
+        (json["source"], json["rounding"]) = ("syzygy".into(), crate::syzygy::LABEL.into());
+    }
+    json
 }

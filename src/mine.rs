@@ -10,7 +10,7 @@ use endlore_mining::{
     Context, Feature,
     dataset::{Export, Population, Profile, Samples},
     induce::{Induction, Search, induce},
-    rules::{self, Labels, Limit, RuleSet},
+    rules::{self, Assessment, Family, Labels, Learner, Limit, RuleSet},
     strategy::Proof,
 };
 use endlore_solver::{AtomicFile, Colour, Position, Stats};
@@ -84,7 +84,11 @@ fn run(context: &Context, features: &[Feature], export: &Export, search: &Search
     let everything = Population::new(context, None, None)?;
     export.write(&everything, &mut positions)?;
     let (profiles, learned) = learn(context, features)?;
-    let induction = induce(context, features, search)?;
+    let (learned, held_out): (Vec<_>, Vec<_>) = learned.into_iter().unzip();
+    // With five men the inventions would take several times the memory.
+    let is_usual = features.iter().map(|own| &own.name).eq(scope.features()?.iter().map(|own| &own.name));
+    let invented = if is_usual && ending.men().len() <= 4 { crate::learning::inventions(scope)? } else { vec![] };
+    let induction = induce(context, &[features, &invented].concat(), search)?;
     let player = induction.best().strategy.player(context)?;
     let proof = player.prove()?;
 
@@ -101,11 +105,12 @@ fn run(context: &Context, features: &[Feature], export: &Export, search: &Search
         files: files.into(),
     };
     context.report("writing the report");
-    page.append(report::page(context, &findings, &player)?.as_bytes())?;
+    page.append(report::page(context, &findings, &held_out, &player)?.as_bytes())?;
     let sets: Vec<RuleSet> = findings.learned.iter().map(|learned| learned.set.clone()).collect();
     let remark = format!("Decision trees learned from every symmetry class. Depths are {}.", words::scoring(scoring));
     rules.append(rules::write(Some(scope), &sets, &remark)?.as_bytes())?;
-    let remarks = figures::remarks(&findings.proof, search, findings.induction.steps);
+    let mut remarks = figures::remarks(&findings.proof, search, findings.induction.steps);
+    remarks[0] += if invented.is_empty() { "" } else { " --invent" };
     strategy.append(player.strategy().write(scope, &remarks).as_bytes())?;
 
     let side = |turn| {
@@ -131,8 +136,11 @@ fn run(context: &Context, features: &[Feature], export: &Export, search: &Search
     Ok(findings)
 }
 
+/// Rules, and how the same learner does on a fifth of the classes held out, if there are enough.
+type Tested = (Learned, Option<Assessment>);
+
 /// Profiles the features and learns the rules, holding one side to move in memory at a time.
-fn learn(context: &Context, features: &[Feature]) -> Result<(Vec<Profile>, Vec<Learned>)> {
+fn learn(context: &Context, features: &[Feature]) -> Result<(Vec<Profile>, Vec<Tested>)> {
     let features = context.scope().oracle_free(features)?;
     let (mut profiles, mut learned) = (Vec::new(), Vec::new());
     for turn in Colour::BOTH {
@@ -147,9 +155,14 @@ fn learn(context: &Context, features: &[Feature]) -> Result<(Vec<Profile>, Vec<L
             let set = RuleSet::learn(&samples.columns, &labels, Some(turn), Limit::Leaves(LEAVES));
             let examples = set.rules.iter().filter_map(|rule| samples.position(context, rule.example).transpose());
             let (examples, size) = (examples.collect::<endlore_mining::Result<_>>()?, set.size(Some(context.scope()))?);
-            learned.extend((set.rows > 0).then_some(Learned { set, size, examples }));
+            let mut learner = Learner::new(Family::Tree);
+            learner.leaves = Some(LEAVES);
+            let held_out = (set.rules.len() > 1 && set.rows >= 10)
+                .then(|| learner.hold_out(&samples.columns, &labels, 0.2))
+                .transpose()?;
+            learned.extend((set.rows > 0).then_some((Learned { set, size, examples }, held_out)));
         }
     }
-    learned.sort_by_key(|learned| learned.set.target != "result");
+    learned.sort_by_key(|learned| learned.0.set.target != "result");
     Ok((profiles, learned))
 }

@@ -1,6 +1,8 @@
 //! Moves and games as text: UCI, SAN and PGN.
 
-use endlore_solver::{Board, Colour, Move, Position, Variant};
+use endlore_solver::{Board, Colour, Move, Position};
+
+use crate::games::{self, Game};
 
 /// A move as UCI writes it: `e7e8q`.
 pub fn uci(board: Board, played: Move) -> String {
@@ -65,23 +67,13 @@ pub fn pgn(event: &str, start: &Position, line: &[Move], comment: Option<&str>) 
         Colour::White => "0-1",
         Colour::Black => "1-0",
     };
-    let mut tags =
-        vec![("Event", event), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
-    let (fen, board) = (start.to_string(), start.board().to_string());
-    tags.extend([("Result", result), ("SetUp", "1"), ("FEN", &fen)]);
-    tags.extend((start.board() != Variant::default().board()).then_some(("Board", &*board)));
-    let escaped = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-    let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escaped(value))).collect();
-    let comment = comment.map(|comment| format!("{{ {} }}", comment.replace(['{', '}'], "")));
-    let comment = comment.iter().flat_map(|comment| comment.split_whitespace().map(String::from));
-    let mut width = usize::MAX;
-    for word in numbered(start, line).into_iter().chain(comment).chain([result.into()]) {
-        let fits = width.saturating_add(word.len()) < 79;
-        text.push(if fits { ' ' } else { '\n' });
-        width = if fits { width + 1 + word.len() } else { word.len() };
-        text += &word;
-    }
-    text + "\n"
+    let mut game = Game::of(vec![("Event".into(), event.into())], start, line, result);
+    game.line
+        .steps
+        .last_mut()
+        .map_or(&mut game.line.comments, |last| &mut last.comments)
+        .extend(comment.map(String::from));
+    games::write(&game)
 }
 
 #[cfg(test)]
@@ -112,6 +104,6 @@ mod tests {
         let mate = start.moves().into_iter().find(|&played| uci(start.board(), played) == "a1a8").unwrap();
         let text = pgn("a \"b\"\n", &start, &[mate], Some("x } y"));
         assert!(text.starts_with("[Event \"a \\\"b\\\" \"]\n"), "{text}");
-        assert!(text.ends_with("\"]\n\n7. Ra8# { x y } 1-0\n"), "{text}");
+        assert!(text.ends_with("\"]\n\n7. Ra8# { x ) y } 1-0\n"), "{text}");
     }
 }

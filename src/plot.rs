@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use endlore_mining::dataset::Profile;
+use endlore_mining::{dataset::Profile, induce::Induction};
 use plotters::{coord::types::RangedCoordf64, prelude::*};
 
 use crate::{Error, Result};
@@ -116,6 +116,23 @@ pub fn profile(profile: &Profile, deepest: u32) -> Result<String> {
     })
 }
 
+/// The least size found for each horizon.
+pub fn frontier(induction: &Induction) -> Result<String> {
+    let points =
+        Vec::from_iter(induction.frontier.iter().map(|found| (f64::from(found.strategy.horizon), found.size as f64)));
+    let (longest, top) = (points[0].0, points[points.len() - 1].1);
+    let frame = Frame {
+        size: (640, 280),
+        x: 0.0..longest + 0.6,
+        top,
+        titles: ["horizon, in moves", "size"],
+        x_label: &|x| x.to_string(),
+    };
+    frame.draw(|chart| {
+        chart.draw_series(LineSeries::new(points, ORANGE.filled().stroke_width(2)).point_size(4)).map(drop)
+    })
+}
+
 /// A line's name, and its height at each label that it has one for.
 pub type Line = (String, Vec<Option<f64>>);
 
@@ -132,7 +149,7 @@ pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> R
         }
     };
     let text = |x: usize, y: usize, RGBColor(red, green, blue), words: &str| {
-        let words = words.replace('&', "&amp;").replace('<', "&lt;");
+        let words = crate::diagram::escaped(words);
         format!(
             "<text x=\"{x}\" y=\"{y}\" font-family=\"sans-serif\" font-size=\"14\" fill=\"rgb({red},{green},{blue})\">{words}</text>\n"
         )

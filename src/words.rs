@@ -23,6 +23,11 @@ pub fn counted(number: impl ToString, noun: &str) -> String {
     }
 }
 
+/// With a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// A share as a percentage that never rounds to none or all.
 pub fn percent(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole.max(1) as f64 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use endlore_solver::{Bits, Colour, Field, Metric, Node, Ply, Scoring, Set, Value};
+use endlore_solver::{Bits, Colour, Field, Metric, Movers, Node, Ply, Position, Retrograde, Scoring, Set, Value};
 use rayon::prelude::*;
 
 use crate::{Context, Result};
@@ -96,6 +96,25 @@ impl<'a> Oracle<'a> {
 }
 
 impl Context<'_> {
+    /// For each of some positions with Black to move, whether White wins it without ever reaching another such
+    /// position or its images. None has an answer unless all are of the ending.
+    pub fn wins_avoiding(&self, positions: &[Position], avoided: &Position) -> Result<Option<Vec<bool>>> {
+        let (space, finishes) = (self.space(), self.finishes(Colour::White)?);
+        let places: Option<Vec<_>> = positions.iter().map(|position| space.place(position)).collect();
+        let Some(((cell, lane), places)) = space.place(avoided).zip(places) else { return Ok(None) };
+        let mut barred = Set::new(space);
+        barred[cell * space.board().words() + lane / 64] = 1 << (lane % 64);
+        barred.add(&space.symmetrised(&barred));
+        let open = finishes.losable.without(&barred);
+        let mut wins =
+            Retrograde::new(space, Colour::White, Movers::All, finishes.finished.without(&barred), open.clone());
+        wins.advance(finishes.converting.words());
+        while !wins.is_settled() {
+            wins.advance([]);
+        }
+        Ok(Some(places.into_iter().map(|(cell, lane)| open.has(cell, lane) && !wins.unlost.has(cell, lane)).collect()))
+    }
+
     /// The members of a set in one row, as nodes.
     pub(crate) fn nodes(&self, set: &Set, row: usize, turn: Colour) -> impl Iterator<Item = Node> {
         let (words, first) = (self.space().board().words(), row * self.space().cells());

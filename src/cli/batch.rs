@@ -8,8 +8,10 @@ use std::{
 
 use crate::{
     Error, Result,
+    games::Letters,
     mining::text,
     solver::{self, Position, Variant},
+    syzygy::Syzygy,
 };
 use clap::Args;
 use serde_json::{Value, json};
@@ -60,11 +62,7 @@ impl Positions {
             return print(answer(&Position::from_fen(variant, &self.position.join(" "))?)?).map(|()| 0);
         };
         let interactive = path.as_os_str() == "-";
-        let stream: Box<dyn Read> = if interactive {
-            Box::new(std::io::stdin())
-        } else {
-            Box::new(File::open(path).map_err(solver::Error::at(path))?)
-        };
+        let stream = open(path)?;
         let (mut code, mut any) = (0, false);
         for (number, line) in (1..).zip(text::lines(stream)) {
             let answered = match line {
@@ -99,5 +97,46 @@ impl Positions {
             setup.out.notice(&format!("note: {} has no positions", path.display()));
         }
         Ok(code)
+    }
+}
+
+/// A file, or standard input for `-`.
+pub fn open(path: &std::path::Path) -> Result<Box<dyn Read>> {
+    if path.is_dir() {
+        return Err(Error::Input(format!("{} is a folder; give a file", path.display())));
+    }
+    Ok(if path.as_os_str() == "-" {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(solver::Error::at(path))?)
+    })
+}
+
+#[derive(Args)]
+pub struct SyzygyFolder {
+    /// Take values from the Syzygy files in this folder, where they have them. Depths are then dtz
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<PathBuf>,
+}
+
+impl SyzygyFolder {
+    pub fn open(&self, setup: &Setup) -> Result<Option<Syzygy>> {
+        if self.syzygy.is_some() && setup.scoring.metric == solver::Metric::Dtm {
+            return Err(Error::Input("Syzygy files hold dtz, not dtm".into()));
+        }
+        self.syzygy.as_ref().map(|folder| Syzygy::open(folder, setup.scoring.rule50)).transpose()
+    }
+}
+
+#[derive(Args)]
+pub struct Notation {
+    /// The language of the men's letters: de, fr, es, it, pt, nl, sv, da, no, pl, cs, hu, ru; or the five, as in KDTLS
+    #[arg(long, value_name = "LANGUAGE", default_value = "en")]
+    letters: String,
+}
+
+impl Notation {
+    pub fn letters(&self) -> Result<Letters> {
+        self.letters.parse()
     }
 }

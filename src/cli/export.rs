@@ -6,6 +6,7 @@ use crate::{
     Error, Result,
     mining::dataset::{self, Format, Layout, Population},
     solver::{AtomicFile, Colour, excerpt},
+    syzygy::{self, Syzygy},
     words::counted,
 };
 use clap::Args;
@@ -13,6 +14,7 @@ use serde_json::json;
 
 use super::{
     Setup,
+    batch::SyzygyFolder,
     concepts::{Concepts, FeatureChoice, Filter},
 };
 
@@ -33,6 +35,9 @@ pub struct Export {
     concepts: Concepts,
     #[command(flatten)]
     filter: Filter,
+    /// Add the ending's concepts, and the compositions of the built-ins that learners invent from
+    #[arg(long)]
+    invent: bool,
     /// Only so many symmetry classes, chosen uniformly
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -57,6 +62,8 @@ pub struct Export {
     /// Add a column of FENs
     #[arg(long)]
     fen: bool,
+    #[command(flatten)]
+    syzygy: SyzygyFolder,
 }
 
 fn shard(text: &str) -> Result<(usize, usize)> {
@@ -71,7 +78,38 @@ fn shard(text: &str) -> Result<(usize, usize)> {
 
 impl Export {
     pub fn run(self, setup: &Setup) -> Result<u8> {
-        let (ending, tables, path) = (setup.ending(&self.ending)?, setup.tables(), self.output.display());
+        let (rows, columns) = match self.syzygy.open(setup)? {
+            Some(files) => self.sample_syzygy(setup, &files)?,
+            None => self.export(setup)?,
+        };
+        let path = self.output.display();
+        let json = json!({"path": path.to_string(), "rows": rows, "columns": columns});
+        setup
+            .out
+            .result(&json, || {
+                format!("wrote {} and {} to {path}", counted(rows, "row"), counted(columns.len(), "column"))
+            })
+            .map(|()| 0)
+    }
+
+    fn sample_syzygy(&self, setup: &Setup, files: &Syzygy) -> Result<(usize, Vec<String>)> {
+        let others = [self.optimal, self.moves, self.invent, self.split.is_some(), self.filter.has_condition()];
+        let is_plain = !others.contains(&true)
+            && self.shard.as_ref().or(self.stratify.as_ref()).or(self.features.list.as_ref()).is_none();
+        let Some(classes) = self.sample.filter(|_| is_plain) else {
+            return Err(Error::Input(
+                "Syzygy files are exported as a plain sample: give --sample N, and at most --turn and --seed".into(),
+            ));
+        };
+        let (format, file) = (Format::of(&self.output)?, AtomicFile::create(&self.output)?);
+        let name = setup.ending(&self.ending).map_or(self.ending.clone(), |ending| ending.to_string());
+        let rows = files.sample(&name, self.filter.turn(), classes, self.seed)?;
+        let about = json!({"ending": name, "metric": "dtz", "rule50": setup.scoring.rule50, "source": "syzygy", "rounding": syzygy::LABEL});
+        Ok((rows.len(), dataset::save_positions(&rows, about, format, file)?))
+    }
+
+    fn export(&self, setup: &Setup) -> Result<(usize, Vec<String>)> {
+        let (ending, tables) = (setup.ending(&self.ending)?, setup.tables());
         let (format, mut layout) = (Format::of(&self.output)?, Layout::default());
         (layout.fen, layout.optimal, layout.moves, layout.split, layout.seed) =
             (self.fen, self.optimal, self.moves, self.split, self.seed);
@@ -83,12 +121,14 @@ impl Export {
         let shard = self.shard.as_deref().map(shard).transpose()?;
         self.concepts.protect(&self.output)?;
         let context = self.concepts.context(setup, &tables, &ending)?;
-        let export = dataset::Export::with_layout(&context, &self.features.features(context.scope())?, layout)?;
+        let mut features = self.features.features(context.scope())?;
+        features.extend(if self.invent { crate::learning::inventions(context.scope())? } else { vec![] });
+        let export = dataset::Export::with_layout(&context, &features, layout)?;
         let file = AtomicFile::create(&self.output)?;
         let condition = self.filter.condition(setup, context.scope())?;
         let turn = self.filter.turn().or((format == Format::Krkopt).then_some(Colour::Black));
         let mut population = Population::new(&context, turn, condition.as_ref())?;
-        match (self.sample, self.stratify) {
+        match (self.sample, &self.stratify) {
             (Some(classes), Some(by)) => population.stratify(&context, classes, by == "depth", self.seed)?,
             (Some(classes), None) => population.sample(classes, self.seed),
             _ => {}
@@ -108,10 +148,6 @@ impl Export {
             }
             _ => export.columns().map(String::from).collect(),
         };
-        let json = json!({"path": path.to_string(), "rows": rows, "columns": columns});
-        setup.out.result(&json, || {
-            format!("wrote {} and {} to {path}", counted(rows, "row"), counted(columns.len(), "column"))
-        })?;
-        Ok(0)
+        Ok((rows, columns))
     }
 }

@@ -48,6 +48,9 @@ pub struct Learn {
     /// The most tests on the way to a leaf
     #[arg(long, value_name = "N")]
     max_depth: Option<usize>,
+    /// Grow out so many splits of each of a tree's nodes, and keep the one with fewest leaves
+    #[arg(long, value_name = "N")]
+    lookahead: Option<u8>,
     /// The greatest size [default: 30 for a list, 6 for a sum]
     #[arg(long, value_name = "N")]
     max_size: Option<usize>,
@@ -140,6 +143,7 @@ impl Learn {
         learner.one_sided =
             self.one_sided.as_ref().map(|verdict| if verdict.is_empty() { usual.into() } else { verdict.clone() });
         (learner.depth, learner.steps, learner.seed) = (self.max_depth, self.steps, self.seed);
+        learner.lookahead = self.lookahead.unwrap_or(0).into();
         learner
     }
 
@@ -159,6 +163,7 @@ impl Learn {
             option("exact", self.exact.then_some("")),
             option("leaves", self.leaves),
             option("max-depth", self.max_depth),
+            option("lookahead", self.lookahead),
             option("max-size", self.max_size),
             option("one-sided", self.one_sided.as_ref()),
             option("invent", self.invent.then_some("")),

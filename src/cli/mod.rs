@@ -1,7 +1,9 @@
 //! The command line. Each command parses its arguments, calls a library, and prints.
 
 mod advise;
+mod annotate;
 mod batch;
+mod chart;
 mod check;
 mod compare;
 mod completions;
@@ -11,19 +13,23 @@ mod features;
 mod find;
 mod induce;
 mod learn;
+mod lesson;
 mod mine;
 mod options;
 mod output;
+mod play;
 mod probe;
 mod prove;
 mod query;
 mod solve;
 mod stats;
 mod strategy;
+mod study;
 mod subgoals;
 mod survey;
 mod tables;
 mod test;
+mod uci;
 mod verify;
 
 use std::{ffi::OsString, io::ErrorKind};
@@ -85,6 +91,12 @@ commands!(
     advise::Advise,
     compare::Compare,
     subgoals::Subgoals,
+    lesson::Lesson,
+    annotate::Annotate,
+    study::Study,
+    chart::Chart,
+    play::Play,
+    uci::Uci,
     completions::Completions
 );
 

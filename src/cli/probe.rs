@@ -1,17 +1,17 @@
 //! `endlore probe`
 
 use crate::{
-    Result,
-    notation::{pgn, san, uci},
-    solver::{Outcome, Position, ProbedMove, Tablebase},
+    Result, figures,
+    judge::Judge,
+    notation::{pgn, san},
+    solver::{Outcome, Position, ProbedMove},
     words,
 };
 use clap::Args;
-use serde_json::json;
 
 use super::{
     Setup,
-    batch::{Answer, Positions},
+    batch::{Answer, Positions, SyzygyFolder},
     output::columns,
 };
 
@@ -24,38 +24,28 @@ pub struct Probe {
     #[command(flatten)]
     positions: Positions,
     /// Give a best line to mate as PGN
-    #[arg(long)]
+    #[arg(long, conflicts_with = "syzygy")]
     pgn: bool,
+    #[command(flatten)]
+    syzygy: SyzygyFolder,
 }
 
 impl Probe {
     pub fn run(self, setup: &Setup) -> Result<u8> {
         let tables = if self.positions.file.is_some() { setup.small_tables() } else { setup.tables() };
-        self.positions.answer(setup, &setup.variant, |position| self.answer(setup, &tables, position))
+        let syzygy = self.syzygy.open(setup)?;
+        self.positions.answer(setup, &setup.variant, |position| {
+            self.answer(setup, Judge::new(&tables, setup.scoring, syzygy.as_ref()), position)
+        })
     }
 
-    fn answer(&self, setup: &Setup, tables: &Tablebase, position: &Position) -> Result<Answer> {
-        let scoring = setup.scoring;
-        let probe = tables.probe(position, scoring)?;
+    fn answer(&self, setup: &Setup, judge: Judge, position: &Position) -> Result<Answer> {
+        let (Judge { tables, scoring, .. }, (probe, by_syzygy)) = (judge, judge.probe(position)?);
         let verdict = || words::verdict(position, probe.value, probe.cursed);
         let line = self.pgn.then(|| tables.best_line(position, scoring)).transpose()?;
         let game = line.map(|line| pgn(&format!("{} ({})", verdict(), scoring.metric), position, &line, None));
         if setup.out.json {
-            let each = |probed: &ProbedMove| {
-                let mut json = json!({
-                    "san": san(position, probed.played), "uci": uci(position.board(), probed.played),
-                    "result": probed.value.outcome(), "depth": probed.depth, "optimal": probed.optimal,
-                });
-                if scoring.rule50 {
-                    json["cursed"] = probed.cursed.into();
-                }
-                json
-            };
-            let mut json = json!({
-                "fen": position.to_string(), "result": probe.value.outcome(), "depth": probe.value.depth(), "plies": probe.value.plies(),
-                "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50, "cursed": probe.cursed,
-                "moves": Vec::from_iter(probe.moves.iter().map(each)),
-            });
+            let mut json = figures::probe(position, &probe, scoring, by_syzygy);
             if let Some(game) = game {
                 json["pgn"] = game.into();
             }
@@ -68,8 +58,12 @@ impl Probe {
         };
         let heading = (!probe.moves.is_empty()).then(|| ["move", "result", "depth after"].map(String::from).into());
         let moves = columns(&heading.into_iter().chain(probe.moves.iter().map(row)).collect::<Vec<_>>(), 2..3);
-        Ok(Answer::Text(
-            game.unwrap_or_else(|| format!("{position}\n{}\n{}\n\n{moves}", verdict(), words::scoring(scoring))),
-        ))
+        Ok(Answer::Text(game.unwrap_or_else(|| {
+            format!(
+                "{position}\n{}\n{}\n\n{moves}",
+                verdict(),
+                if by_syzygy { judge.label() } else { words::scoring(scoring) }
+            )
+        })))
     }
 }

@@ -15,5 +15,5 @@ for (const game of document.querySelectorAll(".game")) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step) show(current + step);
   });
-  show(0);
+  show("last" in game.dataset ? frames.length : 0);
 }

@@ -61,6 +61,11 @@ impl Scope {
         Ok(feature)
     }
 
+    /// Whether a feature is one of those that every ending has.
+    pub fn is_general(&self, feature: &Feature) -> bool {
+        self.find(&feature.name, usize::MAX).is_some_and(|((file, _), _)| file == 0)
+    }
+
     /// Whether a feature reads nothing of the ending's own table.
     pub fn is_oracle_free(&self, feature: &Feature) -> Result<bool> {
         Ok(Program::compile_for_moves(self, Colour::White, [(&feature.usage, None)])?.is_oracle_free())

@@ -48,6 +48,34 @@ fn compositions(ending: &Ending) -> Vec<(String, String, String)> {
                 format!("count(moves({a}) & attacks({own} - {a}))"),
             );
         }
+        let foes = Vec::from_iter(kinds.iter().filter(|foe| foe.colour != one.colour).map(|foe| foe.symbol));
+        if place < 2 {
+            add(
+                format!("inner_moves_{tag}"),
+                format!("moves of {its} to squares off the edge"),
+                format!("count(moves({a}) - edges)"),
+            );
+            let other = kinds[1 - place].symbol;
+            add(
+                format!("air_{tag}"),
+                format!("squares next to {its}, off the edge and not next to the other king"),
+                format!("count(attacks({a}) - attacks({other}) - edges)"),
+            );
+        } else if let [king, foe] = foes[..] {
+            let text = format!(
+                "count(moves({a}) - (attacks({king}) & attacks({foe}, {a})) - (attacks({enemy}, {a}) - attacks({own} - {a})))"
+            );
+            add(
+                format!("refuges_{tag}"),
+                format!("moves of {its} to squares with no more attackers than defenders"),
+                text,
+            );
+            add(
+                format!("attackers_{tag}"),
+                format!("enemy men that attack {its}"),
+                format!("count(m in {enemy}: count({a} & attacks(m)) > 0)"),
+            );
+        }
         if one.pawn {
             add(
                 format!("in_square_{tag}"),

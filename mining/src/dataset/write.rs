@@ -68,25 +68,45 @@ pub(super) fn description_path(csv: &Path) -> PathBuf {
     csv.with_added_extension("json")
 }
 
-impl Export<'_> {
-    /// Writes a row for each class as Parquet. The caller commits the file.
-    pub fn write(&self, population: &Population, file: &mut AtomicFile) -> Result<()> {
-        self.parquet(population, file).map(drop)
+/// Where a file's rows come from.
+pub(super) enum Rows<'a> {
+    Scanned(&'a Export<'a>, &'a Population),
+    Ready(RecordBatch),
+}
+
+impl Rows<'_> {
+    fn schema(&self) -> &arrow_schema::SchemaRef {
+        match self {
+            Rows::Scanned(export, _) => export.schema(),
+            Rows::Ready(batch) => batch.schema_ref(),
+        }
     }
 
-    /// Writes and commits a file, and returns its number of rows.
-    pub fn save(&self, population: &Population, format: Format, mut file: AtomicFile) -> Result<usize> {
+    fn batches<T: Send>(
+        &self,
+        make: impl Fn(RecordBatch) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<usize> {
+        match self {
+            Rows::Scanned(export, population) => export.batches(population, make, take),
+            Rows::Ready(batch) => take(make(batch.clone())?).map(|()| batch.num_rows()),
+        }
+    }
+
+    pub fn save(&self, format: Format, mut file: AtomicFile) -> Result<usize> {
         let path = &file.path().to_owned();
         let rows = match format {
-            Format::Parquet => self.parquet(population, &mut file)?,
-            Format::Krkopt => self.krkopt(population, &mut file)?,
+            Format::Parquet => self.parquet(&mut file)?,
+            Format::Krkopt => {
+                return Err(Error::file(path)("krkopt's layout is written from Endlore's own tables only"));
+            }
             Format::Arrow => {
                 let options = IpcWriteOptions::default()
                     .try_with_compression(Some(CompressionType::ZSTD))
                     .map_err(Error::file(path))?;
                 let mut writer =
                     FileWriter::try_new_with_options(&mut file, self.schema(), options).map_err(Error::file(path))?;
-                let rows = self.batches(population, Ok, |batch| writer.write(&batch).map_err(Error::file(path)))?;
+                let rows = self.batches(Ok, |batch| writer.write(&batch).map_err(Error::file(path)))?;
                 writer.finish().map_err(Error::file(path)).map(|()| rows)?
             }
             Format::Csv => {
@@ -96,16 +116,16 @@ impl Export<'_> {
                 let name =
                     |name: &str| if name.starts_with(['=', '+', '-', '@']) { format!("({name})") } else { name.into() };
                 csv::Writer::from_writer(&mut file)
-                    .write_record(self.columns().map(name))
+                    .write_record(self.schema().fields().iter().map(|field| name(field.name())))
                     .map_err(Error::file(path))?;
-                let rows = self.batches(population, |batch| Ok(lines(&batch)), |text| Ok(file.append(&text)?))?;
+                let rows = self.batches(|batch| Ok(lines(&batch)), |text| Ok(file.append(&text)?))?;
                 description.commit().map(|()| rows)?
             }
         };
         Ok(file.commit().map(|()| rows)?)
     }
 
-    fn parquet(&self, population: &Population, file: &mut AtomicFile) -> Result<usize> {
+    fn parquet(&self, file: &mut AtomicFile) -> Result<usize> {
         let (path, schema) = (&file.path().to_owned(), self.schema());
         let described = schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
         let mut properties = WriterProperties::builder()
@@ -129,7 +149,6 @@ impl Export<'_> {
             chunks.collect::<parquet::errors::Result<Vec<_>>>()
         };
         let rows = self.batches(
-            population,
             |batch| encode(batch).map_err(Error::file(path)),
             |chunks| {
                 let mut group = writer.next_row_group().map_err(Error::file(path))?;
@@ -138,6 +157,22 @@ impl Export<'_> {
             },
         )?;
         writer.close().map(|_| rows).map_err(Error::file(path))
+    }
+}
+
+impl Export<'_> {
+    /// Writes a row for each class as Parquet. The caller commits the file.
+    pub fn write(&self, population: &Population, file: &mut AtomicFile) -> Result<()> {
+        Rows::Scanned(self, population).parquet(file).map(drop)
+    }
+
+    /// Writes and commits a file, and returns its number of rows.
+    pub fn save(&self, population: &Population, format: Format, mut file: AtomicFile) -> Result<usize> {
+        if format != Format::Krkopt {
+            return Rows::Scanned(self, population).save(format, file);
+        }
+        let rows = self.krkopt(population, &mut file)?;
+        Ok(file.commit().map(|()| rows)?)
     }
 
     fn krkopt(&self, population: &Population, file: &mut AtomicFile) -> Result<usize> {

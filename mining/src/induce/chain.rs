@@ -7,12 +7,12 @@ use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Explanation, Workshop};
+use super::Workshop;
 use crate::{Result, dataset::Conjunction, lore::Goal, rules::pick, strategy::Reach};
 
 pub(super) struct Chain {
     pub horizon: u32,
-    pub goals: Vec<(Goal, Explanation)>,
+    pub goals: Vec<Goal>,
     /// The positions of all the goals.
     pub positions: Set,
     pub reach: Reach,
@@ -23,7 +23,7 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    pub fn new(shop: &Workshop, horizon: u32, goals: Vec<(Goal, Explanation)>, positions: Set) -> Result<Chain> {
+    pub fn new(shop: &Workshop, horizon: u32, goals: Vec<Goal>, positions: Set) -> Result<Chain> {
         let (context, space) = (shop.context, shop.context.space());
         let mut nearness = [Field::new(space), Field::new(space)];
         let reach = Reach::of(context, Some(&positions), u32::MAX, |turn, moves, forced| {
@@ -39,16 +39,17 @@ impl Chain {
         self.horizon as u16 + 1..=u16::MAX
     }
 
-    /// Whether those of some positions that carry an en passant right, and so are no class of their own, are proved.
-    pub fn proves_en_passant(&self, space: &Space, positions: &Set) -> bool {
-        let (nearness, squares) = (&self.nearness[Colour::Black.index()], space.board().squares());
-        let mut with_right = positions.members().filter(|(cell, _)| cell / space.cells() >= space.diagram_rows());
-        space.rows() == space.diagram_rows()
-            || with_right.all(|(cell, lane)| !self.unproved().contains(&!nearness[cell * squares + lane]))
+    /// Whether all of some positions are proved, those with an en passant right too, which are no class of their own.
+    pub fn proves(&self, space: &Space, positions: &Set) -> bool {
+        let within =
+            self.nearness[Colour::Black.index()].select(space, |nearness| u32::from(!nearness) <= self.horizon);
+        positions.without(&within).is_empty()
     }
 
     pub fn size_with(&self, shop: &Workshop, extra: Option<&Goal>) -> usize {
-        shop.context.scope().size(self.goals.iter().map(|goal| &goal.0).chain(extra).map(|goal| &goal.condition))
+        shop.context.scope().size(
+            self.goals.iter().chain(extra).flat_map(|goal| [Some(&goal.condition), goal.measure.as_ref()]).flatten(),
+        )
     }
 
     /// Classes that best play passes through on coming within the horizon, or up to `thickness` moves later.

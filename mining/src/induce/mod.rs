@@ -3,11 +3,12 @@
 //! Search alone wins if it looks as far as the longest win, so there is always a proved strategy in hand.
 //! Two families then take turns at lowering its horizon, with more effort in each round:
 //! `cover` adds goals that are sound by construction, and `tune` adjusts a measure against the proof.
-//! The oracle guides the search, but what is found never reads it.
+//! `polish` then shortens the best. The oracle guides the search, but what is found never reads it.
 
 mod budget;
 mod chain;
 mod cover;
+mod polish;
 mod tune;
 
 use std::time::Duration;
@@ -21,7 +22,7 @@ use crate::{
     concept::MAX_GUARD,
     dataset::{Population, Samples},
     lore::Goal,
-    strategy::{Reach, Strategy},
+    strategy::{Glossary, Policy, Ranking, Reach, Stage, Strategy, accidents},
 };
 use budget::Budget;
 use cover::Cover;
@@ -56,6 +57,19 @@ impl Search {
         Search { horizon: None, max_size: 100, time: Some(Duration::from_secs_f64(seconds)), steps: None, seed: 0 }
     }
 }
+
+/// Where a search starts, and who hears of its gains.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Guidance<'a> {
+    /// A strategy to repair, to shorten, or to go on from.
+    pub start: Option<&'a Strategy>,
+    /// Hears of each new best strategy.
+    pub keep: Option<Keeper<'a>>,
+}
+
+/// Takes a strategy that is proved.
+pub type Keeper<'a> = &'a dyn Fn(&Strategy) -> Result<()>;
 
 /// A strategy that the search has shown to win everywhere.
 #[derive(Clone, Debug)]
@@ -104,9 +118,10 @@ impl Induction {
     }
 
     fn offer(&mut self, found: Found) {
+        let tidiness = |found: &Found| (accidents(&found.strategy.goals), found.lengths);
         let betters = |one: &Found, other: &Found| {
             let (own, others) = ((one.strategy.horizon, one.size), (other.strategy.horizon, other.size));
-            own.0 <= others.0 && own.1 <= others.1 && (own != others || one.lengths <= other.lengths)
+            own.0 <= others.0 && own.1 <= others.1 && (own != others || tidiness(one) <= tidiness(other))
         };
         if !self.frontier.iter().any(|known| betters(known, &found)) {
             self.frontier.retain(|known| !betters(&found, known));
@@ -123,6 +138,12 @@ struct Workshop<'a> {
     samples: Samples,
     /// The size that using each column adds.
     costs: Vec<usize>,
+    /// The columns of the general features and the concepts come before this, and inventions after.
+    familiar: usize,
+    /// The starting strategy's goals, each with the column of its condition.
+    given: Vec<(Goal, usize)>,
+    glossary: Glossary,
+    keep: Option<Keeper<'a>>,
     won: u64,
     max_size: usize,
     budget: Budget,
@@ -138,13 +159,35 @@ impl Workshop<'_> {
     }
 
     /// Records goals that win everywhere at a horizon.
-    fn offer(&mut self, horizon: u32, goals: Vec<(Goal, Explanation)>, lengths: (u32, u64)) {
-        let (goals, explanations) = goals.into_iter().unzip();
-        let strategy = Strategy { horizon, goals };
+    fn offer(&mut self, horizon: u32, goals: Vec<Goal>, lengths: (u32, u64)) -> Result<()> {
+        let explanations = goals.iter().map(|goal| self.glossary.explain(goal)).collect();
+        let (strategy, before) = (Strategy { horizon, goals }, self.results.best().strategy.statements());
         let size = strategy.size(self.context.scope());
         if size <= self.max_size {
             self.results.offer(Found { strategy, size, explanations, lengths });
         }
+        let best = &self.results.best().strategy;
+        self.keep.filter(|_| best.statements() != before).map_or(Ok(()), |keep| keep(best))
+    }
+
+    /// A whole proof: the positions proved, and the longest and total length of their games.
+    fn trial(&mut self, horizon: u32, stages: &[Stage]) -> Result<(u64, (u32, u64))> {
+        let (context, (mut proved, mut longest, mut total)) = (self.context, (0, 0, 0));
+        let ranking = match Ranking::new(context, Colour::White, horizon, stages) {
+            Err(crate::Error::Input(_)) => return Ok((0, (0, 0))),
+            ranking => ranking?,
+        };
+        Policy::new(context, &ranking)?.play_out(context, |length, games| {
+            let count = games.count(context.space());
+            (proved, longest, total) = (proved + count, length, total + count * u64::from(length));
+        })?;
+        self.note(horizon, proved);
+        Ok((proved, (longest, total)))
+    }
+
+    /// Whether a proof is quick enough to be one trial among many.
+    fn proves_quickly(&self) -> bool {
+        Space::set_bytes(self.context.ending()) <= LARGEST_TUNED
     }
 
     /// Notes how many positions a trial proved at a horizon.
@@ -161,7 +204,7 @@ fn goal(condition: &str, measure: Option<&str>) -> Result<Goal> {
 }
 
 /// `safe(n)` as a feature.
-fn guard(moves: u32) -> Result<Feature> {
+pub(crate) fn guard(moves: u32) -> Result<Feature> {
     let within = if moves == 1 { "at once".into() } else { format!("within {moves} moves") };
     Ok(Feature {
         meaning: format!("Black cannot force a draw or a win {within}"),
@@ -171,6 +214,11 @@ fn guard(moves: u32) -> Result<Feature> {
 
 /// Searches with those of the features that are oracle-free.
 pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Result<Induction> {
+    induce_with(context, features, search, &Guidance::default())
+}
+
+/// The same, with guidance.
+pub fn induce_with(context: &Context, features: &[Feature], search: &Search, guidance: &Guidance) -> Result<Induction> {
     let plain = Reach::of(context, None, u32::MAX, |_, _, _| {})?;
     let (longest, won) = (plain.furthest().max(1), plain.within(u32::MAX));
     let search_only = Found {
@@ -182,25 +230,70 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
     let most_proved = plain.within(search.horizon.unwrap_or(0));
     let results = Induction { frontier: vec![search_only], steps: 0, most_proved, wanted: search.horizon };
     context.require_bytes("a search", 6.0 + 0.6 * features.len() as f64)?;
+    guidance.keep.map_or(Ok(()), |keep| keep(&results.best().strategy))?;
     let budget = Budget::new(search);
-    if longest <= search.horizon.unwrap_or(1) || budget.is_spent() {
+    if longest <= search.horizon.unwrap_or(1) || (budget.is_spent() && guidance.start.is_none()) {
         return Ok(results);
     }
     let mut usable = (1..=MAX_GUARD).map(guard).collect::<Result<Vec<_>>>()?;
     usable.extend(context.scope().oracle_free(features)?);
+    let is_defined = |feature: &&Feature| {
+        context.scope().find(&feature.name, usize::MAX).is_some() || feature.name == feature.definition
+    };
+    let (familiar, tunable) = (usable.iter().take_while(is_defined).count(), usable.len());
+    let mut given = Vec::new();
+    if let Some(start) = guidance.start {
+        if !crate::concept::Program::compile(context.scope(), Colour::Black, start.formulas().map(|own| (own, None)))?
+            .is_oracle_free()
+        {
+            return Err(crate::Error::Input(
+                "the starting strategy reads the oracle, and what is induced must not".into(),
+            ));
+        }
+        for goal in &start.goals {
+            given.push((goal.clone(), usable.len()));
+            usable.push(Feature::expression(
+                "a goal",
+                &crate::strategy::wording::tests(goal.condition.text()).join(" and "),
+            )?);
+        }
+    }
     let samples = Samples::gather(context, Population::new(context, Some(Colour::Black), None)?, &usable)?;
     let costs = usable.iter().map(|feature| context.scope().size([&feature.usage]).max(1)).collect();
     let random = ChaCha8Rng::seed_from_u64(search.seed);
-    let mut shop = Workshop { context, samples, costs, won, max_size: search.max_size, budget, random, results };
+    let (glossary, max_size, keep) = (Glossary::new(context.scope())?, search.max_size, guidance.keep);
+    let mut shop =
+        Workshop { context, samples, costs, familiar, given, glossary, keep, won, max_size, budget, random, results };
     let (bytes, mut cover, mut tuner) = (Space::set_bytes(context.ending()), Cover::default(), None);
+    let usable = &usable[..if bytes <= LARGEST_TUNED_AT_ONCE { tunable } else { familiar }];
+    let mut polished = String::new();
+    if let Some(start) = guidance.start {
+        let proof = start.player(context)?.prove()?;
+        shop.note(start.horizon, proof.proved);
+        if proof.is_complete() {
+            shop.offer(
+                start.horizon,
+                start.goals.clone(),
+                (proof.longest_game(), (proof.mean_game() * won as f64) as u64),
+            )?;
+            if shop.proves_quickly() && search.horizon.is_none_or(|wanted| start.horizon <= wanted) {
+                polish::polish(&mut shop, start.horizon, &start.goals)?;
+            }
+        }
+    }
     for round in 0usize.. {
         let (effort, before) = (1 << round.min(4), shop.budget.used());
         cover.round(&mut shop, effort)?;
         let tuned_rounds = round.checked_sub(if bytes <= LARGEST_TUNED_AT_ONCE { 0 } else { COVERING_ROUNDS });
         if let Some(rounds) = tuned_rounds.filter(|_| bytes <= LARGEST_TUNED && !shop.budget.is_spent()) {
-            let mut own = tuner.map_or_else(|| Tuner::new(&shop, &usable), Ok)?;
+            let mut own = tuner.map_or_else(|| Tuner::new(&shop, usable), Ok)?;
             own.round(&mut shop, 1 << rounds.min(4))?;
             tuner = Some(own);
+        }
+        let best = shop.results.best().strategy.clone();
+        if shop.proves_quickly() && search.horizon.is_none() && round > 0 && best.statements() != polished {
+            polish::polish(&mut shop, best.horizon, &best.goals)?;
+            polished = shop.results.best().strategy.statements();
         }
         // At horizon 1 covering has nothing left to try.
         if shop.budget.is_spent() || shop.budget.used() == before {

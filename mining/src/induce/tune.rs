@@ -17,12 +17,8 @@ use rand::{
     seq::{IndexedRandom, IteratorRandom},
 };
 
-use super::{Explanation, Workshop, goal};
-use crate::{
-    Error, Feature, Result,
-    concept::MAX_GUARD,
-    strategy::{Policy, Ranking, Stage},
-};
+use super::{Workshop, goal};
+use crate::{Feature, Result, concept::MAX_GUARD, strategy::Stage};
 
 const REGRESSION_ROWS: usize = 4000;
 const MOST_TERMS: usize = 12;
@@ -201,7 +197,7 @@ impl Tuner {
         } else if let Some(&score) = self.scores.get(&(horizon, measure.clone())) {
             return Ok(Some(score));
         }
-        let (context, space) = (shop.context, shop.context.space());
+        let space = shop.context.space();
         let size = 1 + measure.weights.keys().map(|&column| shop.costs[column]).sum::<usize>();
         let terms = || measure.weights.iter().map(|(column, &weight)| (&self.fields[column], weight));
         let failure = (0, Reverse((usize::MAX, 0, 0)));
@@ -223,35 +219,11 @@ impl Tuner {
                 }
             },
         );
-        let ranking = match Ranking::new(
-            context,
-            Colour::White,
-            horizon,
-            &[Stage { positions: &self.guards[measure.guard], measure: Some(&sum), holding: None }],
-        ) {
-            Err(Error::Input(_)) => return Ok(Some(failure)),
-            ranking => ranking?,
-        };
-        let (mut proved, mut longest, mut total) = (0, 0, 0);
-        Policy::new(context, &ranking)?.play_out(context, |length, games| {
-            let count = games.count(space);
-            (proved, longest, total) = (proved + count, length, total + count * u64::from(length));
-        })?;
-        shop.note(horizon, proved);
+        let stage = Stage { positions: &self.guards[measure.guard], measure: Some(&sum), holding: None };
+        let (proved, (longest, total)) = shop.trial(horizon, &[stage])?;
         if proved == shop.won {
-            let columns = &shop.samples.columns;
-            let terms = measure
-                .ordered()
-                .into_iter()
-                .map(|(column, weight)| (weight, columns[column].meaning.clone()))
-                .collect();
-            let explanation = Explanation { tests: vec![columns[measure.guard].meaning.clone()], terms };
-            let text = measure.text(shop);
-            shop.offer(
-                horizon,
-                vec![(goal(&columns[measure.guard].usage, text.as_deref())?, explanation)],
-                (longest, total),
-            );
+            let found = goal(&shop.samples.columns[measure.guard].usage, measure.text(shop).as_deref())?;
+            shop.offer(horizon, vec![found], (longest, total))?;
         }
         let score = (proved, Reverse((size, longest, total)));
         self.scores.insert((horizon, measure.clone()), score);

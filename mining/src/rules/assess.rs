@@ -12,7 +12,12 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Labels, Learner, learner::Data, model::Model, sum::records};
+use super::{
+    Labels, Learner,
+    learner::Data,
+    model::{Cost, Model},
+    sum::records,
+};
 use crate::{Error, Result, dataset::Column};
 
 /// The rows, evenly spread, that linfa's model is fitted on, and as many that it is measured on.
@@ -110,6 +115,13 @@ pub(super) fn baseline(
         }
     };
     Some((name, right as f64 / measured.len().max(1) as f64))
+}
+
+impl Learner {
+    /// Learns on all but a share of the rows, chosen by the seed, and measures on that share.
+    pub fn hold_out(&self, columns: &[Column], labels: &Labels, share: f64) -> Result<Assessment> {
+        held_out(self, Data { columns, bodies: &vec![Cost::PLAIN; columns.len()], labels }, share, 1, &|_| {})
+    }
 }
 
 /// Learns on all but a share of the rows and measures on that share; with several folds, on each share in turn.

@@ -78,15 +78,19 @@ impl Admitted {
 }
 
 /// The best conjunction found that admits no `bad` row. `caution`, between 0 and 1, is how much the
-/// search values losing bad rows over keeping good ones on the way.
+/// search values losing bad rows over keeping good ones on the way. `fine` says whether a test costs one more than
+/// its size, given its column, its threshold and whether it wants what is above that.
 pub(crate) fn separate(
     columns: &[Column],
     costs: &[usize],
     good: &Examples,
     bad: &Examples,
     caution: f64,
+    fine: impl Fn(usize, u8, bool) -> bool,
 ) -> Option<Conjunction> {
     let tests: Vec<(usize, u8)> = tests(columns, costs).collect();
+    let fines: Vec<[bool; 2]> =
+        tests.iter().map(|&(column, threshold)| [false, true].map(|above| fine(column, threshold, above))).collect();
     let mut beam = vec![(Conjunction::default(), 0, good.all(), bad.all())];
     let mut best: Option<(f64, Conjunction)> = bad.rows.is_empty().then(|| (f64::INFINITY, Conjunction::default()));
     let worth = |kept: u32, cost: usize| f64::from(kept) / (cost + 3) as f64;
@@ -103,6 +107,7 @@ pub(crate) fn separate(
                         for (above, (good, bad)) in
                             [(false, below), (true, (kept.count - below.0, admitted.count - below.1))]
                         {
+                            let cost = cost + usize::from(fines[test][usize::from(above)]);
                             if bad == admitted.count || worth(good, cost) <= best.as_ref().map_or(0.0, |best| best.0) {
                                 continue;
                             } else if bad == 0 {

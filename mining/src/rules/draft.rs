@@ -6,7 +6,7 @@ use rand::{Rng, seq::SliceRandom};
 
 use super::{
     Labels,
-    model::{Model, size},
+    model::{Cost, Model, size},
     rows::{Rows, Thresholds, combined, count, rows_where},
 };
 use crate::dataset::{Column, Conjunction};
@@ -43,7 +43,7 @@ impl Draft {
 pub(super) struct Judge<'a> {
     pub columns: &'a [Column],
     pub labels: &'a Labels,
-    pub bodies: &'a [usize],
+    pub bodies: &'a [Cost],
     pub protected: Option<usize>,
     pub thresholds: Thresholds<'a>,
     /// The rows of each class.
@@ -55,7 +55,7 @@ pub(super) struct Judge<'a> {
 type Faults = [Rows; 2];
 
 impl<'a> Judge<'a> {
-    pub fn new(columns: &'a [Column], labels: &'a Labels, bodies: &'a [usize], protected: Option<usize>) -> Self {
+    pub fn new(columns: &'a [Column], labels: &'a Labels, bodies: &'a [Cost], protected: Option<usize>) -> Self {
         let classes =
             (0..labels.names.len()).map(|class| rows_where(&labels.classes, |own| usize::from(own) == class)).collect();
         let all = rows_where(&labels.classes, |own| usize::from(own) < labels.names.len());
@@ -109,9 +109,12 @@ impl<'a> Judge<'a> {
         within(wrong) + within(harmful) * self.labels.classes.len() as u64
     }
 
-    /// The loss and the size.
+    /// The loss, and the size with one more for each rule.
     pub fn score(&self, draft: &Draft) -> (u64, usize) {
-        (self.faults(draft).last().map_or(0, |faults| self.loss(&self.all, &faults)), self.size(draft))
+        (
+            self.faults(draft).last().map_or(0, |faults| self.loss(&self.all, &faults)),
+            self.size(draft) + draft.rules.len(),
+        )
     }
 
     /// Drops rules and tests, and widens tests, wherever that adds no error.
@@ -147,6 +150,10 @@ impl<'a> Judge<'a> {
                         && attempt(&mut rule, column, if upwards { (first, last + 1) } else { (first - 1, last) })
                     {
                     }
+                }
+                if rule.tests.ranges.is_empty() {
+                    draft.otherwise = rule.class;
+                    break;
                 }
                 left = combined([&left, &rule.rows], |[left, rows]| left & !rows);
                 draft.rules.push(rule);

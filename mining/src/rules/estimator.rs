@@ -7,7 +7,11 @@ use linfa::{
 use ndarray::{Array1, ArrayBase, ArrayView1, Data as Storage, Ix1, Ix2};
 use rayon::prelude::*;
 
-use super::{Labels, Learner, RuleSet, learner::Data, model::Model};
+use super::{
+    Labels, Learner, RuleSet,
+    learner::Data,
+    model::{Cost, Model},
+};
 use crate::{
     Error, Result,
     dataset::{Cells, Column, NULL},
@@ -61,7 +65,7 @@ impl Learner {
             classes.and_then(|classes| classes.get(key as usize).cloned()).unwrap_or_else(|| key.to_string())
         };
         let (labels, bodies) =
-            (Labels::new("target", targets.len(), |row| Some(targets[row]), name)?, vec![0; columns.len()]);
+            (Labels::new("target", targets.len(), |row| Some(targets[row]), name)?, vec![Cost::PLAIN; columns.len()]);
         let (model, _) = self.models(Data { columns: &columns, bodies: &bodies, labels: &labels }, false, &|_| {})?;
         let text = model.sum.as_ref().map_or_else(
             || RuleSet::of(&model, &columns, &labels, None).statement(),

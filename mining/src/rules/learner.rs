@@ -3,7 +3,7 @@
 use super::{
     Labels,
     list::Lister,
-    model::{Model, size},
+    model::{Cost, Model, size},
     sum,
     tree::{Growth, Tree},
 };
@@ -67,6 +67,9 @@ pub struct Learner {
     pub size: Option<usize>,
     /// A verdict that must never be given wrongly.
     pub one_sided: Option<String>,
+    /// For a smaller tree: so many splits of each node are grown out, and the best is kept. It takes that much longer,
+    /// times the depth.
+    pub lookahead: usize,
     /// The changes that are tried on a list.
     pub steps: u64,
     /// The seed of those.
@@ -77,7 +80,7 @@ pub struct Learner {
 #[derive(Clone, Copy)]
 pub(super) struct Data<'a> {
     pub columns: &'a [Column],
-    pub bodies: &'a [usize],
+    pub bodies: &'a [Cost],
     pub labels: &'a Labels,
 }
 
@@ -122,7 +125,7 @@ impl Learner {
             endlore_solver::require_memory(|| "learning a list".into(), bytes)?;
             let lister = Lister::new(columns, labels, bodies, protected, self.size);
             let model = lister.learn(self.steps, self.seed, &|step, errors, size| {
-                report(&format!("learning a list: step {step}, {errors} wrong, size {size}"))
+                report(&format!("learning a list: step {step}, {errors} wrong, size and rules {size}"))
             });
             let curve = Curve::Measured(if curve { lister.judge.curve(&model) } else { vec![] });
             return Ok((model, curve));
@@ -135,8 +138,11 @@ impl Learner {
         }
         report("learning a tree");
         let leaves = self.leaves.unwrap_or(usize::MAX).min(self.size.map_or(usize::MAX, |size| size + 1)).max(1);
-        let tree =
-            Tree::grow(columns, labels, Growth { leaves, depth: self.depth.unwrap_or(usize::MAX), numbers, protected });
+        let tree = Tree::grow(
+            columns,
+            labels,
+            Growth { leaves, depth: self.depth.unwrap_or(usize::MAX), numbers, protected, lookahead: self.lookahead },
+        );
         let fits = |model: &Model| self.size.is_none_or(|limit| size(model.uses(), bodies) <= limit);
         let model = (1..=leaves.min(tree.leaves()))
             .rev()

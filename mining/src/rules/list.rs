@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::{
     Examples, Labels,
     draft::{Draft, Judge},
-    model::Model,
+    model::{Cost, Model},
     rows::{Rows, combined, count, sample},
     separate,
 };
@@ -38,7 +38,7 @@ impl<'a> Lister<'a> {
     pub fn new(
         columns: &'a [Column],
         labels: &'a Labels,
-        bodies: &'a [usize],
+        bodies: &'a [Cost],
         protected: Option<usize>,
         limit: Option<usize>,
     ) -> Self {
@@ -73,7 +73,7 @@ impl<'a> Lister<'a> {
                 current = Some(draft);
             }
             report(step * PROPOSALS, record.min(score).0, record.min(score).1);
-            if record.min(score) <= (0, 1) {
+            if record.min(score) <= (0, 2) {
                 break;
             }
         }
@@ -131,7 +131,7 @@ impl<'a> Lister<'a> {
             }
             10 => {
                 // Without one definition, whose body is then saved.
-                let column = draft.uses().filter(|&column| judge.bodies[column] > 0).choose(random);
+                let column = draft.uses().filter(|&column| judge.bodies[column].once > 0).choose(random);
                 draft.rules.retain(|rule| column.is_none_or(|column| !rule.tests.ranges.contains_key(&column)));
             }
             _ => {
@@ -215,11 +215,12 @@ impl<'a> Lister<'a> {
         random: &mut ChaCha8Rng,
     ) -> Option<(Conjunction, usize)> {
         let Judge { columns, bodies, thresholds, .. } = &self.judge;
-        let offered = |body: &usize| {
-            if random.random_range(0..columns.len()) < CHOICE * if *body == 0 { 3 } else { 1 } { 1 + body } else { 0 }
+        let offered = |cost: &Cost| {
+            let chances = CHOICE * if cost.once == 0 { 3 } else { 1 };
+            if random.random_range(0..columns.len()) < chances { cost.each + cost.once } else { 0 }
         };
         let mut costs: Vec<usize> = bodies.iter().map(offered).collect();
-        draft.uses().for_each(|column| costs[column] = 1);
+        draft.uses().for_each(|column| costs[column] = bodies[column].each);
         let (goods, caution) = (sample(good, WINDOW, random), random.random_range(0.1..0.7));
         let lenient = self.limit.is_some() && Some(class) != self.judge.protected && random.random_bool(0.8);
         let window = if lenient { WINDOW << random.random_range(0..5) >> 2 } else { WINDOW };
@@ -228,7 +229,7 @@ impl<'a> Lister<'a> {
         let priced =
             |tests: Conjunction| (tests.clone(), tests.ranges.keys().map(|&column| costs[column].max(1)).sum());
         for _ in 0..MOST_CHECKS {
-            let Some(tests) = separate(columns, &costs, &wanted, &unwanted, caution) else { break };
+            let Some(tests) = separate(columns, &costs, &wanted, &unwanted, caution, |_, _, _| false) else { break };
             let size = |rows: &Rows| count([&thresholds.admitted(rows, &tests)], |[word]| word);
             let mistakes = sample(&thresholds.admitted(bad, &tests), 128, random);
             if mistakes.is_empty() || (lenient && 4 * size(bad) < size(good)) {

@@ -98,7 +98,13 @@ impl RuleSet {
     /// Learns a tree. The leaves that give the most frequent verdict become the last rule.
     pub fn learn(columns: &[Column], labels: &Labels, turn: Option<Colour>, limit: Limit) -> RuleSet {
         let leaves = if let Limit::Leaves(leaves) = limit { leaves.max(1) } else { usize::MAX };
-        let grow = || Tree::grow(columns, labels, Growth { leaves, depth: usize::MAX, numbers: None, protected: None });
+        let grow = || {
+            Tree::grow(
+                columns,
+                labels,
+                Growth { leaves, depth: usize::MAX, numbers: None, protected: None, lookahead: 0 },
+            )
+        };
         let model = labels.rows().next().map(|_| grow().pruned(columns, leaves));
         RuleSet::of(&model.unwrap_or_default(), columns, labels, turn)
     }

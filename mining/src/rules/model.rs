@@ -73,10 +73,22 @@ impl Model {
     }
 }
 
-/// One for each use of a column, and the body of each one's definition once.
-pub(super) fn size(uses: impl Iterator<Item = usize>, bodies: &[usize]) -> usize {
-    let mut unpaid = bodies.to_vec();
-    uses.map(|column| 1 + std::mem::take(&mut unpaid[column])).sum()
+/// The size that a column adds.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    /// With each use.
+    pub each: usize,
+    /// With the first, for the body of its definition.
+    pub once: usize,
+}
+
+impl Cost {
+    pub const PLAIN: Cost = Cost { each: 1, once: 0 };
+}
+
+pub(super) fn size(uses: impl Iterator<Item = usize>, costs: &[Cost]) -> usize {
+    let mut costs = costs.to_vec();
+    uses.map(|column| costs[column].each + std::mem::take(&mut costs[column].once)).sum()
 }
 
 impl Sum {

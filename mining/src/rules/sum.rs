@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::{
     Labels,
-    model::{Model, Sum, size},
+    model::{Cost, Model, Sum, size},
 };
 use crate::{Error, Result, dataset::Column};
 
@@ -23,7 +23,7 @@ pub(super) fn records(columns: &[Column], rows: &[usize]) -> Array2<f64> {
 pub(super) fn fit(
     columns: &[Column],
     labels: &Labels,
-    bodies: &[usize],
+    bodies: &[Cost],
     numbers: &[i64],
     limit: usize,
 ) -> Result<Model> {
@@ -37,7 +37,9 @@ pub(super) fn fit(
     loop {
         let gain = |column: usize| {
             (
-                rests[column].dot(&targets).powi(2) / rests[column].dot(&rests[column]) / (1 + bodies[column]) as f64,
+                rests[column].dot(&targets).powi(2)
+                    / rests[column].dot(&rests[column])
+                    / (bodies[column].each + bodies[column].once) as f64,
                 column,
             )
         };
@@ -56,9 +58,10 @@ pub(super) fn fit(
     let records = records.select(Axis(1), &chosen);
     let fitted = LinearRegression::new().fit(&Dataset::new(records.clone(), targets.clone()));
     let weights = fitted.map_err(|cause| Error::Input(format!("no weighted sum fits: {cause}")))?.params().clone();
-    // The finest scale at which each weight takes one byte.
+    // The finest scale at which each number takes one byte.
     let greatest = weights.fold(1e-9, |most: f64, weight| most.max(weight.abs()));
-    let divisor = [100, 50, 20, 10, 5, 2].into_iter().find(|&divisor| greatest * (divisor as f64) < 255.0).unwrap_or(1);
+    let greatest = greatest.max((&targets - records.dot(&weights)).mean().unwrap_or(0.0).abs());
+    let divisor = [100, 50, 20, 10, 5, 2].into_iter().find(|&divisor| greatest * (divisor as f64) < 240.0).unwrap_or(1);
     let weights = weights.map(|weight| (weight * divisor as f64).round());
     let constant = (targets * divisor as f64 - records.dot(&weights)).mean().unwrap_or(0.0).round() as i64;
     let weights = chosen

@@ -3,7 +3,7 @@
 use endlore_solver::{Colour, Move, Node, Position, Value};
 use rayon::prelude::*;
 
-use super::{Assessment, Labels, Learner, Limit, OPTIMAL, RuleSet, assess, learner::Data};
+use super::{Assessment, Labels, Learner, Limit, OPTIMAL, RuleSet, assess, learner::Data, model::Cost};
 use crate::{
     Context, Document, Error, Feature, Formula, Result, Scope,
     concept::{Kind, Program},
@@ -217,9 +217,11 @@ impl Task {
 
     /// Calls a function with the data that a learner sees.
     pub(super) fn with_data<T>(&self, learner: &Learner, work: impl FnOnce(Data) -> Result<T>) -> Result<T> {
-        let body = |column: &Column| match &self.scope {
-            Some(scope) => Ok(scope.size([&Formula::parse("a feature", &column.usage)?]).saturating_sub(1)),
-            None => Ok(0),
+        let body = |column: &Column| {
+            let Some(scope) = &self.scope else { return Ok(Cost::PLAIN) };
+            let usage = Formula::parse("a feature", &column.usage)?;
+            let (one, two) = (scope.size([&usage]), scope.size([&usage, &usage]));
+            Ok(Cost { each: (two - one).max(1), once: 2 * one - two })
         };
         let bodies = self.columns.iter().map(body).collect::<Result<Vec<_>>>()?;
         let numbered = learner

@@ -27,6 +27,8 @@ pub(super) struct Growth<'a> {
     pub numbers: Option<&'a [i64]>,
     /// A class that a leaf may name only if all its rows have it.
     pub protected: Option<usize>,
+    /// Of so many of the most informative splits, each is grown out, and the one with fewest leaves is kept.
+    pub lookahead: usize,
 }
 
 struct Node {
@@ -92,12 +94,12 @@ impl Growth<'_> {
         if self.numbers.is_some() { -sum * sum / all as f64 } else { term(all) - sum }
     }
 
-    /// The gain, column and threshold of the best split, if the rows can be split.
-    fn best_split(&self, histograms: &[Vec<u32>], counts: &[u64]) -> Option<(f64, usize, u8)> {
+    /// The gain, column and threshold of the best splits, best first.
+    fn best_splits(&self, histograms: &[Vec<u32>], counts: &[u64]) -> Vec<(f64, usize, u8)> {
         let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
         let (whole, all) =
             (self.disorder(present.iter().map(|&class| (class, counts[class]))), counts.iter().sum::<u64>());
-        let (mut best, mut below) = (None::<(f64, usize, u8)>, vec![0; counts.len()]);
+        let (mut best, mut below) = (Vec::<(f64, usize, u8)>::new(), vec![0; counts.len()]);
         for (column, histogram) in histograms.iter().enumerate() {
             let (mut seen, mut last) = (0, None);
             below.fill(0);
@@ -115,8 +117,10 @@ impl Growth<'_> {
                     });
                     let gain = whole - sides[0] - sides[1];
                     // Halfway across a gap, since a row that was not seen may fall into it.
-                    if best.is_none_or(|best| gain > best.0 + 1e-9) {
-                        best = Some((gain, column, ((last + bin - 1) / 2) as u8));
+                    let place = best.iter().take_while(|best| gain <= best.0 + 1e-9).count();
+                    if place < self.lookahead.max(1) {
+                        best.insert(place, (gain, column, ((last + bin - 1) / 2) as u8));
+                        best.truncate(self.lookahead.max(1));
                     }
                 }
                 present.iter().for_each(|&class| below[class] += u64::from(own[class]));
@@ -134,6 +138,10 @@ impl Tree {
     pub fn grow(columns: &[Column], labels: &Labels, growth: Growth) -> Tree {
         let mut order = Vec::with_capacity(labels.classes.len());
         order.extend(labels.rows().map(|row| row as u32));
+        Tree::grow_on(columns, labels, growth, order)
+    }
+
+    fn grow_on(columns: &[Column], labels: &Labels, growth: Growth, mut order: Vec<u32>) -> Tree {
         let (mut nodes, mut open, mut above) = (Vec::<Node>::new(), BinaryHeap::new(), Vec::new());
         let mut fresh = vec![(0..order.len(), 0, histograms(columns, labels, &order))];
         loop {
@@ -149,10 +157,24 @@ impl Tree {
                         .for_each(|&row| counts[usize::from(labels.classes[row as usize])] += 1),
                 }
                 let (verdict, loss) = growth.verdict(&counts);
-                let best = (loss > 0)
-                    .then(|| growth.best_split(&histograms, &counts))
-                    .flatten()
-                    .filter(|_| depth < growth.depth);
+                let splits =
+                    if loss > 0 && depth < growth.depth { growth.best_splits(&histograms, &counts) } else { vec![] };
+                let outcome = |&(_, column, threshold): &(f64, usize, u8)| {
+                    let (below, above): (Vec<u32>, Vec<u32>) =
+                        order[span.clone()].iter().partition(|&&row| columns[column].bins[row as usize] <= threshold);
+                    let rest = Growth { lookahead: 0, depth: growth.depth - depth - 1, ..growth };
+                    let nodes =
+                        [below, above].into_iter().flat_map(|rows| Tree::grow_on(columns, labels, rest, rows).0);
+                    nodes
+                        .filter(|node| node.children.is_none())
+                        .fold((0, 0), |all, leaf| (all.0 + leaf.loss, all.1 + 1))
+                };
+                let best = if splits.len() > 1 {
+                    splits.par_iter().min_by_key(|split| outcome(split))
+                } else {
+                    splits.first()
+                }
+                .copied();
                 // The bits of a number that is not negative order as it does.
                 open.extend(best.map(|(gain, ..)| (gain.max(0.0).to_bits(), Reverse(nodes.len()))));
                 if best.is_none() || span.len() < LARGE.max(histograms.iter().map(Vec::len).sum::<usize>()) {

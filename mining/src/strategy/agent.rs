@@ -88,7 +88,7 @@ impl<'a> Agent<'a> {
         }
         for (target, cost) in &plan.learned {
             let action = Action::Lessen(context.for_moves(plan.side, [(cost, Some(Kind::Number))])?);
-            let rule = Rule { name: format!("what was learned of {target}"), is_aim: false };
+            let rule = Rule { name: format!("what was learned of {target}"), is_aim: false, goal: None };
             agent.tiers.push(Box::new(Advice { rule, when: None, action }));
         }
         if let Some(scores) = &plan.scores {
@@ -121,7 +121,7 @@ impl<'a> Agent<'a> {
                     Wish::Ending(name) => name.text().into(),
                 };
                 let forcing = Forcing::to_wish(context, side, wish, within, &self.conversions)?;
-                (advice(Rule { name, is_aim: true }, None, Action::Force(forcing.into())), within)
+                (advice(Rule { name, is_aim: true, goal: None }, None, Action::Force(forcing.into())), within)
             }
             Clause::Advice { when, goal, within } => {
                 let when = when
@@ -220,6 +220,11 @@ impl<'a> Agent<'a> {
         Ok(picks)
     }
 
+    /// Its statements in order, as [`Decision`]s name them, each with its goal or advice if it has one.
+    pub fn statements(&self) -> Vec<(String, Option<crate::lore::Goal>)> {
+        self.tiers.iter().flat_map(|tier| tier.rules()).map(|rule| (rule.name, rule.goal)).collect()
+    }
+
     pub(super) fn rule(&self, tier: usize, rule: u16) -> Rule {
         self.tiers[tier].rules().swap_remove(rule.into())
     }
@@ -249,7 +254,7 @@ impl<'a> Agent<'a> {
     pub fn decide(&self, position: &Position) -> Result<Option<Decision>> {
         let (node, symmetries) = self.locate(position)?;
         Ok(self.pick(&[node])?[0].map(|Pick { ply, tier, rating }| {
-            let (Rule { name, is_aim }, moves) = (self.rule(tier, rating.rule), rating.moves.into());
+            let (Rule { name, is_aim, .. }, moves) = (self.rule(tier, rating.rule), rating.moves.into());
             let aim = rating.measure.map_or(name.clone(), |measure| format!("{name} with its measure at {measure}"));
             let why = match moves {
                 _ if !is_aim => format!("follows {aim}"),

@@ -18,7 +18,7 @@ pub(super) fn ending_well(side: Colour) -> Rule {
     } else {
         "a stalemate or a conversion that saves the game"
     };
-    Rule { name: name.into(), is_aim: true }
+    Rule { name: name.into(), is_aim: true, goal: None }
 }
 
 impl Tier for Player<'_> {

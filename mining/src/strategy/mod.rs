@@ -26,6 +26,7 @@ mod stages;
 mod style;
 mod subgoals;
 mod tier;
+pub(crate) mod wording;
 
 pub use agent::{Agent, Decision};
 pub use counterexample::{Counterexample, Fault};
@@ -39,6 +40,7 @@ pub(crate) use ranking::{Ranking, Stage};
 pub(crate) use reach::Reach;
 pub use style::Style;
 pub use subgoals::Subgoal;
+pub use wording::{Glossary, accidents};
 
 use crate::{
     Context, Document, Error, Formula, Result, Scope,
@@ -72,7 +74,7 @@ impl Strategy {
         }
     }
 
-    fn formulas(&self) -> impl Iterator<Item = &Formula> {
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         self.goals
             .iter()
             .flat_map(|goal| [Some(&goal.condition), goal.measure.as_ref(), goal.holding.as_ref()])

@@ -19,7 +19,7 @@ pub(super) struct Shortest<'a> {
 impl Tier for Shortest<'_> {
     fn rules(&self) -> Vec<Rule> {
         let names = [format!("the shortest path by {}", self.metric), "a guess".into()];
-        names.map(|name| Rule { name, is_aim: false }).into()
+        names.map(|name| Rule { name, is_aim: false, goal: None }).into()
     }
 
     fn rate(&self, options: &Options, _: &Oracle) -> Result<Vec<Rating>> {
@@ -71,7 +71,7 @@ impl<'a> Scores<'a> {
 
 impl Tier for Scores<'_> {
     fn rules(&self) -> Vec<Rule> {
-        vec![Rule { name: "the model's score".into(), is_aim: false }]
+        vec![Rule { name: "the model's score".into(), is_aim: false, goal: None }]
     }
 
     fn rate(&self, options: &Options, _: &Oracle) -> Result<Vec<Rating>> {

@@ -86,7 +86,7 @@ impl<'a> Searcher<'a> {
 
 impl Tier for Searcher<'_> {
     fn rules(&self) -> Vec<Rule> {
-        vec![Rule { name: format!("a search of {} plies", self.plies), is_aim: false }]
+        vec![Rule { name: format!("a search of {} plies", self.plies), is_aim: false, goal: None }]
     }
 
     fn rate(&self, options: &Options, _: &Oracle) -> Result<Vec<Rating>> {

@@ -105,7 +105,7 @@ impl Tier for Stages<'_> {
             .iter()
             .enumerate()
             .map(|(place, stage)| Rule::numbered("progress from stage", place, stage, true));
-        own.chain([Rule { name: "some stage".into(), is_aim: true }]).collect()
+        own.chain([Rule { name: "some stage".into(), is_aim: true, goal: None }]).collect()
     }
 
     fn rate(&self, options: &Options, conversions: &Oracle) -> Result<Vec<Rating>> {

@@ -24,6 +24,8 @@ pub struct Style {
     pub look_ahead: BTreeMap<u32, u64>,
     /// Each statement, with the positions in which it chooses the move.
     pub rules: Vec<(String, u64)>,
+    /// For each statement, a position in which it chooses the move and looks furthest ahead.
+    pub examples: Vec<Option<Position>>,
     /// The sizes of the forcing trees of a seeded sample of classes, ascending. They are counted up to 100,000.
     pub tree_sizes: Vec<usize>,
     /// The positions in which its move costs most, with the moves that it adds; none if it gives the result away.
@@ -34,10 +36,18 @@ pub struct Style {
 struct Tally {
     style: Style,
     rules: BTreeMap<(usize, u16), u64>,
+    examples: BTreeMap<(usize, u16), (u16, Node)>,
     costs: Vec<(u32, Node)>,
 }
 
 impl Tally {
+    fn note(&mut self, rule: (usize, u16), example: (u16, Node)) {
+        self.examples
+            .entry(rule)
+            .and_modify(|known| *known = std::cmp::max_by_key(*known, example, |own| own.0))
+            .or_insert(example);
+    }
+
     fn trim(&mut self) {
         self.costs.sort_by_key(|cost| Reverse(cost.0));
         self.costs.truncate(DIFFERENCES);
@@ -58,6 +68,7 @@ impl Agent<'_> {
                 let (worth, best) = (oracle.worth(ply), oracle.value(node));
                 *tally.style.look_ahead.entry(rating.moves.into()).or_default() += weight;
                 *tally.rules.entry((*tier, rating.rule)).or_default() += weight;
+                tally.note((*tier, rating.rule), (rating.moves, node));
                 if oracle.is_optimal(worth, best) {
                     tally.style.optimal += weight;
                 } else {
@@ -69,7 +80,7 @@ impl Agent<'_> {
             tally
         };
         let mut all = Tally::default();
-        for Tally { style, rules, costs } in self.map_picks(&start, row)? {
+        for Tally { style, rules, examples, costs } in self.map_picks(&start, row)? {
             all.style.positions += style.positions;
             all.style.optimal += style.optimal;
             style
@@ -77,14 +88,20 @@ impl Agent<'_> {
                 .into_iter()
                 .for_each(|(moves, count)| *all.style.look_ahead.entry(moves).or_default() += count);
             rules.into_iter().for_each(|(rule, count)| *all.rules.entry(rule).or_default() += count);
+            examples.into_iter().for_each(|(rule, example)| all.note(rule, example));
             all.costs.extend(costs);
         }
         all.trim();
-        let Tally { mut style, rules, costs } = all;
+        let Tally { mut style, rules, examples, costs } = all;
         for (tier, own) in self.tiers.iter().enumerate() {
             let count =
                 |(place, rule): (u16, super::tier::Rule)| (rule.name, rules.get(&(tier, place)).copied().unwrap_or(0));
             style.rules.extend((0..).zip(own.rules()).map(count));
+            for place in 0..own.rules().len() as u16 {
+                style
+                    .examples
+                    .push(examples.get(&(tier, place)).map(|example| context.web().position(example.1)).transpose()?);
+            }
         }
         for (cost, node) in costs {
             style.differences.push((context.web().position(node)?, Some(cost).filter(|&cost| cost < u32::MAX)));

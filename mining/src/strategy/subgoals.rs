@@ -31,31 +31,41 @@ impl Subgoal {
     }
 }
 
+/// The first member with no en passant right.
+fn example(context: &Context, set: &Set, turn: Colour) -> Result<Option<Position>> {
+    let space = context.space();
+    let plain = set.members().find(|member| member.0 < space.diagram_rows() * space.cells());
+    Ok(plain.map(|(cell, lane)| space.position(cell, lane, turn)).transpose()?)
+}
+
 impl Plan {
+    /// If White does not win all the positions that reach a subgoal, how many those are, and one of them.
+    pub fn exceptions(&self, context: &Context, goal: &Goal) -> Result<Option<(u64, Position)>> {
+        let lost = context
+            .values(0, Metric::Dtc.into(), Colour::Black)?
+            .select(context.space(), |value| Value(value).is_loss());
+        let not_won = context.select(Colour::Black, &goal.condition)?.without(&lost);
+        Ok(example(context, &not_won, Colour::Black)?.map(|example| (context.space().count(&not_won), example)))
+    }
+
     /// Classifies each of its subgoals that White heads for, or Black avoids.
     pub fn classify(&self, context: &Context) -> Result<Vec<Subgoal>> {
         let space = context.space();
-        let [white, black] = Colour::BOTH.map(|turn| context.values(0, Metric::Dtc.into(), turn));
-        let deep =
-            white?.select(space, |value| Value(value).is_win() && Value(value).depth() > Some(self.lexical.horizon));
-        let lost = black?.select(space, |value| Value(value).is_loss());
-        let example = |set: &Set, turn| {
-            let plain = set.members().find(|member| member.0 < space.diagram_rows() * space.cells());
-            plain.map(|(cell, lane)| space.position(cell, lane, turn)).transpose()
-        };
+        let is_deep = |value| Value(value).is_win() && Value(value).depth() > Some(self.lexical.horizon);
+        let deep = context.values(0, Metric::Dtc.into(), Colour::White)?.select(space, is_deep);
         let is_own = |goal: &&Goal| self.lexical.goals.iter().any(|own| std::ptr::eq(own, *goal));
         let classify = |goal: &Goal| {
             let reaching = context.select(Colour::Black, &goal.condition)?;
             let forcible = Formula::parse("a subgoal", &format!("moves_to({}\n) >= 0", goal.condition.text()))?;
-            let (not_won, bypassed) =
-                (reaching.without(&lost), deep.without(&context.select(Colour::White, &forcible)?));
+            let bypassed = deep.without(&context.select(Colour::White, &forcible)?);
+            let (not_won, not_won_example) = self.exceptions(context, goal)?.unzip();
             Ok(Subgoal {
                 goal: goal.clone(),
                 positions: space.count(&reaching),
-                not_won: space.count(&not_won),
-                not_won_example: example(&not_won, Colour::Black)?,
+                not_won: not_won.unwrap_or(0),
+                not_won_example,
                 bypassed: space.count(&bypassed),
-                bypassed_example: example(&bypassed, Colour::White)?,
+                bypassed_example: example(context, &bypassed, Colour::White)?,
             })
         };
         self.subgoals().into_iter().filter(|goal| self.side == Colour::White || !is_own(goal)).map(classify).collect()

@@ -63,12 +63,13 @@ pub(super) struct Rule {
     pub name: String,
     /// Whether the name is something to reach, rather than to follow.
     pub is_aim: bool,
+    pub goal: Option<Goal>,
 }
 
 impl Rule {
     pub fn numbered(kind: &str, place: usize, goal: &Goal, is_aim: bool) -> Rule {
         let label = goal.label.as_ref().map_or(String::new(), |label| format!(" ({label})"));
-        Rule { name: format!("{kind} {}{label}", place + 1), is_aim }
+        Rule { name: format!("{kind} {}{label}", place + 1), is_aim, goal: Some(goal.clone()) }
     }
 }
 
