@@ -63,8 +63,7 @@ impl std::str::FromStr for Stipulation {
     }
 }
 
-/// A move of the solution that leaves the optimal path: the depth that it could have had, and has. A depth counts the
-/// move itself if it is the winner's, and is none for a draw.
+/// A move of the solution that leaves the optimal path, with the depths before and after it. A draw has none.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the type's own line says it")]
@@ -223,7 +222,7 @@ pub fn check(judge: Judge, game: &Game, given: Option<Stipulation>) -> Result<Ve
                 at: step.name(),
                 side: step.side,
                 from: best.value.depth(),
-                to: own.value.depth(),
+                to: own.depth,
                 changes_result,
                 optimal,
             });

@@ -1,12 +1,11 @@
 //! `endlore stats`
 
 use crate::{
-    Result,
-    solver::{Colour, Metric, SideStats, Zugzwang},
+    Result, figures,
+    solver::{Colour, SideStats, Zugzwang},
     words::{self, counted, grouped},
 };
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::{Setup, output::columns};
 
@@ -24,27 +23,9 @@ pub struct Stats {
 impl Stats {
     pub fn run(self, setup: &Setup) -> Result<u8> {
         let (ending, tables, scoring) = (setup.ending(&self.ending)?, setup.tables(), setup.scoring);
-        let stats = tables.table(&ending, scoring)?.stats()?;
-        let plain = scoring.rule50.then(|| tables.table(&ending, Metric::Dtc.into())?.stats()).transpose()?;
-        // The wins and the losses that the 50-move rule turns into draws.
-        let cursed = |turn| {
-            plain.as_ref().map(|plain| {
-                (plain.side(turn).win - stats.side(turn).win, plain.side(turn).loss - stats.side(turn).loss)
-            })
-        };
-        let (full, half): (Vec<&Zugzwang>, Vec<_>) =
-            stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
-        let zugzwang = |zugzwang: &Zugzwang| {
-            let [white, black] = zugzwang.outcomes;
-            json!({"fen": zugzwang.position.to_string(), "white_to_move": white, "black_to_move": black, "full_point": zugzwang.is_full_point()})
-        };
-        let json = json!({
-            "ending": ending.to_string(), "board": ending.board().to_string(), "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50,
-            "white_to_move": side_json(stats.side(Colour::White), cursed(Colour::White)),
-            "black_to_move": side_json(stats.side(Colour::Black), cursed(Colour::Black)),
-            "mutual_zugzwangs": stats.zugzwangs.len(), "half_point_zugzwangs": half.len(), "full_point_zugzwangs": full.len(),
-            "zugzwangs": Vec::from_iter(stats.zugzwangs.iter().map(zugzwang)),
-        });
+        let (stats, json) = figures::stats(&tables, &ending, scoring)?;
+        let (full, half): (Vec<&Zugzwang>, Vec<_>) = stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
+        let spoiled = |turn: Colour, key: &str| grouped(&json[format!("{}_to_move", turn.name())][key]);
         setup.out.result(&json, || {
             let mut text = format!("{ending} on {}; {}\n\n", ending.board(), words::scoring(scoring));
             let row = |name: &str, cell: &dyn Fn(Colour) -> String| {
@@ -59,8 +40,8 @@ impl Stats {
                 row("longest win", &|turn| stats.side(turn).longest_win.map_or("-".into(), grouped)),
             ];
             if scoring.rule50 {
-                rows.push(row("wins spoiled by the rule", &|turn| grouped(cursed(turn).unwrap_or_default().0)));
-                rows.push(row("losses saved by the rule", &|turn| grouped(cursed(turn).unwrap_or_default().1)));
+                rows.push(row("wins spoiled by the rule", &|turn| spoiled(turn, "cursed_wins")));
+                rows.push(row("losses saved by the rule", &|turn| spoiled(turn, "blessed_losses")));
             }
             text += &(columns(&rows, 1..3) + "\n" + &histogram(Colour::BOTH.map(|turn| stats.side(turn))));
             for (turn, side) in Colour::BOTH.map(|turn| (turn, stats.side(turn))) {
@@ -92,19 +73,6 @@ impl Stats {
         })?;
         Ok(0)
     }
-}
-
-fn side_json(side: &SideStats, cursed: Option<(u64, u64)>) -> Value {
-    let mut json = json!({
-        "legal": side.legal, "win": side.win, "draw": side.draw, "loss": side.loss,
-        "longest_win": side.longest_win.unwrap_or(0), "longest_win_plies": side.longest_win_plies.unwrap_or(0),
-        "wins_by_depth": side.wins_by_depth, "losses_by_depth": side.losses_by_depth,
-        "longest_wins": Vec::from_iter(side.longest_wins.iter().map(ToString::to_string)),
-    });
-    if let Some((wins, losses)) = cursed {
-        (json["cursed_wins"], json["blessed_losses"]) = (wins.into(), losses.into());
-    }
-    json
 }
 
 fn histogram([white, black]: [&SideStats; 2]) -> String {

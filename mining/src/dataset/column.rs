@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// A feature's values, each replaced by the number of its bin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Column {
     /// The feature's name.
     pub name: String,
@@ -80,7 +80,7 @@ impl Column {
 }
 
 /// Tests that must all hold: for some columns, a range of bins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Conjunction {
     /// The first and last bin allowed, by column.
     pub(crate) ranges: BTreeMap<usize, (u8, u8)>,

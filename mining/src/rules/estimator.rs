@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A model that was fitted on an array, and predicts whole numbers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Fitted {
     model: Model,
     /// Without their rows, each with the decimal places that it was shifted by.
@@ -39,6 +39,7 @@ impl Learner {
         columns: &[ArrayView1<T>],
         targets: &[i64],
         classes: Option<&[String]>,
+        report: &dyn Fn(&str),
     ) -> Result<Fitted> {
         let bin = |(name, values): (&String, &ArrayView1<T>)| {
             let (mut column, mut places) = (Column::empty(name, "", "", false), 0);
@@ -66,7 +67,7 @@ impl Learner {
         };
         let (labels, bodies) =
             (Labels::new("target", targets.len(), |row| Some(targets[row]), name)?, vec![Cost::PLAIN; columns.len()]);
-        let (model, _) = self.models(Data { columns: &columns, bodies: &bodies, labels: &labels }, false, &|_| {})?;
+        let (model, _) = self.models(Data { columns: &columns, bodies: &bodies, labels: &labels }, false, report)?;
         let text = model.sum.as_ref().map_or_else(
             || RuleSet::of(&model, &columns, &labels, None).statement(),
             |sum| format!("estimate target = {}\n", sum.text(&columns)),
@@ -77,7 +78,7 @@ impl Learner {
 
     fn fit_array<D: Storage<Elem = f64>>(&self, records: &ArrayBase<D, Ix2>, targets: Vec<i64>) -> Result<Fitted> {
         let names: Vec<String> = (0..records.ncols()).map(|column| format!("x{column}")).collect();
-        self.fit_columns(&names, &Vec::from_iter(records.columns()), &targets, None)
+        self.fit_columns(&names, &Vec::from_iter(records.columns()), &targets, None, &|_| {})
     }
 }
 

@@ -1,8 +1,10 @@
 //! What any learner gives: a way from a row's bins to a class.
 
+use serde::{Deserialize, Serialize};
+
 use crate::dataset::{Column, Conjunction};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Branch {
     /// Rows above the threshold go to the branch after `below`.
     Split {
@@ -14,7 +16,7 @@ pub(super) enum Branch {
 }
 
 /// Whole weights for some columns, a constant, and what their sum is divided by.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Sum {
     pub weights: Vec<(usize, i64)>,
     pub constant: i64,
@@ -23,7 +25,7 @@ pub(super) struct Sum {
     pub numbers: Vec<i64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Model {
     /// Each rule's tests and class. The first that holds decides.
     pub rules: Vec<(Conjunction, usize)>,

@@ -1,0 +1,108 @@
+"""Spreads work over a Dask cluster, or over Dask's own threads if there is none.
+
+Every worker needs this package, and all should see one table folder. A task makes its shard from the recipe alone, so
+one that is lost with its worker is simply made again.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import dask.dataframe
+import polars as pl
+from dask.base import compute
+from dask.delayed import delayed
+
+from ._bridge import Json, PathLike, encode
+from ._native import EndloreError
+from .dataset import Dataset
+from .ending import Ending
+
+__all__ = ["export", "frame", "histogram", "survey"]
+
+
+def _pandas(rows: pl.DataFrame) -> Any:
+    # Arrow's own types keep a column's type the same whether or not a shard has gaps.
+    return rows.to_pandas(use_pyarrow_extension_array=True)
+
+
+def _partition(index: int, dataset: Dataset, count: int) -> Any:
+    return _pandas(dataset.shard(index, count).frame())
+
+
+def frame(dataset: Dataset, partitions: int) -> Any:
+    """A Dask data frame whose partitions are shards, each made on a worker."""
+    columns = _pandas(Dataset(dataset.request | {"condition": None}).empty())
+    return dask.dataframe.from_map(_partition, range(partitions), args=[dataset, partitions], meta=columns)
+
+
+def _recipe(request: Json) -> str:
+    return encode({key: value for key, value in request.items() if key not in ("tables", "no_solve")})
+
+
+def _write_whole(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.partial")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)
+
+
+def _write(shard: Dataset, path: Path) -> None:
+    if not path.exists():
+        shard.write(path)
+
+
+def export(dataset: Dataset, folder: PathLike, shards: int, *, suffix: str = "parquet") -> list[Path]:
+    """Writes a file for each shard into a shared folder. Run again, it skips those that are finished."""
+    folder = Path(folder).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    manifest, recipe = folder / "_recipe.json", _recipe(dataset.request | {"shards": shards, "suffix": suffix})
+    if manifest.exists() and manifest.read_text(encoding="utf-8") != recipe:
+        raise EndloreError(f"{folder} holds the shards of another dataset")
+    _write_whole(manifest, recipe)
+    paths = [folder / f"part-{index:05}-of-{shards:05}.{suffix}" for index in range(shards)]
+    wanted = [(dataset.shard(index, shards), path) for index, path in enumerate(paths) if not path.exists()]
+    compute(*(delayed(_write)(delayed(shard, traverse=False), path) for shard, path in wanted))
+    for draft in folder.glob(".part-*.partial"):
+        draft.unlink()
+    return paths
+
+
+def _add(parts: Iterable[pl.DataFrame], by: Sequence[str]) -> pl.DataFrame:
+    return pl.concat(list(parts)).group_by(by).agg(pl.col("classes", "positions").sum()).sort(by)
+
+
+def _tally(shard: Dataset, by: Sequence[str]) -> pl.DataFrame:
+    counts = {"classes": pl.len().cast(pl.Int64), "positions": pl.col("weight").cast(pl.Int64).sum()}
+    parts = [pl.DataFrame(batch).group_by(by).agg(**counts) for batch in shard.batches()]
+    return _add(parts or [shard.empty().group_by(by).agg(**counts)], by)
+
+
+def histogram(dataset: Dataset, by: Sequence[str], shards: int) -> pl.DataFrame:
+    """The `classes` and `positions` with each combination of some columns' values."""
+    by = [by] if isinstance(by, str) else list(by)
+    parts = (delayed(dataset.shard(index, shards), traverse=False) for index in range(shards))
+    return _add(compute(*(delayed(_tally)(shard, by) for shard in parts)), by)
+
+
+def _case(ending: Ending, folder: Path | None) -> Json:
+    name = hashlib.sha256(_recipe(ending._request()).encode()).hexdigest()[:16]
+    path = folder / f"{name}.json" if folder else None
+    if path and path.exists():
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    stats = ending.stats()
+    case = {"ending": stats["ending"], "board": stats["board"], "men": " ".join(map("=".join, ending.men.items()))}
+    case |= {key: stats["white_to_move"][key] for key in ("legal", "win", "longest_win")}
+    case["mutual_zugzwangs"] = stats["mutual_zugzwangs"]
+    if path:
+        _write_whole(path, json.dumps(case))
+    return case
+
+
+def survey(endings: Iterable[Ending], folder: PathLike | None = None) -> pl.DataFrame:
+    """A row for each ending, with White to move. With a shared folder, finished cases are kept there and skipped."""
+    kept = Path(folder).absolute() if folder else None
+    if kept:
+        kept.mkdir(parents=True, exist_ok=True)
+    return pl.DataFrame(list(compute(*(delayed(_case)(delayed(own, traverse=False), kept) for own in endings))))

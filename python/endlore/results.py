@@ -1,0 +1,105 @@
+"""What calls give back. Each prints as text, and draws itself in Jupyter."""
+
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+import polars as pl
+
+from ._bridge import Json, PathLike
+
+
+def figure(svg: str, caption: str = "", width: int = 260) -> str:
+    return f'<div style="width:{width}px;display:inline-block;vertical-align:top;margin:4px">{svg}{escape(caption)}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    """A depthchart. Each of `squares` has `square`, `text`, `number` and `fen`."""
+
+    svg: str
+    text: str
+    squares: list[Json]
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return figure(self.svg, self.text.splitlines()[0], 320)
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    """A whole HTML page."""
+
+    html: str
+
+    def save(self, path: PathLike) -> None:
+        Path(path).write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        return f'<iframe srcdoc="{escape(self.html)}" style="width:100%;height:600px;border:0"></iframe>'
+
+
+@dataclass(frozen=True, repr=False)
+class Proof:
+    """What a strategy achieves. `figures` is what `endlore prove --json` prints."""
+
+    figures: Json
+    text: str
+
+    @property
+    def won(self) -> int:
+        return int(self.figures["won"])
+
+    @property
+    def proved(self) -> int:
+        return int(self.figures["proved"])
+
+    @property
+    def is_complete(self) -> bool:
+        return self.proved == self.won
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Players side by side. `entries` is what `endlore compare --json` prints, the shortest path first."""
+
+    entries: list[Json]
+    text: str
+    svg: str
+
+    def frame(self) -> pl.DataFrame:
+        """A row for each player, with the figures that are single values."""
+        rows = [{key: own for key, own in entry.items() if not isinstance(own, list | dict)} for entry in self.entries]
+        return pl.DataFrame(rows).drop("sampled")
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self.text)}</pre>{self.svg}"
+
+
+@dataclass(frozen=True, repr=False)
+class Rules:
+    """Learned rules. `lore` is a file that loads again, and `figures` is what `endlore learn --json` prints."""
+
+    lore: str
+    figures: Json
+    summary: str
+    rules: list[Json]
+
+    def save(self, path: PathLike) -> None:
+        Path(path).write_text(self.lore, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return "\n".join([*(rule["words"] for rule in self.rules), self.summary])
+
+    def _repr_html_(self) -> str:
+        drawn = [rule for rule in self.rules if rule["svg"]]
+        cards = "".join(figure(rule["svg"], f"{rule['words']} ({rule['rows']:,} rows)", 200) for rule in drawn)
+        return f"<p>{escape(self.summary)}</p>{cards or f'<pre>{escape(self.lore)}</pre>'}"
