@@ -4,6 +4,9 @@
     python3 benches/run.py mine
     python3 benches/run.py boards
     python3 benches/run.py six
+    python3 benches/run.py datasets
+    python3 benches/run.py proofs
+    python3 benches/run.py games
 
 It exits 1 if an answer is wrong or a limit is missed. docs/results.md has the figures.
 """
@@ -11,6 +14,7 @@ It exits 1 if an answer is wrong or a limit is missed. docs/results.md has the f
 import argparse
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -29,6 +33,12 @@ RACES = [
     ("KQvKR", "rtbgen", 2, 31),
     ("KRPvKR", "rtbgenp", 2, 60),
 ]
+# The shipped lexical strategies that are proved, by the seconds that `prove` may take.
+PROOFS = {
+    1: "krk-huberman krk-capablanca krk-induced kqk-staged kqk-induced kpk-promotion kpk-induced",
+    15: "kbbk-staged kbbk-induced kbnk-staged kbnk-induced kqkr-induced krkb-induced krkn-induced",
+    180: "kbbkn-induced",
+}
 
 
 @dataclass
@@ -134,9 +144,66 @@ def six(bench: Bench) -> None:
     )
 
 
+def datasets(bench: Bench) -> None:
+    bench.run("solve", "KBBvKN")
+    path = bench.tables.parent / "rows.parquet"
+    for options, least in [([], 3e6), (["--optimal", "--shard", "4/8"], 3e5)]:
+        run = bench.run("export", "KBBvKN", "-o", str(path), *options)
+        written = json.loads(run.output)
+        rate = written["rows"] / run.seconds
+        bench.show(
+            f"export KBBvKN {' '.join(options)}: {written['rows']:,} rows, {run.seconds:.1f} s, {rate:,.0f} rows/s, "
+            f"{run.peak_mib:.0f} MiB, {path.stat().st_size / 1e6:.0f} MB",
+            rate >= least and run.peak_mib < 2048 and (bool(options) or written["rows"] == 85_412_684),
+        )
+    run = bench.run("find", "KBBvKN", "--where", "knight_distance == 1 and king_distance == 1 and summed_distance > 2")
+    bench.show(f"find: {run.seconds:.2f} s", run.seconds < 2 and json.loads(run.output)["positions"] > 0)
+    run = bench.run("learn", "KBBvKN")
+    learned = json.loads(run.output)
+    bench.show(
+        f"a tree on KBBvKN: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB, {learned['errors']:,} errors",
+        run.seconds <= 120 and run.peak_mib <= 4096 and learned["rows"] == 85_412_684,
+    )
+
+
+def proofs(bench: Bench) -> None:
+    for seconds, names in PROOFS.items():
+        for name in names.split():
+            bench.run("solve", name.split("-")[0])
+            run = bench.run("prove", name)
+            proof = json.loads(run.output)
+            line = f"prove {name}: {run.seconds:.2f} s, {run.peak_mib:.0f} MiB"
+            bench.show(line, run.seconds <= seconds and proof["proved"] == proof["won"])
+
+
+def games(bench: Bench) -> None:
+    """Annotates 10,000 games of random moves, a tenth from the start of chess and the rest from four men."""
+    import chess.pgn
+
+    chosen, path = random.Random(0), bench.tables.parent / "games.pgn"
+    starts = [chess.STARTING_FEN] * 100
+    for ending in ("KQvKR", "KRvKN", "KBNvK"):
+        starts += bench.ask("find", ending, "--where", "depth == 15", "--limit", "300")["fens"]
+    scores, plies = [], 0
+    for fen in starts:
+        board = chess.Board(fen)
+        while len(board.move_stack) < 80 and (moves := list(board.legal_moves)):
+            board.push(chosen.choice([move for move in moves if not board.is_capture(move)] or moves))
+        scores.append(f"{chess.pgn.Game.from_board(board)}\n\n")
+        plies += 10 * len(board.move_stack)
+    path.write_text("".join(scores) * 10)
+    run = bench.run("annotate", str(path))
+    marked = [len(json.loads(line)["moves"]) for line in run.output.splitlines()]
+    bench.show(
+        f"annotate: {len(marked):,} games of {plies:,} plies, {sum(marked):,} marked, "
+        f"{run.seconds:.1f} s, {run.peak_mib:.0f} MiB",
+        len(marked) == 10_000 and run.seconds < 10,
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("suite", choices=["solve", "mine", "boards", "six"])
+    parser.add_argument("suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "games"])
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
     parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
@@ -152,7 +219,8 @@ def main() -> int:
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
         else:
-            {"mine": mine, "boards": boards, "six": six}[options.suite](bench)
+            suites = (mine, boards, six, datasets, proofs, games)
+            {suite.__name__: suite for suite in suites}[options.suite](bench)
     return int(bench.missed > 0)
 
 

@@ -4,7 +4,9 @@ use endlore_mining::{
     induce::Search,
     strategy::{Counterexample, Fault, Proof},
 };
-use endlore_solver::{Colour, Ending, Metric, Position, Probe, ProbedMove, Scoring, SideStats, Stats, Tablebase, Zugzwang};
+use endlore_solver::{
+    Colour, Ending, Metric, Position, Probe, ProbedMove, Scoring, SideStats, Stats, Tablebase, Zugzwang,
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -153,27 +155,26 @@ pub fn probe(position: &Position, probe: &Probe, scoring: Scoring, by_syzygy: bo
 
 /// A table's counts, and what `stats --json` prints of them.
 pub fn stats(tables: &Tablebase, ending: &Ending, scoring: Scoring) -> crate::Result<(Stats, Value)> {
-        let stats = tables.table(ending, scoring)?.stats()?;
-        let plain = scoring.rule50.then(|| tables.table(ending, Metric::Dtc.into())?.stats()).transpose()?;
-        // The wins and the losses that the 50-move rule turns into draws.
-        let cursed = |turn| {
-            plain.as_ref().map(|plain| {
-                (plain.side(turn).win - stats.side(turn).win, plain.side(turn).loss - stats.side(turn).loss)
-            })
-        };
-        let (full, half): (Vec<&Zugzwang>, Vec<_>) =
-            stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
-        let zugzwang = |zugzwang: &Zugzwang| {
-            let [white, black] = zugzwang.outcomes;
-            json!({"fen": zugzwang.position.to_string(), "white_to_move": white, "black_to_move": black, "full_point": zugzwang.is_full_point()})
-        };
-        let json = json!({
-            "ending": ending.to_string(), "board": ending.board().to_string(), "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50,
-            "white_to_move": side_json(stats.side(Colour::White), cursed(Colour::White)),
-            "black_to_move": side_json(stats.side(Colour::Black), cursed(Colour::Black)),
-            "mutual_zugzwangs": stats.zugzwangs.len(), "half_point_zugzwangs": half.len(), "full_point_zugzwangs": full.len(),
-            "zugzwangs": Vec::from_iter(stats.zugzwangs.iter().map(zugzwang)),
-        });
+    let stats = tables.table(ending, scoring)?.stats()?;
+    let plain = scoring.rule50.then(|| tables.table(ending, Metric::Dtc.into())?.stats()).transpose()?;
+    // The wins and the losses that the 50-move rule turns into draws.
+    let cursed = |turn| {
+        plain
+            .as_ref()
+            .map(|plain| (plain.side(turn).win - stats.side(turn).win, plain.side(turn).loss - stats.side(turn).loss))
+    };
+    let (full, half): (Vec<&Zugzwang>, Vec<_>) = stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
+    let zugzwang = |zugzwang: &Zugzwang| {
+        let [white, black] = zugzwang.outcomes;
+        json!({"fen": zugzwang.position.to_string(), "white_to_move": white, "black_to_move": black, "full_point": zugzwang.is_full_point()})
+    };
+    let json = json!({
+        "ending": ending.to_string(), "board": ending.board().to_string(), "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50,
+        "white_to_move": side_json(stats.side(Colour::White), cursed(Colour::White)),
+        "black_to_move": side_json(stats.side(Colour::Black), cursed(Colour::Black)),
+        "mutual_zugzwangs": stats.zugzwangs.len(), "half_point_zugzwangs": half.len(), "full_point_zugzwangs": full.len(),
+        "zugzwangs": Vec::from_iter(stats.zugzwangs.iter().map(zugzwang)),
+    });
     Ok((stats, json))
 }
 

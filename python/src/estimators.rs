@@ -1,9 +1,6 @@
 //! The learners on arrays. An array comes with a row for each feature.
 
-use endlore::{
-    Error,
-    mining::rules::Fitted,
-};
+use endlore::{Error, mining::rules::Fitted};
 use ndarray::ArrayView1;
 use pyo3::{buffer::PyBuffer, prelude::*, types::PyBytes};
 use rayon::prelude::*;
@@ -22,14 +19,25 @@ fn values(array: &Bound<'_, PyAny>) -> PyResult<Values> {
     }
 }
 
-fn learn<T: Copy + Into<f64> + Sync>(request: &Request, values: &[T], targets: &[i64], report: &dyn Fn(&str)) -> endlore::Result<Fitted> {
+fn learn<T: Copy + Into<f64> + Sync>(
+    request: &Request,
+    values: &[T],
+    targets: &[i64],
+    report: &dyn Fn(&str),
+) -> endlore::Result<Fitted> {
     let columns = Vec::from_iter(values.chunks(targets.len().max(1)).map(ArrayView1::from));
     Ok(request.learner()?.fit_columns(&request.names, &columns, targets, request.classes.as_deref(), report)?)
 }
 
 /// A model, as JSON.
 #[pyfunction]
-pub fn fit(py: Python<'_>, request: &str, progress: &Bound<'_, PyAny>, records: &Bound<'_, PyAny>, targets: PyBuffer<i64>) -> PyResult<String> {
+pub fn fit(
+    py: Python<'_>,
+    request: &str,
+    progress: &Bound<'_, PyAny>,
+    records: &Bound<'_, PyAny>,
+    targets: PyBuffer<i64>,
+) -> PyResult<String> {
     let (request, records, targets) = (Request::parse(request)?, values(records)?, targets.to_vec(py)?);
     Job::run(py, progress, move |progress| {
         let fitted = match &records {
@@ -43,7 +51,8 @@ pub fn fit(py: Python<'_>, request: &str, progress: &Bound<'_, PyAny>, records: 
 /// A model's predictions, as the bytes of 64-bit integers.
 #[pyfunction]
 pub fn predict<'py>(py: Python<'py>, model: &str, records: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-    let (fitted, records): (Fitted, _) = (serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?, values(records)?);
+    let (fitted, records): (Fitted, _) =
+        (serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?, values(records)?);
     let (cells, value): (usize, &(dyn Fn(usize) -> f64 + Sync)) = match &records {
         Values::Small(values) => (values.len(), &|cell| values[cell].into()),
         Values::Any(values) => (values.len(), &|cell| values[cell]),

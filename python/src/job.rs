@@ -30,7 +30,8 @@ impl<T> Outlet<T> {
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce(Progress, &Outlet<T>) -> Result<()> + Send + 'static) -> Self {
-        let ((sender, results), line, stopped) = (sync_channel(4), Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
+        let ((sender, results), line, stopped) =
+            (sync_channel(4), Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
         let job = Job { results: Mutex::new(results), line: line.clone(), stopped: stopped.clone() };
         let progress: Progress = Arc::new(move |step| {
             if stopped.load(Ordering::Relaxed) {
@@ -68,7 +69,11 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Runs work that has one result.
-    pub fn run(py: Python<'_>, progress: &Bound<'_, PyAny>, work: impl FnOnce(Progress) -> Result<T> + Send + 'static) -> PyResult<T> {
+    pub fn run(
+        py: Python<'_>,
+        progress: &Bound<'_, PyAny>,
+        work: impl FnOnce(Progress) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
         let job = Job::start(|progress, outlet| Ok(outlet.send(work(progress)?)?));
         Ok(job.next(py, progress)?.expect("a result before the end"))
     }

@@ -13,8 +13,12 @@ create_exception!(endlore, EndloreError, PyValueError, "Bad input, or a table th
 fn exception(error: endlore::Error) -> PyErr {
     use endlore::{Error, mining, solver};
     match error {
-        Error::Mining(mining::Error::Solver(solver::Error::Io { ref source, .. })) => std::io::Error::new(source.kind(), error.to_string()).into(),
-        Error::Mining(mining::Error::Solver(solver::Error::TooLarge { .. })) => pyo3::exceptions::PyMemoryError::new_err(error.to_string()),
+        Error::Mining(mining::Error::Solver(solver::Error::Io { ref source, .. })) => {
+            std::io::Error::new(source.kind(), error.to_string()).into()
+        }
+        Error::Mining(mining::Error::Solver(solver::Error::TooLarge { .. })) => {
+            pyo3::exceptions::PyMemoryError::new_err(error.to_string())
+        }
         _ => EndloreError::new_err(error.to_string()),
     }
 }

@@ -75,13 +75,20 @@ pub struct Request {
 }
 
 pub fn colour(name: Option<&str>) -> Result<Option<Colour>> {
-    let named = |name: &str| Colour::BOTH.into_iter().find(|colour| colour.name() == name).ok_or_else(|| Error::Input(format!("a side is white or black, not `{name}`")));
+    let named = |name: &str| {
+        Colour::BOTH
+            .into_iter()
+            .find(|colour| colour.name() == name)
+            .ok_or_else(|| Error::Input(format!("a side is white or black, not `{name}`")))
+    };
     name.map(named).transpose()
 }
 
 impl Request {
     pub fn parse(json: &str) -> pyo3::PyResult<Request> {
-        serde_json::from_str(json).map_err(|cause| crate::EndloreError::new_err(format!("an argument has a wrong type or is out of range: {cause}")))
+        serde_json::from_str(json).map_err(|cause| {
+            crate::EndloreError::new_err(format!("an argument has a wrong type or is out of range: {cause}"))
+        })
     }
 
     pub fn variant(&self) -> Result<Arc<Variant>> {
@@ -95,14 +102,25 @@ impl Request {
     }
 
     pub fn tables(&self, progress: Progress) -> Result<Tablebase> {
-        let given = self.tables.clone().or(std::env::var_os("ENDLORE_TABLES").filter(|folder| !folder.is_empty()).map(PathBuf::from));
-        let folder = given.or_else(|| Some(dirs::cache_dir()?.join("endlore"))).ok_or_else(|| Error::Input("this user has no cache folder; give `tables`".into()))?;
+        let given = self
+            .tables
+            .clone()
+            .or(std::env::var_os("ENDLORE_TABLES").filter(|folder| !folder.is_empty()).map(PathBuf::from));
+        let folder = given
+            .or_else(|| Some(dirs::cache_dir()?.join("endlore")))
+            .ok_or_else(|| Error::Input("this user has no cache folder; give `tables`".into()))?;
         let building = if self.ending.is_empty() && !self.solve_missing { Building::Small } else { Building::Always };
-        Ok(Tablebase::new(folder).with_building(if self.no_solve { Building::Never } else { building }).with_progress(progress))
+        Ok(Tablebase::new(folder)
+            .with_building(if self.no_solve { Building::Never } else { building })
+            .with_progress(progress))
     }
 
     pub fn documents(&self) -> Result<Vec<Document>> {
-        Ok(self.concepts.iter().map(|text| Document::parse("the concepts", text)).collect::<endlore::mining::Result<_>>()?)
+        Ok(self
+            .concepts
+            .iter()
+            .map(|text| Document::parse("the concepts", text))
+            .collect::<endlore::mining::Result<_>>()?)
     }
 
     pub fn ending(&self) -> Result<Ending> {
@@ -128,7 +146,9 @@ impl Request {
     pub fn population(&self, context: &Context) -> Result<Population> {
         let mut population = Population::new(context, colour(self.turn.as_deref())?, self.condition()?.as_ref())?;
         match (self.sample, self.stratify.as_deref()) {
-            (Some(classes), Some(by @ ("depth" | "result"))) => population.stratify(context, classes, by == "depth", self.seed)?,
+            (Some(classes), Some(by @ ("depth" | "result"))) => {
+                population.stratify(context, classes, by == "depth", self.seed)?
+            }
             (Some(classes), None) => population.sample(classes, self.seed),
             (None, None) => {}
             _ => return Err(Error::Input("a sample is stratified by depth or by result".into())),
@@ -143,14 +163,17 @@ impl Request {
 
     pub fn layout(&self) -> Layout {
         let mut layout = Layout::default();
-        (layout.fen, layout.optimal, layout.moves, layout.split, layout.seed) = (self.fen, self.optimal, self.moves, self.split, self.seed);
+        (layout.fen, layout.optimal, layout.moves, layout.split, layout.seed) =
+            (self.fen, self.optimal, self.moves, self.split, self.seed);
         layout
     }
 
     pub fn learner(&self) -> Result<Learner> {
         let mut learner = Learner::new(self.learner.parse()?);
-        (learner.leaves, learner.depth, learner.size, learner.lookahead) = (self.leaves, self.max_depth, self.max_size, self.lookahead);
-        (learner.one_sided, learner.steps, learner.seed) = (self.one_sided.clone(), self.steps.unwrap_or(learner.steps), self.seed);
+        (learner.leaves, learner.depth, learner.size, learner.lookahead) =
+            (self.leaves, self.max_depth, self.max_size, self.lookahead);
+        (learner.one_sided, learner.steps, learner.seed) =
+            (self.one_sided.clone(), self.steps.unwrap_or(learner.steps), self.seed);
         Ok(learner)
     }
 }

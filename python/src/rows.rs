@@ -9,8 +9,16 @@ use pyo3::{prelude::*, types::PyCapsule};
 
 use crate::{job::Job, request::Request};
 
-fn capsule<'py>(py: Python<'py>, schema: SchemaRef, batches: impl Iterator<Item = Result<RecordBatch, ArrowError>> + Send + 'static) -> PyResult<Bound<'py, PyCapsule>> {
-    PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema))), c"arrow_array_stream")
+fn capsule<'py>(
+    py: Python<'py>,
+    schema: SchemaRef,
+    batches: impl Iterator<Item = Result<RecordBatch, ArrowError>> + Send + 'static,
+) -> PyResult<Bound<'py, PyCapsule>> {
+    PyCapsule::new_with_value(
+        py,
+        FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema))),
+        c"arrow_array_stream",
+    )
 }
 
 /// Some consecutive rows.
@@ -24,7 +32,11 @@ impl Batch {
     }
 
     #[pyo3(signature = (requested_schema = None))]
-    fn __arrow_c_stream__<'py>(&self, py: Python<'py>, requested_schema: Option<Bound<'py, PyAny>>) -> PyResult<Bound<'py, PyCapsule>> {
+    fn __arrow_c_stream__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyCapsule>> {
         drop(requested_schema);
         capsule(py, self.0.schema(), [Ok(self.0.clone())].into_iter())
     }
@@ -65,7 +77,8 @@ impl Batches {
     /// The rest, for a reader that drives the stream itself.
     fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
         let job = self.job.clone();
-        let next = move || job.wait(Duration::MAX)?.map_err(|error| ArrowError::ExternalError(error.into())).transpose();
+        let next =
+            move || job.wait(Duration::MAX)?.map_err(|error| ArrowError::ExternalError(error.into())).transpose();
         capsule(py, self.empty.schema(), std::iter::from_fn(next).fuse())
     }
 }

@@ -24,7 +24,8 @@ impl Stats {
     pub fn run(self, setup: &Setup) -> Result<u8> {
         let (ending, tables, scoring) = (setup.ending(&self.ending)?, setup.tables(), setup.scoring);
         let (stats, json) = figures::stats(&tables, &ending, scoring)?;
-        let (full, half): (Vec<&Zugzwang>, Vec<_>) = stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
+        let (full, half): (Vec<&Zugzwang>, Vec<_>) =
+            stats.zugzwangs.iter().partition(|zugzwang| zugzwang.is_full_point());
         let spoiled = |turn: Colour, key: &str| grouped(&json[format!("{}_to_move", turn.name())][key]);
         setup.out.result(&json, || {
             let mut text = format!("{ending} on {}; {}\n\n", ending.board(), words::scoring(scoring));

@@ -142,7 +142,9 @@ impl Score {
             let (token, after) = match first {
                 _ if first.is_whitespace() || ",\u{feff}\u{200b}".contains(first) => (None, &rest[first.len_utf8()..]),
                 '\0' => {
-                    return Err(self.error(line, "this is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark"));
+                    return Err(
+                        self.error(line, "this is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark")
+                    );
                 }
                 '[' => tag(rest)
                     .map(|(tag, rest)| (Some(tag), rest))

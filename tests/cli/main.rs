@@ -1,9 +1,15 @@
 //! The command line, run as a user runs it.
 
+mod analysis;
 mod bad_input;
 mod commands;
+mod datasets;
 mod durability;
+mod learning;
+mod notation;
 mod pipeline;
+mod playing;
+mod strategies;
 
 use std::{fs, path::PathBuf, process::Command};
 
@@ -73,6 +79,12 @@ impl Desk {
         self.command(line).output().unwrap().into()
     }
 
+    /// Runs a command with some text as its standard input.
+    fn typing(&self, line: &str, text: &str) -> Run {
+        self.write("typed", text);
+        self.command(line).stdin(fs::File::open(self.path("typed")).unwrap()).output().unwrap().into()
+    }
+
     /// The standard output of a command that must succeed.
     fn ok(&self, line: &str) -> String {
         let run = self.run(line);
@@ -89,4 +101,9 @@ impl Run {
     fn lines(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
+}
+
+/// One key of each of a list's objects.
+fn each(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }

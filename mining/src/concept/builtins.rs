@@ -249,7 +249,7 @@ pub static BUILTINS: &[Builtin] = &[
     ),
     builtin(
         "moves_to(condition)",
-        "search: White's moves to force it after a move of his, or -1 if he cannot",
+        "search: White's moves to force it after a move of his, before the game ends; or -1",
         |c, a| {
             let goal = searched(c, &a[0])?;
             Ok(Term::Number(c.graph.add(Op::Input(Input::MovesTo(goal)), (-1, DEEPEST))))

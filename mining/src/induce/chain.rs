@@ -3,12 +3,18 @@
 use std::ops::RangeInclusive;
 
 use endlore_solver::{Colour, Field, Set, Space};
-use rand::{Rng, SeedableRng, seq::IndexedRandom};
+use rand::{
+    Rng, SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Workshop;
 use crate::{Result, dataset::Conjunction, lore::Goal, rules::pick, strategy::Reach};
+
+/// With no more positions than this beyond the horizon, lines start from those themselves.
+const FEW_LEFT: u64 = 50_000;
 
 pub(super) struct Chain {
     pub horizon: u32,
@@ -58,34 +64,27 @@ impl Chain {
         let (horizon, furthest) = (self.horizon as u16, self.reach.furthest() as u16);
         // Half the time only the hardest positions count, since they set the horizon that is needed.
         let nearest = if shop.random.random() { horizon + 1 } else { shop.random.random_range(horizon + 1..=furthest) };
-        let mut starts = pick(
-            &shop.samples.columns,
-            &mut shop.random,
-            &self.distances,
-            &Conjunction::default(),
-            nearest..=furthest,
-            lines,
-        );
-        if starts.is_empty() {
-            starts = pick(
-                &shop.samples.columns,
-                &mut shop.random,
-                &self.distances,
-                &Conjunction::default(),
-                horizon..=furthest,
-                lines,
-            );
+        let (space, samples) = (shop.context.space(), &shop.samples);
+        let all = Conjunction::default();
+        let starts = pick(&samples.columns, &mut shop.random, &self.distances, &all, nearest..=furthest, lines);
+        let place = |&row: &u32| samples.place(space, row as usize).map(|(_, cell, lane)| (Colour::Black, cell, lane));
+        let mut starts = Vec::from_iter(starts.iter().filter_map(place));
+        // The last positions to be covered are mostly ones that no move of Black's would choose to reach.
+        if shop.won - self.reach.within(self.horizon) <= FEW_LEFT {
+            let left = self.nearness[Colour::White.index()].select(space, |own| (nearest..=furthest).contains(&!own));
+            starts = left.members().map(|(cell, lane)| (Colour::White, cell, lane)).collect();
+            starts.shuffle(&mut shop.random);
         }
-        let (space, samples, seed) = (shop.context.space(), &shop.samples, shop.random.random::<u64>());
+        let seed = shop.random.random::<u64>();
         let follow = |line: usize| {
             let mut random = ChaCha8Rng::seed_from_u64(seed.wrapping_add(line as u64));
-            let (start, stop) =
-                (*starts.get(line % starts.len().max(1))? as usize, horizon - random.random_range(0..=thickness));
-            let (_, cell, lane) = samples.place(space, start)?;
+            let (&(mut side, cell, lane), stop) =
+                (starts.get(line % starts.len().max(1))?, horizon - random.random_range(0..=thickness));
             let mut place = (cell, lane);
-            for distance in (stop..self.distances[start]).rev() {
-                place = self.step(space, Colour::Black, place, distance + 1, &mut random)?;
-                place = self.step(space, Colour::White, place, distance, &mut random)?;
+            let mut distance = !self.nearness[side.index()][cell * space.board().squares() + lane];
+            while side == Colour::White || distance > stop {
+                distance -= u16::from(side == Colour::White);
+                (place, side) = (self.step(space, side, place, distance, &mut random)?, !side);
             }
             Some(samples.row(space, &space.position(place.0, place.1, Colour::Black).ok()?)? as u32)
         };

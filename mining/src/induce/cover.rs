@@ -37,6 +37,8 @@ const PERSISTENCE: usize = 4;
 const OPTIMISM: f64 = 2.0;
 /// A chain that will be polished may grow to this many times the size allowed.
 const OVERSHOOT: f64 = 3.0;
+/// Polishing is not expected to divide a chain's size by more than this.
+const POLISHED: usize = 2;
 /// About how many inventions one goal chooses from.
 const INVENTIONS: usize = 60;
 
@@ -113,11 +115,12 @@ impl Cover {
         if polishing && size <= smallest {
             self.smallest = Some((chain.goals.clone(), size));
         }
-        // One that falls short is worth polishing only once more effort has failed too.
+        // The last few positions cost most of the size, so one that is far too large is tried a move further out.
+        let reached = reached + u32::from(reached == horizon && size > POLISHED * shop.max_size);
         let is_promising = if reached == horizon {
             size <= smallest.saturating_add(smallest / 8)
         } else {
-            effort >= 8 && reached < shop.results.horizon()
+            (effort >= 8 || size < usize::MAX) && reached < shop.results.horizon()
         };
         if polishing && is_promising {
             polish(shop, reached, &chain.goals)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use endlore_solver::Node;
+use endlore_solver::{Field, Node, Web};
 
 use super::{
     forcing::Forcing,
@@ -15,9 +15,11 @@ pub(super) enum Action<'a> {
     Play(Listed<'a>),
     /// The moves with the least measure, for the next tier to choose from.
     Lessen(Listed<'a>),
+    /// The same, by a measure of the position that each leads to, in that position's own canonical orientation.
+    Judge(Field<u16>, &'a Web),
     Force(Arc<Forcing>),
     /// The moves that put off the other side's goal longest, for the next tier to choose from.
-    Avoid(Forcing, &'a endlore_solver::Web, u32),
+    Avoid(Forcing, &'a Web, u32),
 }
 
 pub(super) struct Advice<'a> {
@@ -53,6 +55,10 @@ impl Tier for Advice<'_> {
                 };
                 plies.enumerate().map(rate).collect()
             }
+            Action::Judge(measures, web) => {
+                let score = |ply: &endlore_solver::Ply| (1 << 16) - u32::from(measures[web.index(ply.next)]);
+                plies.map(|ply| Rating::of(if ply.played.converts() { 0 } else { score(ply) })).collect()
+            }
             Action::Force(forcing) => plies.map(|ply| Rating::in_moves(forcing.moves(ply, conversions))).collect(),
             Action::Avoid(forcing, web, horizon) => {
                 let mut delay = |ply: &endlore_solver::Ply| {
@@ -76,7 +82,7 @@ impl Tier for Advice<'_> {
     }
 
     fn only_narrows(&self) -> bool {
-        matches!(self.action, Action::Lessen(_) | Action::Avoid(..))
+        matches!(self.action, Action::Lessen(_) | Action::Judge(..) | Action::Avoid(..))
     }
 
     fn target(&self, _: Node, _: Rating) -> Result<Option<Arc<Forcing>>> {

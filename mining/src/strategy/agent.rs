@@ -87,7 +87,10 @@ impl<'a> Agent<'a> {
             agent.tiers.push(tier);
         }
         for (target, cost) in &plan.learned {
-            let action = Action::Lessen(context.for_moves(plan.side, [(cost, Some(Kind::Number))])?);
+            let action = match target == crate::rules::OPTIMAL {
+                true => Action::Lessen(context.for_moves(plan.side, [(cost, Some(Kind::Number))])?),
+                false => Action::Judge(context.measure(!plan.side, cost)?.0, context.web()),
+            };
             let rule = Rule { name: format!("what was learned of {target}"), is_aim: false, goal: None };
             agent.tiers.push(Box::new(Advice { rule, when: None, action }));
         }

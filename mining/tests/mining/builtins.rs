@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use endlore_mining::concept::BUILTINS;
-use endlore_solver::{Colour, Metric, Position, Square};
+use endlore_solver::{Colour, Metric, Move, Node, Position, Square};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{TABLES, context, formula, positions};
+use crate::{TABLES, context, formula, positions, value};
 
 /// A position's men, with the things that the slow definitions need.
 struct Slow<'a>(&'a Position);
@@ -100,7 +100,32 @@ impl Slow<'_> {
         let knight_move = |a, b| self.apart(a, b).0 * self.apart(a, b).1 == 2;
         let two_moves = (0..board.squares()).any(|middle| knight_move(x, middle) && knight_move(middle, black));
         let value = TABLES.value(position, Metric::Dtc.into()).unwrap();
-        vec![
+        let after = |played| TABLES.value(&position.play(played), Metric::Dtc.into()).unwrap();
+        let keeps = |played: &Move| if value.is_win() { after(*played).is_loss() } else { !after(*played).is_win() };
+        let passed = Position::of(&position.ending().unwrap(), &position.squares(), !turn).ok();
+        let passed = passed.map(|passed| TABLES.value(&passed, Metric::Dtc.into()).unwrap());
+        let zugzwang = passed.is_some_and(|own| own.is_loss() && !value.is_win() || !own.is_win() && value.is_loss());
+        let skewers = |&from: &Square| {
+            let attacked = self.attacks(from, &[]);
+            attacked.contains(&own_king) && !attacked.contains(&x) && self.attacks(from, &[own_king]).contains(&x)
+        };
+        let piece = position.piece_at(x).unwrap();
+        let (enemy_king, forward) = (self.of(!colour)[0], colour.forward() as i32);
+        let steps = if forward > 0 { height - 1 - rank } else { rank };
+        let chase = (self.xy(enemy_king).0 - file).abs().max((self.xy(enemy_king).1 - rank - forward * steps).abs());
+        let run = steps - i32::from(steps == height - 2 && height >= 6);
+        let worth = [('P', 1), ('N', 3), ('B', 3), ('R', 5), ('Q', 9)].into_iter().find(|own| own.0 == piece.letter);
+        let ending = position.ending().unwrap();
+        let seen = ending.group().iter().map(|s| [black, white, x].map(|square| s.apply(board, square)));
+        let nearest = seen.map(|squares| squares[0]).min().unwrap();
+        let mut cases = vec![
+            ("files_apart(x, k) * 30 + ranks_apart(x, k)", files * 30 + ranks),
+            ("count(attacks_from(x, x))", attacks.len() as i32),
+            ("forks(x)", (self.of(!colour).iter().filter(|man| attacks.contains(man)).count() > 1).into()),
+            ("skewered(x)", self.of(!colour).iter().any(skewers).into()),
+            ("file(view(k, k)) + rank(view(k, k))", self.xy(nearest).0 + self.xy(nearest).1 + 2),
+            ("only_move", (!value.is_loss() && position.moves().into_iter().filter(keeps).count() == 1).into()),
+            ("zugzwang", zugzwang.into()),
             ("100 * file(x) + rank(x)", 100 * (file + 1) + rank + 1),
             ("edge(x) - 20 * corner(x)", margins.0.min(margins.1) - 20 * (margins.0 + margins.1)),
             (
@@ -167,14 +192,18 @@ impl Slow<'_> {
             ),
             ("win + 2 * draw + 3 * loss + cursed", 3 - value.outcome().unwrap() as i32),
             ("depth", value.depth().map_or(-1, |depth| depth as i32)),
-        ]
+        ];
+        cases.extend(worth.map(|worth| ("material(x)", worth.1)));
+        cases.extend(piece.is_pawn().then_some(("in_square(x)", (chase <= run + i32::from(turn != colour)).into())));
+        cases
     }
 }
 
 #[test]
 fn every_builtin_agrees_with_its_slow_definition() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
-    let mut used = String::from("safe(");
+    // These search, or speak of a move, and have tests of their own below.
+    let mut used = String::from("safe( moves_to( fortress( before( after( moved(");
     for (name, board) in
         [("KQvKR", "8x8"), ("KRBvKQ", "5x5"), ("KBBvKR", "4x5"), ("KRPvKP", "4x6"), ("KAvKB", "9x8"), ("KCvK", "17x16")]
     {
@@ -214,6 +243,13 @@ fn every_builtin_agrees_with_its_slow_definition() {
             used.extend(formulas.iter().map(|formula| formula.text()));
             let prepared = context.prepare(turn, formulas.iter().map(|formula| (formula, None))).unwrap();
             let mut evaluator = prepared.evaluator();
+            let listed = context.for_positions(turn, formulas.iter().map(|formula| (formula, None))).unwrap();
+            let node = |case: &(usize, usize, _, _)| Node { ending: 0, cell: case.0, lane: case.1, turn };
+            for (place, values) in listed.nodes(&Vec::from_iter(chosen.iter().map(node))).iter().enumerate() {
+                for (found, (_, _, cases, position)) in values.iter().zip(&chosen) {
+                    assert_eq!(i32::from(*found), cases[place].1, "{} listed, in {position}", cases[place].0);
+                }
+            }
             for run in chosen.chunk_by(|one, other| one.0 / space.cells() == other.0 / space.cells()) {
                 let outputs = evaluator.row(run[0].0 / space.cells()).unwrap();
                 for (cell, lane, cases, position) in run {
@@ -266,5 +302,85 @@ fn a_formula_that_names_a_side_of_the_board_is_taken_in_the_canonical_orientatio
         let position = context.space().position(cell, lane, Colour::White).unwrap();
         let squares = position.image(position.orientation(context.ending().group())).squares();
         assert_eq!(set.has(cell, lane), squares[2] % 5 + 1 + 2 * (squares[1] / 5 + 1) > 7, "{position}");
+    }
+}
+
+#[test]
+fn the_moves_between_stored_positions_are_the_legal_ones_and_know_their_before_and_after() {
+    for (name, board) in [("KRvKN", "4x4"), ("KPvKP", "3x6"), ("KBBvK", "4x4")] {
+        let (context, text) = (context(name, board), "mobility(k) + 9 * distance(K, k)");
+        let formulas = [format!("before({text})"), format!("after({text})"), "moved(K) or moved(k)".into()];
+        let formulas = formulas.map(|text| formula(&text));
+        for turn in Colour::BOTH {
+            let listed = context.for_moves(turn, formulas.iter().map(|formula| (formula, None))).unwrap();
+            for position in positions(&context, turn).into_iter().step_by(61) {
+                let (web, mut plies) = (context.web(), Vec::new());
+                let node = web.node(&position).unwrap();
+                let position = web.position(node).unwrap();
+                web.plies(node, &mut plies);
+                assert_eq!(Vec::from_iter(plies.iter().map(|ply| ply.played)), position.moves(), "{position}");
+                let values = listed.moves(plies.iter().map(|&ply| (node, ply)));
+                for (place, ply) in plies.iter().enumerate().filter(|(_, ply)| !ply.played.converts()) {
+                    let by_king = position.squares()[..2].contains(&ply.played.from);
+                    let [before, after] = [&position, &position.play(ply.played)].map(|own| value(&context, own, text));
+                    assert_eq!([0, 1, 2].map(|own| values[own][place]), [before, after, by_king.into()], "{position}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_distance_to_a_subgoal_is_one_more_than_after_the_best_move() {
+    let (context, goal) = (context("KRvK", "4x4"), "safe(1) and corner(k) == 0");
+    let formulas = [formula(&format!("moves_to({goal})")), formula(goal)];
+    let listed = Colour::BOTH.map(|turn| context.for_positions(turn, formulas.iter().map(|own| (own, None))).unwrap());
+    let read = |own: &Position, which: usize| {
+        listed[own.turn().index()].positions(std::slice::from_ref(own)).unwrap()[which][0]
+    };
+    for position in positions(&context, Colour::White) {
+        let worst = |after: Position| {
+            let distance = |reply: Move| if reply.converts() { -1 } else { read(&after.play(reply), 0) };
+            let distances = Vec::from_iter(after.moves().into_iter().map(distance));
+            let longest = distances.iter().copied().max().filter(|_| !distances.contains(&-1));
+            if read(&after, 1) == 1 { Some(0) } else { longest }
+        };
+        let best = position.moves().into_iter().filter_map(|played| worst(position.play(played))).min();
+        assert_eq!(read(&position, 0), best.map_or(-1, |best| best + 1), "{position}");
+    }
+}
+
+#[test]
+fn a_fortress_is_the_greatest_set_that_black_can_keep_to() {
+    let (context, pattern) = (context("KRvKB", "4x4"), "distance(k, b) == 1");
+    let [inside, held] = [(Colour::White, pattern.into()), (Colour::White, format!("fortress({pattern})"))]
+        .map(|(turn, text): (_, String)| context.select(turn, &formula(&text)).unwrap());
+    let place =
+        |position: &Position| context.space().place(&position.image(position.orientation(context.ending().group())));
+    let drawn = |position: &Position| {
+        let value = TABLES.value(position, Metric::Dtc.into()).unwrap();
+        if position.turn() == Colour::White { !value.is_win() } else { !value.is_loss() }
+    };
+    let mut kept = positions(&context, Colour::White);
+    kept.retain(|own| place(own).is_some_and(|(cell, lane)| inside.has(cell, lane)));
+    let (all, mut earlier) = (kept.clone(), usize::MAX);
+    while std::mem::replace(&mut earlier, kept.len()) > kept.len() {
+        let set = BTreeSet::from_iter(kept.iter().map(place));
+        let answered = |after: Position| {
+            let holds = |reply: Move| {
+                if reply.converts() { drawn(&after.play(reply)) } else { set.contains(&place(&after.play(reply))) }
+            };
+            if after.moves().is_empty() { !after.in_check() } else { after.moves().into_iter().any(holds) }
+        };
+        kept.retain(|own| {
+            own.moves()
+                .into_iter()
+                .all(|played| if played.converts() { drawn(&own.play(played)) } else { answered(own.play(played)) })
+        });
+    }
+    assert!(!kept.is_empty() && kept.len() < all.len() && kept.iter().all(drawn));
+    for position in all {
+        let (cell, lane) = place(&position).unwrap();
+        assert_eq!(held.has(cell, lane), kept.contains(&position), "{position}");
     }
 }

@@ -3,6 +3,7 @@
 mod builtins;
 mod datasets;
 mod language;
+mod proofs;
 mod roycroft;
 mod strategies;
 

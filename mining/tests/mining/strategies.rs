@@ -1,18 +1,18 @@
-//! Strategies against their definition, and the proof against one that only plays moves.
+//! Lexical strategies against their definition, and the search for them.
 
 use std::collections::HashMap;
 
 use endlore_mining::{
     Context, Document,
     induce::{Search, induce},
-    strategy::{Fault, Player, Strategy},
+    strategy::Strategy,
 };
 use endlore_solver::{Colour, Metric, Move, Position};
 
 use crate::{TABLES, context, positions, value};
 
 /// Sound and broken strategies, on boards small enough to search.
-const CASES: [(&str, &str, &str); 8] = [
+pub const CASES: [(&str, &str, &str); 8] = [
     ("KRvK", "5x5", "horizon 4"),
     ("KRvK", "5x5", "horizon 3 goal safe(1) minimise 3 * quadrant(R, k) + taxi(K, k)"),
     ("KRvK", "4x5", "horizon 2 goal edge(k) == 0 and opposition goal true minimise room(k)"),
@@ -31,7 +31,7 @@ fn strategy(text: &str) -> Strategy {
     Strategy::from_document(&Document::parse("test", text).unwrap()).unwrap()
 }
 
-fn white_wins(position: &Position) -> bool {
+pub fn white_wins(position: &Position) -> bool {
     let value = TABLES.value(position, Metric::Dtc.into()).unwrap();
     if position.turn() == Colour::White { value.is_win() } else { value.is_loss() }
 }
@@ -124,68 +124,6 @@ fn the_player_heads_for_the_least_goal_measure_and_moves() {
             assert_eq!(found, expected.map(|((_, moves), played)| (played, moves)), "{text} in {canonical}");
         }
     }
-}
-
-/// The longest game from a position, or none if some defence beats the player.
-fn longest(player: &Player, position: &Position, known: &mut HashMap<String, Option<u32>>) -> Option<u32> {
-    let name = position.clone().with_counters(0, 1).to_string();
-    if let Some(&length) = known.get(&name) {
-        return length;
-    }
-    // Meeting it again on the way is a loop, and so a failure.
-    known.insert(name.clone(), None);
-    let played = player.choose(position).unwrap()?.played;
-    let after = position.play(played);
-    let mut length = white_wins(&after).then_some(1)?;
-    for reply in after.moves().into_iter().filter(|reply| !played.converts() && !reply.converts()) {
-        length = length.max(1 + longest(player, &after.play(reply), known)?);
-    }
-    known.insert(name, Some(length));
-    Some(length)
-}
-
-#[test]
-fn the_proof_agrees_with_playing_every_defence() {
-    let mut faults = Vec::new();
-    for (name, board, text) in
-        CASES.into_iter().chain([("KRvK", "5x5", "horizon 10"), ("KRvK", "5x5", "horizon 1 goal true")])
-    {
-        let context = context(name, board);
-        let player = strategy(text).player(&context).unwrap();
-        let (proof, mut known) = (player.prove().unwrap(), HashMap::new());
-        let (mut won, mut proved, mut efficiency) = (0, 0, 0.0);
-        for position in positions(&context, Colour::White) {
-            let length = longest(&player, &position, &mut known);
-            assert_eq!(proof.length(&context, &position), length, "{text} in {position}");
-            let (weight, value) = (
-                context.space().row_weight(context.space().place(&position).unwrap().0 / context.space().cells()),
-                TABLES.value(&position, Metric::Dtc.into()).unwrap(),
-            );
-            won += weight * u64::from(value.is_win());
-            proved += weight * u64::from(length.is_some());
-            efficiency +=
-                length.map_or(0.0, |length| weight as f64 * f64::from(value.depth().unwrap()) / f64::from(length));
-        }
-        assert_eq!([proof.won, proof.proved], [won, proved].map(|count| count / context.space().copies()), "{text}");
-        assert!((proof.path_efficiency - efficiency / won as f64).abs() < 1e-9, "{text}");
-        assert_eq!(proof.counterexample.is_none(), proved == won, "{text}");
-        let Some(example) = proof.counterexample else { continue };
-        let mut line = vec![example.start.clone()];
-        for played in example.line {
-            let position = line.last().unwrap();
-            assert!(position.moves().contains(&played) && white_wins(position));
-            assert!(position.turn() == Colour::Black || player.choose(position).unwrap().unwrap().played == played);
-            line.push(position.play(played));
-        }
-        let last = line.pop().unwrap();
-        assert!(match example.fault {
-            Fault::Loop => line.iter().any(|earlier| earlier.men() == last.men() && earlier.turn() == last.turn()),
-            Fault::LostWin => !white_wins(&last),
-            Fault::NoMove => player.choose(&last).unwrap().is_none(),
-        });
-        faults.push(example.fault);
-    }
-    assert!([Fault::Loop, Fault::LostWin, Fault::NoMove].iter().all(|fault| faults.contains(fault)), "{faults:?}");
 }
 
 #[test]

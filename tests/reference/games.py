@@ -1,0 +1,116 @@
+"""Checks reading and annotating against other people's games, Roycroft's table, and Syzygy files.
+
+Usage: games.py ENDLORE_BINARY REFERENCE_FOLDER
+"""
+
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import chess
+import chess.pgn
+import chess.syzygy
+import polars as pl
+
+BINARY, FOLDER = sys.argv[1], Path(sys.argv[2])
+
+
+def run(*arguments):
+    return subprocess.run([BINARY, *map(str, arguments), "--quiet"], capture_output=True, text=True).stdout
+
+
+def lines(*arguments):
+    return [json.loads(line) for line in run(*arguments, "--json").splitlines()]
+
+
+def tree(node):
+    return [(child.move.uci(), tree(child)) for child in node.variations]
+
+
+def games(text):
+    stream = io.StringIO(text)
+    return list(iter(lambda: chess.pgn.read_game(stream), None))
+
+
+def pinter_bronstein():
+    [game] = lines("annotate", FOLDER / "games/pinter-bronstein-1977.pgn")
+    with (FOLDER / "games/pinter-bronstein-depths.tsv").open() as table:
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["depth_after_black"]]
+    black = {move["number"]: move for move in game["moves"] if move["side"] == "black"}
+    assert [black[int(row["move"])]["depth"] for row in rows] == [int(row["depth_after_black"]) for row in rows]
+    assert (len(rows), game["white"]["optimal"], game["black"]["optimal"]) == (49, 36, 26)
+    assert len(black[95]["optimal_moves"]) == 12 and black[115]["optimal_moves"] == ["Be4"]
+
+
+def files():
+    """What we write has the moves and variations that python-chess finds in the file."""
+    sys.setrecursionlimit(10_000)
+    for path in sorted([*FOLDER.glob("games/*.pgn"), *FOLDER.glob("messy/*.pgn")]):
+        assert not [game for game in lines("annotate", path) if "error" in game], path
+        ours, theirs = games(run("annotate", path)), games(path.read_text(encoding="utf-8-sig", errors="replace"))
+        assert ours and not [game.errors for game in ours if game.errors], path
+        ours, theirs = ([tree(game) for game in each if game.variations] for each in (ours, theirs))
+        assert ours == theirs, path
+        print(f"{path.name}: {len(ours)} games with moves")
+    path = FOLDER / "messy/endgame-dm-4.epd"
+    mates = [int(mate) for mate in re.findall(r"dm (-?\d+)", path.read_text())]
+    probes = lines("probe", "--file", path, "--metric=dtm")
+    assert [{"win": 1, "loss": -1, "draw": 0}[own["result"]] * (own["depth"] or 0) for own in probes] == mates
+
+
+def edge_cases(scratch):
+    expected = {
+        "pgn-bom-crlf": [["Ra8#"]],
+        "pgn-blank-line-among-tags": [["Ra8#"]],
+        "pgn-no-blank-line-between-games": [["Ra8#"], ["Ra8#"]],
+        "pgn-null-move": [["Rb1", "Rb8#"]],
+        "pgn-foreign-piece-letter": [["Na3"]],
+    }
+    for kind, text, _ in (line.split("\t") for line in (FOLDER / "edge-cases.tsv").read_text().splitlines()):
+        if kind.startswith("pgn-"):
+            (scratch / "case.pgn").write_bytes(text.encode().decode("unicode_escape").encode())
+            found = [[move["san"] for move in game["moves"]] for game in lines("annotate", scratch / "case.pgn")]
+            assert found == expected.pop(kind), kind
+    assert not expected
+
+
+def syzygy(scratch):
+    options = ["--syzygy", FOLDER / "syzygy", "--no-solve", "--tables", scratch / "none"]
+    with chess.syzygy.open_tablebase(FOLDER / "syzygy") as tables:
+        for ending in ("KBBvKN", "KPvKP", "KRvKP"):
+            run("export", ending, "--sample=300", "--fen", "-o", scratch / "rows.parquet", *options)
+            rows = pl.read_parquet(scratch / "rows.parquet")
+            (scratch / "fens").write_text("\n".join(rows["fen"]))
+            probes = lines("probe", "--file", scratch / "fens", *options)
+            assert rows.height == 300
+            for row, probe in zip(rows.iter_rows(named=True), probes, strict=True):
+                value = tables.probe_wdl(chess.Board(row["fen"]))
+                assert row["result"] == probe["result"] == ["draw", "win", "loss"][(value > 0) - (value < 0)], row
+                assert probe["metric"] == "dtz" and row["depth"] == probe["depth"], row
+    path = FOLDER / "games/pinter-bronstein-1977.pgn"
+    [theirs], [ours] = lines("annotate", path, *options), lines("annotate", path)
+    for one, other in zip(theirs["moves"], ours["moves"], strict=True):
+        assert one["result"] == other["result"] and abs(one["depth"] - other["depth"]) <= 1, one
+
+
+def learning(scratch):
+    [figures] = lines("learn", FOLDER / "kr-vs-kp.data", "--exact", "--folds=10")
+    assert figures["rows"] == 3196 and figures["held_out"]["errors"] <= 31, figures["held_out"]
+    run("export", "KRvK", "--turn=black", "-o", scratch / "krk.data")
+    ours, theirs = (sorted(path.read_text().split()) for path in (scratch / "krk.data", FOLDER / "krkopt.data"))
+    assert ours == theirs
+
+
+if __name__ == "__main__":
+    run("solve", "KBBvKN")
+    with tempfile.TemporaryDirectory() as folder:
+        pinter_bronstein()
+        files()
+        for check in (edge_cases, syzygy, learning):
+            check(Path(folder))
+    print("games, Syzygy files and datasets: all agree")
