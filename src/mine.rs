@@ -85,9 +85,11 @@ fn run(context: &Context, features: &[Feature], export: &Export, search: &Search
     export.write(&everything, &mut positions)?;
     let (profiles, learned) = learn(context, features)?;
     let (learned, held_out): (Vec<_>, Vec<_>) = learned.into_iter().unzip();
-    // With five men the inventions would take several times the memory.
+    // With five men the inventions would take several times the memory. With one piece alone a short measure wins, and
+    // they only distract the search from it.
     let is_usual = features.iter().map(|own| &own.name).eq(scope.features()?.iter().map(|own| &own.name));
-    let invented = if is_usual && ending.men().len() <= 4 { crate::learning::inventions(scope)? } else { vec![] };
+    let helps = ending.men().len() == 4 || (ending.men().len() == 3 && ending.has_pawns());
+    let invented = if is_usual && helps { crate::learning::inventions(scope)? } else { vec![] };
     let induction = induce(context, &[features, &invented].concat(), search)?;
     let player = induction.best().strategy.player(context)?;
     let proof = player.prove()?;

@@ -143,8 +143,7 @@ pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> R
     let colour = |line: usize| match line {
         0 => BLUE,
         _ => {
-            let (red, green, blue) =
-                HSLColor((0.58 + 0.382 * line as f64) % 1.0, 0.7, 0.3 + 0.1 * (line % 3) as f64).rgb();
+            let (red, green, blue) = HSLColor((0.58 + 0.382 * line as f64) % 1.0, 0.6, 0.38).rgb();
             RGBColor(red, green, blue)
         }
     };

@@ -19,6 +19,11 @@ pub const SHIPPED: &[(&str, &str)] =
 const LONGEST_MATE: u32 = 5;
 const MOST_VISITS: u64 = 30_000_000;
 
+/// The shipped studies that a path names, unless a file has that name.
+pub fn shipped(path: &std::path::Path) -> Option<&'static str> {
+    SHIPPED.iter().find(|shipped| path.as_os_str() == shipped.0 && !path.exists()).map(|shipped| shipped.1)
+}
+
 /// What a study asks of its solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stipulation {

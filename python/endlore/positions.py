@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeAlias
 
 from ._bridge import Json, Metric, PathLike, call
+from ._native import EndloreError
 from .players import Strategy, written
 from .results import figure
 
@@ -59,7 +60,10 @@ def probe_many(
     syzygy: PathLike | None = None,
     solve_missing: bool = False,
 ) -> list[Json]:
-    """What `endlore probe --json` prints for each position. Tables of five or more men need `solve_missing`."""
+    """What `endlore probe --json` prints for each position, or `{"error": ...}` in the place of a bad one.
+
+    Tables of five or more men need `solve_missing`.
+    """
     rules = {"metric": metric, "rule50": rule50, "board": board, "men": dict(men or {})}
     sources = {"tables": tables, "syzygy": syzygy, "solve_missing": solve_missing}
     return list(call("probe", {"positions": [fen(position) for position in positions], **rules, **sources}))
@@ -76,9 +80,12 @@ def probe(
     syzygy: PathLike | None = None,
 ) -> Json:
     """A position's `result`, `depth` and `moves`. Its table is built if need be."""
-    return probe_many(
+    [answer] = probe_many(
         [position], metric=metric, rule50=rule50, board=board, men=men, tables=tables, syzygy=syzygy, solve_missing=True
-    )[0]
+    )
+    if "error" in answer:
+        raise EndloreError(answer["error"])
+    return answer
 
 
 def annotate(

@@ -10,7 +10,9 @@ from ._bridge import Json, PathLike
 
 
 def figure(svg: str, caption: str = "", width: int = 260) -> str:
-    return f'<div style="width:{width}px;display:inline-block;vertical-align:top;margin:4px">{svg}{escape(caption)}</div>'
+    return (
+        f'<div style="width:{width}px;display:inline-block;vertical-align:top;margin:4px">{svg}{escape(caption)}</div>'
+    )
 
 
 @dataclass(frozen=True, repr=False)

@@ -97,7 +97,8 @@ impl<'a> Call<'a> {
             let (probe, by_syzygy) = self.judge.probe(&position)?;
             Ok(figures::probe(&position, &probe, self.judge.scoring, by_syzygy))
         };
-        self.request.positions.iter().enumerate().map(one).collect()
+        let answers = self.request.positions.iter().enumerate().map(one);
+        Ok(answers.map(|answer| answer.unwrap_or_else(|error| json!({"error": error.to_string()}))).collect())
     }
 
     fn chart(&self) -> Result<Value> {
@@ -117,7 +118,10 @@ impl<'a> Call<'a> {
             (self.request, read_only(self.tables), self.request.documents()?, self.request.variant()?);
         let letters = request.target.parse::<Letters>()?;
         let stream: Box<dyn std::io::Read> = match &request.path {
-            Some(path) => Box::new(std::fs::File::open(path).map_err(endlore::solver::Error::at(path))?),
+            Some(path) => match endlore::study::shipped(path) {
+                Some(text) => Box::new(text.as_bytes()),
+                None => Box::new(std::fs::File::open(path).map_err(endlore::solver::Error::at(path))?),
+            },
             None => Box::new(request.text.as_deref().unwrap_or_default().as_bytes()),
         };
         let loaded = request.players.first().map(|player| self.load(player)).transpose()?;

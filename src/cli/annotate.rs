@@ -52,8 +52,8 @@ pub struct Annotate {
 
 /// A PGN file, standard input, or the shipped studies with a name.
 pub fn open_games(path: &std::path::Path) -> Result<Box<dyn std::io::Read>> {
-    match crate::study::SHIPPED.iter().find(|shipped| path.as_os_str() == shipped.0 && !path.exists()) {
-        Some((_, text)) => Ok(Box::new(text.as_bytes())),
+    match crate::study::shipped(path) {
+        Some(text) => Ok(Box::new(text.as_bytes())),
         None => open(path),
     }
 }

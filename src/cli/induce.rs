@@ -153,7 +153,9 @@ impl Induce {
         let missed = search.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed {
             let share = percent(induction.most_proved, proof.won);
-            setup.out.notice(&format!("horizon {wanted} was not reached: the best trial proved {share} there"));
+            setup.out.notice(&format!(
+                "horizon {wanted} was not reached within the size allowed: the best trial proved {share} there"
+            ));
         }
         Ok(u8::from(missed.is_some() || !proof.is_complete()))
     }

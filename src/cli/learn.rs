@@ -51,6 +51,9 @@ pub struct Learn {
     /// Grow out so many splits of each of a tree's nodes, and keep the one with fewest leaves
     #[arg(long, value_name = "N")]
     lookahead: Option<u8>,
+    /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
+    #[arg(long)]
+    nested: bool,
     /// The greatest size [default: 30 for a list, 6 for a sum]
     #[arg(long, value_name = "N")]
     max_size: Option<usize>,
@@ -66,7 +69,7 @@ pub struct Learn {
     /// Also measure it by cross-validation
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=100))]
     folds: Option<u16>,
-    /// The changes that are tried on a list
+    /// The changes that are tried on a list, or on a nested tree's features
     #[arg(long, value_name = "N", default_value_t = 200)]
     steps: u64,
     /// The seed of those, and of the rows held out
@@ -143,7 +146,7 @@ impl Learn {
         learner.one_sided =
             self.one_sided.as_ref().map(|verdict| if verdict.is_empty() { usual.into() } else { verdict.clone() });
         (learner.depth, learner.steps, learner.seed) = (self.max_depth, self.steps, self.seed);
-        learner.lookahead = self.lookahead.unwrap_or(0).into();
+        (learner.lookahead, learner.nested) = (self.lookahead.unwrap_or(0).into(), self.nested);
         learner
     }
 
@@ -155,7 +158,7 @@ impl Learn {
             };
             value.map_or(String::new(), |value| format!(" --{name} {}", quoted(value.to_string())).trim_end().into())
         }
-        let listing = self.learner == "list";
+        let listing = self.learner == "list" || self.nested;
         let options = [
             option("target", self.target.as_ref()),
             option("turn", self.filter.turn().map(|turn| turn.name())),
@@ -164,6 +167,7 @@ impl Learn {
             option("leaves", self.leaves),
             option("max-depth", self.max_depth),
             option("lookahead", self.lookahead),
+            option("nested", self.nested.then_some("")),
             option("max-size", self.max_size),
             option("one-sided", self.one_sided.as_ref()),
             option("invent", self.invent.then_some("")),
@@ -190,7 +194,12 @@ impl Learn {
             self.features.list.as_deref().map(|list| Feature::split(list).collect::<Vec<_>>()),
         );
         let usual = dataset.names().find(|&name| name == "result").or(dataset.names().last()).unwrap_or("result");
-        Ok(Task::on_dataset(&dataset, self.target.as_deref().unwrap_or(usual), self.filter.turn(), names.as_deref())?)
+        let target = self.target.as_deref().unwrap_or(usual);
+        let mut task = Task::on_dataset(&dataset, target, self.filter.turn(), names.as_deref())?;
+        if self.target.is_none() && usual != "result" {
+            task.notices.insert(0, format!("predicting `{usual}`, the last column; --target names another"));
+        }
+        Ok(task)
     }
 
     fn on_ending(&self, setup: &Setup, context: &Context) -> Result<Task> {

@@ -63,7 +63,10 @@ fn a_bad_game_is_named_in_its_place_and_the_rest_go_on() {
     for (line, cause) in lines[1..5].iter().zip(["`Kh7`, is illegal", "`Zz9`, is unreadable", "nested", "255"]) {
         assert!(line["error"].as_str().is_some_and(|error| error.contains(cause) && error.contains("line ")), "{line}");
     }
-    assert_eq!([&lines[0], &lines[5]].map(|game| each(&game["moves"], "san")), [json!(["Ra7"]), json!(["Rg1", "Rg2"])]);
+    assert_eq!(
+        [&lines[0], &lines[5]].map(|game| each(&game["moves"], "san")),
+        [json!(["Ra7"]), json!(["Rg1", "--", "Rg2"])]
+    );
 }
 
 #[test]

@@ -14,6 +14,7 @@ fn what_each_learner_writes_makes_the_errors_that_it_claims() {
         "--max-depth 4 --target 'lost_within(3)' --turn black --lookahead 3",
         "--learner regression --leaves 12 --target depth --turn white",
         "--learner sum --target depth --turn white",
+        "--nested --exact --invent --steps 5 --target 'won_within(3)' --turn white",
         "--target optimal --turn white",
         "--target 'room(k) > 9' --features 'edge(k),distance(R, k)'",
     ] {
@@ -84,6 +85,9 @@ fn a_csv_file_as_people_save_it_reads_like_a_clean_one() {
     ] {
         assert_eq!(learn(&saved), learn(clean.as_bytes()), "{}", saved[..60].escape_ascii());
     }
+    desk.write("own.csv", format!("{clean}many,red,no\n"));
+    let notices = desk.run("learn own.csv").err;
+    assert!(notices.contains("`many` in row 85") && notices.contains("`wins`, the last column"), "{notices}");
     desk.write("own.csv", format!("{clean}1,red,no,more\n"));
     let run = desk.run("learn own.csv");
     assert!(run.code == Some(2) && run.err.contains("line 86"), "{}", run.err);
@@ -109,8 +113,8 @@ const RULES: [(&str, u64, u64); 7] = [
     ("kpk-result", 100, 0),
     ("krk-result", 3, 0),
     ("kqk-result", 4, 0),
-    ("krkn-lost-in-1", 277, 0),
-    ("krkn-won-in-2", 0, 0),
-    ("krkn-result", 0, 0),
-    ("krkb-result", 0, 0),
+    ("krkn-lost-in-1", 225, 0),
+    ("krkn-won-in-2", 967, 0),
+    ("krkn-result", 100, 176_268),
+    ("krkb-result", 98, 27_526),
 ];

@@ -36,6 +36,9 @@ fn seidels_examples_come_out() {
     ] {
         assert_eq!([method, shortest].map(|name| desk.json(&format!("advise {name} '{fen}'"))["san"].clone()), moves);
     }
+    let replies = &desk.json("probe '1K6/8/6k1/1R2Q3/5q2/8/8/8 b' --metric dtm")["moves"];
+    let first = [0, 1].map(|place| [&replies[place]["san"], &replies[place]["depth"]]);
+    assert_eq!(json!(first), json!([["Qxe5+", 12], ["Qf8+", 11]]));
 }
 
 #[test]

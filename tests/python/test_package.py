@@ -52,15 +52,27 @@ def test_every_way_of_taking_rows_gives_the_same(tmp_path):
     paths = {suffix: tmp_path / f"krk.{suffix}" for suffix in ("parquet", "arrow", "csv")}
     assert [dataset.write(path) for path in paths.values()] == [frame.height] * 3
     arrow = pa.ipc.open_file(paths["arrow"]).read_all()
-    for read in [pl.read_parquet(paths["parquet"]), pl.read_ipc(paths["arrow"]), pq.read_table(paths["parquet"]), arrow]:
+    for read in [
+        pl.read_parquet(paths["parquet"]),
+        pl.read_ipc(paths["arrow"]),
+        pq.read_table(paths["parquet"]),
+        arrow,
+    ]:
         assert_frame_equal(pl.DataFrame(read), frame)
-    assert_frame_equal(pl.read_csv(paths["csv"], schema=frame.schema).drop("optimal_moves"), frame.drop("optimal_moves"))
+    assert_frame_equal(
+        pl.read_csv(paths["csv"], schema=frame.schema).drop("optimal_moves"), frame.drop("optimal_moves")
+    )
     for source in (paths["parquet"], paths["csv"], arrow):
         rows = duckdb.from_arrow(source) if source is arrow else duckdb.sql(f"from '{source}'")
         assert rows.filter("result = 'win'").aggregate("sum(weight), max(depth)").fetchall() == [(175_168, 16)]
     described = [arrow.schema.metadata[b"endlore"], pq.read_schema(paths["parquet"]).metadata[b"endlore"]]
     for text in [*described, (tmp_path / "krk.csv.json").read_text()]:
-        assert [json.loads(text)[key] for key in ("ending", "board", "metric", "unit")] == ["KRvK", "8x8", "dtc", "moves"]
+        assert [json.loads(text)[key] for key in ("ending", "board", "metric", "unit")] == [
+            "KRvK",
+            "8x8",
+            "dtc",
+            "moves",
+        ]
 
 
 def test_any_function_is_a_player_that_cannot_see_the_answer():

@@ -74,6 +74,15 @@ impl Cells {
         Cells { numbers, words: Some(vec!["false".into(), "true".into()]), is_condition: true, places: 0 }
     }
 
+    /// If most of a text column's cells are numbers, the row and text of the first that is not.
+    pub fn stray_word(&self) -> Option<(usize, &str)> {
+        let words = self.words.as_ref()?;
+        let is_text = Vec::from_iter(words.iter().map(|word| number(word).is_none()));
+        let mut rows = (0..self.numbers.len()).filter(|&row| is_text.get(self.numbers[row] as usize) == Some(&true));
+        let first = rows.next().filter(|_| 2 * (1 + rows.count()) < self.numbers.len() && is_text.contains(&false))?;
+        Some((first, &words[self.numbers[first] as usize]))
+    }
+
     /// Shifts the decimal point as far as is needed. What is not a number is missing.
     pub fn from_floats(values: &[f64]) -> Cells {
         let is_whole = |value: f64| !value.is_finite() || (value - value.round()).abs() <= 1e-9 * value.abs();

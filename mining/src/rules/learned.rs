@@ -6,7 +6,7 @@ use super::{
     Assessment, Learner, RuleSet, Task,
     assess::{baseline, confusion},
     learner::Curve,
-    model::{Model, size},
+    model::Model,
 };
 use crate::{Context, Formula, Result, lore};
 
@@ -43,7 +43,7 @@ impl Task {
             report("measuring the rules");
             let assess = |model: &Model| Assessment::new(labels, &confusion(model, columns, labels));
             let assessment = Assessment { linfa: baseline(learner, columns, labels, labels), ..assess(&model) };
-            let point = |model: &Model| (size(model.uses(), data.bodies), assess(model).errors);
+            let point = |model: &Model| (learner.size_of(model, data.bodies), assess(model).errors);
             let curve = match curve {
                 Curve::Measured(curve) => curve,
                 Curve::Models(models) => models.iter().chain([&model]).map(point).collect(),
@@ -64,7 +64,7 @@ impl Task {
                     Some((row, tests.words(columns).swap_remove(tests.ranges.range(..missed).count())))
                 })
             };
-            let near_misses = model.rules.iter().enumerate().take(ILLUSTRATED).map(near_miss).collect();
+            let mut near_misses: Vec<_> = model.rules.iter().enumerate().take(ILLUSTRATED).map(near_miss).collect();
             let mut inventions: Vec<(String, usize, i64)> = Vec::new();
             for (rule, (tests, _)) in set.rules.iter().zip(&model.rules) {
                 for column in tests.ranges.keys().map(|&column| &columns[column]) {
@@ -77,8 +77,21 @@ impl Task {
                     }
                 }
             }
-            let mut learned =
-                Learned { set, sum, size: model.uses().count(), assessment, curve, near_misses, inventions };
+            let mut size = model.uses().count();
+            if learner.nested && !model.rules.is_empty() {
+                let leaves = Vec::from_iter(set.rules.drain(..model.rules.len()));
+                let either = leaves.iter().map(|leaf| format!("({})", leaf.tests.join("; and ")));
+                let whole = super::Rule {
+                    condition: Some(format!("({})", model.condition(columns, 0, 1))),
+                    tests: vec![Vec::from_iter(either).join(" or ")],
+                    rows: leaves.iter().map(|leaf| leaf.rows).sum(),
+                    errors: leaves.iter().map(|leaf| leaf.errors).sum(),
+                    ..leaves[0].clone()
+                };
+                set.rules.insert(0, whole);
+                (size, near_misses) = (model.splits().len(), vec![]);
+            }
+            let mut learned = Learned { set, sum, size, assessment, curve, near_misses, inventions };
             if let Some(scope) = &self.scope {
                 learned.size = scope.size(&learned.formulas()?);
             }

@@ -4,7 +4,7 @@ use super::{
     Labels,
     list::Lister,
     model::{Cost, Model, size},
-    sum,
+    nested, sum,
     tree::{Growth, Tree},
 };
 use crate::{Error, Result, dataset::Column};
@@ -70,7 +70,9 @@ pub struct Learner {
     /// For a smaller tree: so many splits of each node are grown out, and the best is kept. It takes that much longer,
     /// times the depth.
     pub lookahead: usize,
-    /// The changes that are tried on a list.
+    /// For a tree with two verdicts: write it as one nested condition, and search for the features that make it smallest.
+    pub nested: bool,
+    /// The changes that are tried on a list, or on a nested tree's features.
     pub steps: u64,
     /// The seed of those.
     pub seed: u64,
@@ -92,6 +94,10 @@ impl Learner {
 
     pub(super) fn predicts_numbers(&self) -> bool {
         matches!(self.family, Family::Regression | Family::Sum)
+    }
+
+    pub(super) fn size_of(&self, model: &Model, bodies: &[Cost]) -> usize {
+        if self.nested { size(model.splits().into_iter(), bodies) } else { size(model.uses(), bodies) }
     }
 
     /// The model, and with `curve` some smaller ones too, smallest first.
@@ -116,6 +122,8 @@ impl Learner {
             return Err(Error::Input(
                 "a regression tree or a sum predicts a whole number, such as depth, and is not one-sided".into(),
             ));
+        } else if self.nested && (self.family != Family::Tree || labels.names.len() > 2) {
+            return Err(Error::Input("only a tree with two verdicts can be nested".into()));
         } else if matches!(self.family, Family::List | Family::Sum) && self.leaves.or(self.depth).is_some() {
             return Err(Error::Input("leaves and depth limit a tree; a list or a sum is limited by its size".into()));
         }
@@ -138,12 +146,15 @@ impl Learner {
         }
         report("learning a tree");
         let leaves = self.leaves.unwrap_or(usize::MAX).min(self.size.map_or(usize::MAX, |size| size + 1)).max(1);
-        let tree = Tree::grow(
-            columns,
-            labels,
-            Growth { leaves, depth: self.depth.unwrap_or(usize::MAX), numbers, protected, lookahead: self.lookahead },
-        );
-        let fits = |model: &Model| self.size.is_none_or(|limit| size(model.uses(), bodies) <= limit);
+        let depth = self.depth.unwrap_or(usize::MAX);
+        let growth = Growth { leaves, depth, numbers, protected, lookahead: 0, offered: &[] };
+        let trial = |offered: &[bool]| {
+            let tree = Tree::grow(columns, labels, Growth { offered, ..growth });
+            (tree.loss(), tree.pruned(columns, leaves))
+        };
+        let offered = if self.nested { nested::choose(bodies, (self.steps, self.seed), trial, report) } else { vec![] };
+        let tree = Tree::grow(columns, labels, Growth { lookahead: self.lookahead, offered: &offered, ..growth });
+        let fits = |model: &Model| self.size.is_none_or(|limit| self.size_of(model, bodies) <= limit);
         let model = (1..=leaves.min(tree.leaves()))
             .rev()
             .map(|leaves| tree.pruned(columns, leaves))

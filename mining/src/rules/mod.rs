@@ -10,6 +10,7 @@ mod learned;
 mod learner;
 mod list;
 mod model;
+mod nested;
 mod pick;
 mod rows;
 mod sum;
@@ -102,7 +103,7 @@ impl RuleSet {
             Tree::grow(
                 columns,
                 labels,
-                Growth { leaves, depth: usize::MAX, numbers: None, protected: None, lookahead: 0 },
+                Growth { leaves, depth: usize::MAX, numbers: None, protected: None, lookahead: 0, offered: &[] },
             )
         };
         let model = labels.rows().next().map(|_| grow().pruned(columns, leaves));

@@ -62,6 +62,9 @@ pub(super) fn fit(
     let greatest = weights.fold(1e-9, |most: f64, weight| most.max(weight.abs()));
     let greatest = greatest.max((&targets - records.dot(&weights)).mean().unwrap_or(0.0).abs());
     let divisor = [100, 50, 20, 10, 5, 2].into_iter().find(|&divisor| greatest * (divisor as f64) < 240.0).unwrap_or(1);
+    // A feature with a wide range has a small weight, which must not round to nothing.
+    let widest = records.fold(1.0, |most: f64, value| most.max(value.abs()));
+    let divisor = divisor * 10i64.pow((widest / 256.0).log10().ceil().clamp(0.0, 12.0) as u32);
     let weights = weights.map(|weight| (weight * divisor as f64).round());
     let constant = (targets * divisor as f64 - records.dot(&weights)).mean().unwrap_or(0.0).round() as i64;
     let weights = chosen

@@ -176,6 +176,12 @@ impl Task {
             if features.is_none() && dataset.lore.is_none() && labels.follows_from(&cells.numbers) {
                 return Ok(Err(leak(name, target) + "; --features keeps it"));
             }
+            if let Some((row, word)) = cells.stray_word().filter(|_| features.is_none()) {
+                let (row, word) = (row + 1, endlore_solver::excerpt(word));
+                return Ok(Err(format!(
+                    "left out `{name}`, which holds numbers but has `{word}` in row {row}; --features takes it as text"
+                )));
+            }
             let found = dataset.features(name, &cells, |row| labels.has(row));
             Ok(if found.is_empty() {
                 Err(format!("left out `{name}`, which has gaps or over 100 different texts"))

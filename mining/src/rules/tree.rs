@@ -29,6 +29,8 @@ pub(super) struct Growth<'a> {
     pub protected: Option<usize>,
     /// Of so many of the most informative splits, each is grown out, and the one with fewest leaves is kept.
     pub lookahead: usize,
+    /// Whether each column may be tested. Any beyond its end may.
+    pub offered: &'a [bool],
 }
 
 struct Node {
@@ -48,10 +50,13 @@ struct Node {
 
 pub(super) struct Tree(Vec<Node>);
 
-fn histograms(columns: &[Column], labels: &Labels, rows: &[u32]) -> Vec<Vec<u32>> {
+fn histograms(columns: &[Column], offered: &[bool], labels: &Labels, rows: &[u32]) -> Vec<Vec<u32>> {
     let classes: Vec<u16> = rows.iter().map(|&row| labels.classes[row as usize]).collect();
     let width = labels.names.len();
-    let count = |column: &Column| {
+    let count = |(place, column): (usize, &Column)| {
+        if offered.get(place) == Some(&false) {
+            return vec![];
+        }
         let (bins, cells) = (&column.bins[..], column.ranges.len() * width);
         // Neighbouring rows tend to be alike, and four histograms keep their updates from waiting on each other.
         let copies = if rows.len() < 16 * cells { 1 } else { 4 };
@@ -62,7 +67,7 @@ fn histograms(columns: &[Column], labels: &Labels, rows: &[u32]) -> Vec<Vec<u32>
         }
         if copies == 1 { histogram } else { histogram.chunks(copies).map(|counts| counts.iter().sum()).collect() }
     };
-    columns.par_iter().with_min_len(if rows.len() < LARGE { usize::MAX } else { 1 }).map(count).collect()
+    columns.par_iter().enumerate().with_min_len(if rows.len() < LARGE { usize::MAX } else { 1 }).map(count).collect()
 }
 
 impl Growth<'_> {
@@ -143,11 +148,11 @@ impl Tree {
 
     fn grow_on(columns: &[Column], labels: &Labels, growth: Growth, mut order: Vec<u32>) -> Tree {
         let (mut nodes, mut open, mut above) = (Vec::<Node>::new(), BinaryHeap::new(), Vec::new());
-        let mut fresh = vec![(0..order.len(), 0, histograms(columns, labels, &order))];
+        let mut fresh = vec![(0..order.len(), 0, histograms(columns, growth.offered, labels, &order))];
         loop {
             for (span, depth, mut histograms) in fresh.drain(..) {
                 let mut counts = vec![0; labels.names.len()];
-                match histograms.first() {
+                match histograms.iter().find(|own| !own.is_empty()) {
                     Some(any) => any
                         .iter()
                         .enumerate()
@@ -210,7 +215,7 @@ impl Tree {
             }
             order[middle..span.end].copy_from_slice(&above);
             let spans = [span.start..middle, middle..span.end];
-            let count = |side: usize| histograms(columns, labels, &order[spans[side].clone()]);
+            let count = |side: usize| histograms(columns, growth.offered, labels, &order[spans[side].clone()]);
             let (smaller, mut both) = (usize::from(spans[1].len() < spans[0].len()), [vec![], vec![]]);
             let mut whole = std::mem::take(whole);
             if *depth + 1 < growth.depth {
@@ -262,6 +267,11 @@ impl Tree {
             }
         }
         Model { rules, otherwise, branches, sum: None }
+    }
+
+    /// The errors of the whole tree.
+    pub fn loss(&self) -> u64 {
+        self.0.iter().filter(|node| node.children.is_none()).map(|leaf| leaf.loss).sum()
     }
 
     pub fn leaves(&self) -> usize {
