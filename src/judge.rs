@@ -1,6 +1,6 @@
 //! Answers from whichever tables have a position: the user's Syzygy files, or our own.
 
-use endlore_solver::{MAX_MEN, Metric, Move, Outcome, Position, Probe, Scoring, Tablebase};
+use endlore_solver::{MAX_MEN, Metric, Move, Outcome, Position, Probe, Scoring, Tablebase, Value};
 
 use crate::{
     Result,
@@ -44,11 +44,14 @@ impl<'a> Judge<'a> {
 
     /// The same, or none if no table has the position.
     pub fn try_probe(&self, position: &Position) -> Result<Option<Probe>> {
-        match self.probe(position) {
-            Err(error) if error.is_missing_table() || (error.exit_code() == 2 && position.men().len() > MAX_MEN) => {
-                Ok(None)
-            }
-            probe => probe.map(|probe| Some(probe.0)),
+        unless_missing(position, self.probe(position).map(|probe| probe.0))
+    }
+
+    /// A position's value alone, or none if no table has it.
+    pub fn try_value(&self, position: &Position) -> Result<Option<Value>> {
+        match self.syzygy {
+            Some(_) => Ok(self.try_probe(position)?.map(|probe| probe.value)),
+            None => unless_missing(position, self.tables.value(position, self.scoring).map_err(Into::into)),
         }
     }
 
@@ -71,5 +74,14 @@ impl<'a> Judge<'a> {
             best = best.filter(|&(better, _)| better >= rating).or(Some((rating, probed.played)));
         }
         Ok(best.map(|best| best.1))
+    }
+}
+
+fn unless_missing<T>(position: &Position, answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(error) if error.is_missing_table() || (error.exit_code() == 2 && position.men().len() > MAX_MEN) => {
+            Ok(None)
+        }
+        answer => answer.map(Some),
     }
 }

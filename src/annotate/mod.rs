@@ -243,9 +243,7 @@ impl<'a> Annotator<'a> {
         if 2 * depth + 1 + position.clock() <= RULE50_PLIES {
             return Ok(Some((winner, true)));
         }
-        let plies = Judge { scoring: Metric::Dtz.into(), ..self.reader }
-            .try_probe(position)?
-            .and_then(|probe| probe.value.plies());
+        let plies = Judge { scoring: Metric::Dtz.into(), ..self.reader }.try_value(position)?.and_then(Value::plies);
         Ok(plies.map(|plies| (winner, plies == 0 || plies + position.clock() <= RULE50_PLIES)))
     }
 

@@ -86,7 +86,17 @@ impl Piece {
 
     /// Orders White's men before Black's, and each side's as ending names do.
     pub(crate) fn order(self) -> (Colour, usize, char) {
-        let place = "KMQCARBN".find(self.letter).unwrap_or(if self.is_pawn() { 9 } else { 8 });
+        let place = match self.letter {
+            'K' => 0,
+            'M' => 1,
+            'Q' => 2,
+            'C' => 3,
+            'A' => 4,
+            'R' => 5,
+            'B' => 6,
+            'N' => 7,
+            _ => 8 + usize::from(self.is_pawn()),
+        };
         (self.colour, place, self.letter)
     }
 }

@@ -271,23 +271,27 @@ impl Position {
         }
         moves.sort_unstable();
         moves.dedup();
-        moves.retain(|&candidate| !self.shifted(candidate).is_attacked(self.turn));
+        let mut trial = self.clone();
+        moves.retain(|&candidate| {
+            trial.men.clone_from(&self.men);
+            trial.shift(candidate);
+            !trial.is_attacked(self.turn)
+        });
         moves
     }
 
-    fn shifted(&self, played: Move) -> Position {
-        let mut next = self.clone();
-        next.men.retain(|man| Some(man.1) != played.capture);
-        for (piece, square) in next.men.iter_mut().filter(|man| man.1 == played.from) {
+    fn shift(&mut self, played: Move) {
+        self.men.retain(|man| Some(man.1) != played.capture);
+        for (piece, square) in self.men.iter_mut().filter(|man| man.1 == played.from) {
             *square = played.to;
             piece.letter = played.promotion.unwrap_or(piece.letter);
         }
-        next
     }
 
     /// The position after one of [`Position::moves`].
     pub fn play(&self, played: Move) -> Position {
-        let mut next = self.shifted(played);
+        let mut next = self.clone();
+        next.shift(played);
         next.sort();
         next.turn = !self.turn;
         next.passant = None;

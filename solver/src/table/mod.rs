@@ -125,26 +125,40 @@ impl Table {
 
     /// The value of a diagram, given a square for each slot, with no en passant right.
     pub fn get(&self, squares: &[Square], turn: Colour) -> Result<Value> {
+        Ok(self.get_each(squares, turn)?.first().copied().unwrap_or(Value::ILLEGAL))
+    }
+
+    /// The same for several positions, whose squares follow one another.
+    pub(crate) fn get_each(&self, squares: &[Square], turn: Colour) -> Result<Vec<Value>> {
+        let each = squares.chunks(self.space().ending().men().len());
         let (file, recent) = match &self.source {
             Source::File { file, recent } => (file, recent),
-            Source::View { stored, swapped: false, .. } => return stored.get(squares, turn),
-            Source::View { stored, .. } => return stored.get(&self.swapper()(squares), !turn),
+            Source::View { stored, swapped: false, .. } => return stored.get_each(squares, turn),
+            Source::View { stored, .. } => {
+                let (swap, men) = (self.swapper(), self.space().ending().men().len());
+                let swapped = each.flat_map(|own| swap(own).into_iter().take(men));
+                return stored.get_each(&Vec::from_iter(swapped), !turn);
+            }
         };
         let space = self.space();
-        let Some((cell, lane)) = space.find(squares) else { return Ok(Value::ILLEGAL) };
         let block_len = file.block_rows() * space.row_len::<u16>();
-        let place = cell * space.board().squares() + lane;
-        let (key, place) = ((turn, place / block_len), place % block_len);
+        let places = Vec::from_iter(each.map(|own| space.find(own)));
         let mut recent = recent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if !recent.contains_key(&key) {
-            if recent.len() >= KEPT_BLOCKS {
+        let value = |place: Option<(usize, Square)>| {
+            let Some(place) = place.map(|(cell, lane)| cell * space.board().squares() + lane) else {
+                return Ok(Value::ILLEGAL);
+            };
+            let (key, place) = ((turn, place / block_len), place % block_len);
+            if let Some(values) = recent.get(&key) {
+                return Ok(Value(values[place]));
+            } else if recent.len() >= KEPT_BLOCKS {
                 recent.clear();
             }
             let mut values = vec![0; file.block_len(key.1)];
             file.read_block(turn, key.1, &mut values)?;
-            recent.insert(key, values);
-        }
-        Ok(Value(recent[&key][place]))
+            Ok(Value(recent.entry(key).or_insert(values)[place]))
+        };
+        places.into_iter().map(value).collect()
     }
 
     /// Fills `out` with the raw [`Value`]s of whole rows, from row `first` on. Rows for en passant read as illegal.

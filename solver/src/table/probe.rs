@@ -78,17 +78,23 @@ impl Tablebase {
         };
         // Once the clock has run out a draw can be claimed, whatever a move would lead to.
         let expired = scoring.rule50 && position.clock() >= RULE50_PLIES;
-        let mut moves = Vec::new();
-        for played in position.moves() {
-            let value = if expired { Value::DRAW } else { self.move_value(position, played, scoring)? };
+        // Most moves only shift one piece within the position's own table, and are looked up together.
+        let (legal, squares, mut moves) = (position.moves(), position.squares(), Vec::new());
+        let is_plain = |played: Move| !scoring.rule50 && !position.resets_clock(played);
+        let shifted = legal.iter().filter(|&&played| is_plain(played)).flat_map(|played| {
+            squares.iter().map(move |&square| if square == played.from { played.to } else { square })
+        });
+        let table = self.table(&position.ending()?, scoring)?;
+        let mut plain = table.get_each(&Vec::from_iter(shifted), !position.turn())?.into_iter();
+        for played in legal {
+            let value = match is_plain(played).then(|| plain.next()).flatten() {
+                _ if expired => Value::DRAW,
+                Some(after) if after != Value::ILLEGAL => after.before(false),
+                _ => self.move_value(position, played, scoring)?,
+            };
             let depth = value.plies().map(|plies| (plies - u32::from(value.is_win())) / 2);
-            moves.push(ProbedMove {
-                played,
-                value,
-                depth,
-                cursed: cursed(&position.play(played), value)?,
-                optimal: false,
-            });
+            let cursed = scoring.rule50 && cursed(&position.play(played), value)?;
+            moves.push(ProbedMove { played, value, depth, cursed, optimal: false });
         }
         moves.sort_by_key(|probed| std::cmp::Reverse(probed.value));
         let worth = |probed: &ProbedMove| {
