@@ -34,7 +34,9 @@ def rows(ending: endlore.Ending) -> bool:
 
 def tree(ending: endlore.Ending) -> bool:
     frame = ending.dataset(turn="white", sample=10_000_000).frame()
-    records = frame.select(frame.columns[frame.columns.index("weight") + 1 :]).cast(pl.Int8).to_numpy(order="fortran")
+    # The phase is read from the table.
+    features = [name for name in frame.columns[frame.columns.index("weight") + 1 :] if name != "phase"]
+    records = frame.select(features).cast(pl.Int8).to_numpy(order="fortran")
     won = (frame["result"] == "win").to_numpy()
     ours, our_time = timed(lambda: TreeClassifier(max_depth=12).fit(records, won))
     # One tree at a rate of 1 on squared error gives each leaf its mean, so its answer is the leaf's majority.
@@ -48,6 +50,7 @@ def tree(ending: endlore.Ending) -> bool:
 
 if __name__ == "__main__":
     os.environ["RAYON_NUM_THREADS"] = "2"
+    endlore.set_progress(False)
     bishops = endlore.Ending("KBBvKN")
     bishops.solve()
     sys.exit(not all([rows(bishops), tree(bishops)]))

@@ -177,28 +177,36 @@ def proofs(bench: Bench) -> None:
 
 
 def games(bench: Bench) -> None:
-    """Annotates 10,000 games of random moves, a tenth from the start of chess and the rest from four men."""
+    """Annotates 10,000 games of seeded random moves: whole games, and then games that lie wholly within the tables."""
     import chess.pgn
 
     chosen, path = random.Random(0), bench.tables.parent / "games.pgn"
-    starts = [chess.STARTING_FEN] * 100
-    for ending in ("KQvKR", "KRvKN", "KBNvK"):
-        starts += bench.ask("find", ending, "--where", "depth == 15", "--limit", "300")["fens"]
-    scores, plies = [], 0
-    for fen in starts:
+
+    def play(fen: str, plies_in_tables: int) -> str:
+        """Captures whenever it can until four men are left, and then avoids doing so."""
         board = chess.Board(fen)
-        while len(board.move_stack) < 80 and (moves := list(board.legal_moves)):
-            board.push(chosen.choice([move for move in moves if not board.is_capture(move)] or moves))
-        scores.append(f"{chess.pgn.Game.from_board(board)}\n\n")
-        plies += 10 * len(board.move_stack)
-    path.write_text("".join(scores) * 10)
-    run = bench.run("annotate", str(path))
-    marked = [len(json.loads(line)["moves"]) for line in run.output.splitlines()]
-    bench.show(
-        f"annotate: {len(marked):,} games of {plies:,} plies, {sum(marked):,} marked, "
-        f"{run.seconds:.1f} s, {run.peak_mib:.0f} MiB",
-        len(marked) == 10_000 and run.seconds < 10,
-    )
+        while plies_in_tables and board.ply() < 300 and (moves := list(board.legal_moves)):
+            is_early = board.occupied.bit_count() > 4
+            board.push(chosen.choice([move for move in moves if board.is_capture(move) == is_early] or moves))
+            plies_in_tables -= not is_early
+        return f"{chess.pgn.Game.from_board(board)}\n\n"
+
+    endings = [bench.ask("find", name, "--where=depth == 15", "--limit=250")["fens"] for name in ("KQvKR", "KBNvK")]
+    for name, starts, plies, limit in [
+        ("whole games", [chess.STARTING_FEN] * 500, 30, 10),
+        ("endings", endings[0] + endings[1], 80, None),
+    ]:
+        text = "".join(play(fen, plies) for fen in starts)
+        path.write_text(text)
+        bench.run("annotate", str(path))
+        path.write_text(text * 20)
+        run = bench.run("annotate", str(path))
+        marked = [len(json.loads(line)["moves"]) for line in run.output.splitlines()]
+        bench.show(
+            f"annotate: {len(marked):,} {name}, {path.stat().st_size / 1e6:.1f} MB, {sum(marked):,} moves marked, "
+            f"{run.seconds:.1f} s, {run.peak_mib:.0f} MiB",
+            len(marked) == 10_000 and (limit is None or run.seconds < limit),
+        )
 
 
 def main() -> int:

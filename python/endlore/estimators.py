@@ -16,8 +16,8 @@ __all__ = ["RuleListClassifier", "SumRegressor", "TreeClassifier", "TreeRegresso
 
 
 def _by_feature(records: NDArray[Any]) -> NDArray[Any]:
-    is_small = records.dtype.kind in "biu" and records.dtype.itemsize == 1 or records.dtype == np.int16
-    return np.ascontiguousarray(records.T, dtype=np.int16 if is_small else np.float64)
+    narrowest = next((kind for kind in (np.int8, np.int16) if np.can_cast(records.dtype, kind)), np.float64)
+    return np.ascontiguousarray(records.T, dtype=narrowest)
 
 
 class _Learner(BaseEstimator):

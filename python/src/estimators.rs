@@ -8,11 +8,15 @@ use rayon::prelude::*;
 use crate::{EndloreError, job::Job, request::Request};
 
 enum Values {
+    Bytes(Vec<i8>),
     Small(Vec<i16>),
     Any(Vec<f64>),
 }
 
 fn values(array: &Bound<'_, PyAny>) -> PyResult<Values> {
+    if let Ok(buffer) = PyBuffer::<i8>::get(array) {
+        return buffer.to_vec(array.py()).map(Values::Bytes);
+    }
     match PyBuffer::<i16>::get(array) {
         Ok(buffer) => buffer.to_vec(array.py()).map(Values::Small),
         Err(_) => PyBuffer::<f64>::get(array)?.to_vec(array.py()).map(Values::Any),
@@ -41,6 +45,7 @@ pub fn fit(
     let (request, records, targets) = (Request::parse(request)?, values(records)?, targets.to_vec(py)?);
     Job::run(py, progress, move |progress| {
         let fitted = match &records {
+            Values::Bytes(values) => learn(&request, values, &targets, &*progress),
             Values::Small(values) => learn(&request, values, &targets, &*progress),
             Values::Any(values) => learn(&request, values, &targets, &*progress),
         };
@@ -54,6 +59,7 @@ pub fn predict<'py>(py: Python<'py>, model: &str, records: &Bound<'py, PyAny>) -
     let (fitted, records): (Fitted, _) =
         (serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?, values(records)?);
     let (cells, value): (usize, &(dyn Fn(usize) -> f64 + Sync)) = match &records {
+        Values::Bytes(values) => (values.len(), &|cell| values[cell].into()),
         Values::Small(values) => (values.len(), &|cell| values[cell].into()),
         Values::Any(values) => (values.len(), &|cell| values[cell]),
     };

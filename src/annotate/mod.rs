@@ -3,7 +3,7 @@
 mod concepts;
 mod render;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use endlore_mining::{Document, moves::Oracle, strategy::Agent};
 use endlore_solver::{
@@ -113,6 +113,8 @@ pub struct Annotator<'a> {
     strategy: Option<&'a Agent<'a>>,
     /// For each ending met, by its name and board, its concepts if it has any.
     endings: HashMap<String, Option<Lore<'a>>>,
+    /// Those of them that no table has, which are not worth asking for again.
+    absent: BTreeSet<String>,
     /// The tables that games have reached and that were not built, each with its cost.
     pub missing: Vec<String>,
 }
@@ -147,6 +149,7 @@ impl<'a> Annotator<'a> {
             concepts,
             strategy,
             endings: HashMap::new(),
+            absent: BTreeSet::new(),
             missing: vec![],
         }
     }
@@ -180,10 +183,11 @@ impl<'a> Annotator<'a> {
                 }
                 built => built?,
             }
+            self.absent.extend((syzygy.is_none() && !tables.path(&ending, scoring).exists()).then(|| key(position)));
             self.endings.insert(key(position), Lore::new(self.reader, &ending, self.concepts)?);
         }
         // The 50-move rule is a question only late in a stage, and with pawns it needs a table of its own.
-        if position.clock() >= 20 && syzygy.is_none() && tables.path(&ending, scoring).exists() {
+        if position.clock() >= 20 && syzygy.is_none() && !self.absent.contains(&key(position)) {
             tables
                 .table(&ending, Metric::Dtz.into())
                 .map(drop)
@@ -272,7 +276,9 @@ impl<'a> Annotator<'a> {
 
     /// A move's mark, with the positions after it and after a best move.
     fn mark(&self, place: usize, step: &Step) -> Result<Option<(Mark, Option<[Position; 2]>)>> {
-        let Some((position, played)) = &step.from else { return Ok(None) };
+        let Some((position, played)) = step.from.as_ref().filter(|from| !self.absent.contains(&key(&from.0))) else {
+            return Ok(None);
+        };
         let Some(probe) = self.reader.try_probe(position)? else { return Ok(None) };
         let (own, best) = (probe.moves.iter().find(|probed| Some(probed.played) == *played), probe.moves.first());
         let depth_lost = own.zip(best).and_then(|(own, best)| Oracle::depth_lost(own.value, best.value));

@@ -34,20 +34,22 @@ impl Column {
 
     /// Bins any numbers, so that bins hold about as many distinct values each.
     pub(crate) fn fill<T: Copy + Into<i64>>(&mut self, values: &[T]) {
-        let (low, high) = values
-            .iter()
-            .map(|&value| value.into())
-            .fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        self.fill_by(values, T::into);
+    }
+
+    /// The same for anything that gives a number.
+    pub(crate) fn fill_by<T: Copy>(&mut self, values: &[T], number: impl Fn(T) -> i64) {
+        let numbers = || values.iter().map(|&value| number(value));
+        let (low, high) = numbers().fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         if low > high || high.abs_diff(low) < 256 {
-            self.bins = values.iter().map(|&value| (value.into() - low) as u8).collect();
+            self.bins = numbers().map(|value| (value - low) as u8).collect();
             return self.close_gaps(low);
         }
-        let mut distinct: Vec<i64> = values.iter().map(|&value| value.into()).collect();
+        let mut distinct: Vec<i64> = numbers().collect();
         distinct.sort_unstable();
         distinct.dedup();
         self.ranges = distinct.chunks(distinct.len().div_ceil(256)).map(|run| (run[0], run[run.len() - 1])).collect();
-        self.bins =
-            values.iter().map(|&value| self.ranges.partition_point(|range| range.1 < value.into()) as u8).collect();
+        self.bins = numbers().map(|value| self.ranges.partition_point(|range| range.1 < value) as u8).collect();
     }
 
     /// Given bins that are values less `low`, drops those that no row has.

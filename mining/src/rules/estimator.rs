@@ -43,11 +43,13 @@ impl Learner {
     ) -> Result<Fitted> {
         let bin = |(name, values): (&String, &ArrayView1<T>)| {
             let (mut column, mut places) = (Column::empty(name, "", "", false), 0);
-            let small = |&value: &T| Some(value.into() as i16).filter(|&whole| f64::from(whole) == value.into());
+            let (values, whole) = (values.as_standard_layout(), |value: T| value.into() as i32);
             if values.len() != targets.len() {
                 return Err(Error::Input(format!("there are {} rows and {} targets", values.len(), targets.len())));
-            } else if let Some(whole) = values.iter().map(small).collect::<Option<Vec<i16>>>() {
-                column.fill(&whole);
+            } else if let Some(values) =
+                values.as_slice().filter(|all| all.iter().all(|&value| f64::from(whole(value)) == value.into()))
+            {
+                column.fill_by(values, |value| whole(value).into());
             } else {
                 let cells = Cells::from_floats(&Vec::from_iter(values.iter().map(|&value| value.into())));
                 if cells.numbers.contains(&NULL) {

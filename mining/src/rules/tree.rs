@@ -88,22 +88,34 @@ impl Growth<'_> {
     }
 
     /// The entropy of some counts times their total, or in a regression tree their squared error less a constant.
-    fn disorder(&self, counts: impl Iterator<Item = (usize, u64)>) -> f64 {
+    /// A tree of limited depth is after accuracy rather than brevity, so it takes Gini's impurity, and then in its last
+    /// split the errors themselves.
+    fn disorder(&self, counts: impl Iterator<Item = (usize, u64)>, is_last: bool) -> f64 {
         let term = |count: u64| if count < 2 { 0.0 } else { count as f64 * (count as f64).ln() };
-        let (all, sum) = counts.fold((0, 0.0), |(all, sum), (class, count)| {
-            (
-                all + count,
-                sum + self.numbers.map_or_else(|| term(count), |numbers| count as f64 * numbers[class] as f64),
-            )
+        let is_limited = self.depth < usize::MAX / 2;
+        let (all, sum) = counts.fold((0, 0.0), |(all, sum): (u64, f64), (class, count)| {
+            let sum = match self.numbers {
+                Some(numbers) => sum + count as f64 * numbers[class] as f64,
+                None if is_last => sum.max(count as f64),
+                None if is_limited => sum + (count as f64).powi(2),
+                None => sum + term(count),
+            };
+            (all + count, sum)
         });
-        if self.numbers.is_some() { -sum * sum / all as f64 } else { term(all) - sum }
+        match self.numbers {
+            Some(_) => -sum * sum / all as f64,
+            None if is_last => -sum,
+            None if is_limited => -sum / all as f64,
+            None => term(all) - sum,
+        }
     }
 
     /// The gain, column and threshold of the best splits, best first.
-    fn best_splits(&self, histograms: &[Vec<u32>], counts: &[u64]) -> Vec<(f64, usize, u8)> {
+    fn best_splits(&self, histograms: &[Vec<u32>], counts: &[u64], depth: usize) -> Vec<(f64, usize, u8)> {
         let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
+        let is_last = depth + 1 == self.depth && self.protected.is_none();
         let (whole, all) =
-            (self.disorder(present.iter().map(|&class| (class, counts[class]))), counts.iter().sum::<u64>());
+            (self.disorder(present.iter().map(|&class| (class, counts[class])), is_last), counts.iter().sum::<u64>());
         let (mut best, mut below) = (Vec::<(f64, usize, u8)>::new(), vec![0; counts.len()]);
         for (column, histogram) in histograms.iter().enumerate() {
             let (mut seen, mut last) = (0, None);
@@ -118,6 +130,7 @@ impl Growth<'_> {
                             present
                                 .iter()
                                 .map(|&class| (class, if above { counts[class] - below[class] } else { below[class] })),
+                            is_last,
                         )
                     });
                     let gain = whole - sides[0] - sides[1];
@@ -162,8 +175,11 @@ impl Tree {
                         .for_each(|&row| counts[usize::from(labels.classes[row as usize])] += 1),
                 }
                 let (verdict, loss) = growth.verdict(&counts);
-                let splits =
-                    if loss > 0 && depth < growth.depth { growth.best_splits(&histograms, &counts) } else { vec![] };
+                let splits = if loss > 0 && depth < growth.depth {
+                    growth.best_splits(&histograms, &counts, depth)
+                } else {
+                    vec![]
+                };
                 let outcome = |&(_, column, threshold): &(f64, usize, u8)| {
                     let (below, above): (Vec<u32>, Vec<u32>) =
                         order[span.clone()].iter().partition(|&&row| columns[column].bins[row as usize] <= threshold);
