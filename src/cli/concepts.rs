@@ -12,7 +12,10 @@ use crate::{
 };
 use clap::{Args, ValueEnum};
 
-use super::{Setup, output::refuse_to_overwrite};
+use super::{
+    Setup,
+    output::{option, refuse_to_overwrite},
+};
 
 #[derive(Args)]
 pub struct Concepts {
@@ -25,6 +28,11 @@ impl Concepts {
     /// Fails if an output would replace one of the files.
     pub fn protect(&self, output: &Path) -> Result<()> {
         self.files.iter().try_for_each(|file| refuse_to_overwrite(file, output))
+    }
+
+    /// These options, as they would be typed.
+    pub fn options(&self) -> String {
+        self.files.iter().map(|file| option("concepts", Some(file.display()))).collect()
     }
 
     pub fn scope(&self, ending: &Ending) -> Result<Scope> {
@@ -65,7 +73,7 @@ enum Turn {
 pub struct Filter {
     /// Only the positions in which a condition holds, such as 'win and edge(k) == 0'
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
-    condition: Option<String>,
+    pub condition: Option<String>,
     /// Only the positions with this side to move
     #[arg(long, ignore_case = true)]
     turn: Option<Turn>,
@@ -74,10 +82,6 @@ pub struct Filter {
 impl Filter {
     pub fn turn(&self) -> Option<Colour> {
         self.turn.map(|turn| Colour::BOTH[turn as usize])
-    }
-
-    pub fn has_condition(&self) -> bool {
-        self.condition.is_some()
     }
 
     /// The condition, checked for an ending.

@@ -93,7 +93,7 @@ impl Export {
     }
 
     fn sample_syzygy(&self, setup: &Setup, files: &Syzygy) -> Result<(usize, Vec<String>)> {
-        let others = [self.optimal, self.moves, self.invent, self.split.is_some(), self.filter.has_condition()];
+        let others = [self.optimal, self.moves, self.invent, self.split.is_some(), self.filter.condition.is_some()];
         let is_plain = !others.contains(&true)
             && self.shard.as_ref().or(self.stratify.as_ref()).or(self.features.list.as_ref()).is_none();
         let Some(classes) = self.sample.filter(|_| is_plain) else {

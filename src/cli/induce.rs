@@ -7,7 +7,7 @@ use clap::Args;
 use super::{
     Setup,
     concepts::{Concepts, FeatureChoice},
-    output::{refuse_to_overwrite, save},
+    output::{option, refuse_to_overwrite, save},
 };
 use crate::{
     Error, Result, figures, learning,
@@ -135,7 +135,8 @@ impl Induce {
         let mut remarks = figures::remarks(&proof, &search, induction.steps);
         let flags = [(self.invent, " --invent"), (self.general, " --general"), (self.resume, " --resume")];
         remarks[0].extend(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1));
-        remarks[0].extend(self.from.iter().map(|from| format!(" --from {from}")));
+        remarks[0] += &option("from", self.from.as_ref());
+        remarks[0] += &(option("features", self.features.list.as_ref()) + &self.concepts.options());
         write(strategy, &remarks)?;
         if let Some(path) = &self.plot {
             save(path, &plot::frontier(&induction)?)?;

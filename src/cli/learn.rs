@@ -7,7 +7,7 @@ use clap::Args;
 use super::{
     Setup,
     concepts::{Concepts, FeatureChoice, Filter},
-    output::refuse_to_overwrite,
+    output::{option, refuse_to_overwrite},
 };
 use crate::{
     Error, Result, diagram, learning,
@@ -152,16 +152,12 @@ impl Learn {
 
     /// The options that decide what is learned.
     fn command(&self) -> String {
-        fn option(name: &str, value: Option<impl ToString>) -> String {
-            let quoted = |text: String| {
-                if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text } else { format!("'{text}'") }
-            };
-            value.map_or(String::new(), |value| format!(" --{name} {}", quoted(value.to_string())).trim_end().into())
-        }
         let listing = self.learner == "list" || self.nested;
         let options = [
             option("target", self.target.as_ref()),
             option("turn", self.filter.turn().map(|turn| turn.name())),
+            option("where", self.filter.condition.as_ref()),
+            self.concepts.options(),
             option("learner", Some(&self.learner)),
             option("exact", self.exact.then_some("")),
             option("leaves", self.leaves),
@@ -172,6 +168,7 @@ impl Learn {
             option("one-sided", self.one_sided.as_ref()),
             option("invent", self.invent.then_some("")),
             option("features", self.features.list.as_ref()),
+            option("as", self.name.as_ref()),
             option("steps", listing.then_some(self.steps)),
             option("seed", listing.then_some(self.seed)),
         ];
@@ -183,7 +180,7 @@ impl Learn {
     }
 
     fn on_dataset(&self) -> Result<Task> {
-        if self.filter.has_condition() || self.invent {
+        if self.filter.condition.is_some() || self.invent {
             return Err(Error::Input(
                 "--where and --invent apply to an ending; choose a dataset's rows and features when it is exported"
                     .into(),

@@ -120,3 +120,12 @@ pub fn save(path: &std::path::Path, text: &str) -> Result<()> {
     file.append(text.as_bytes())?;
     Ok(file.commit()?)
 }
+
+/// An option as it would be typed into a shell, after a space; nothing if it has no value.
+pub fn option(name: &str, value: Option<impl ToString>) -> String {
+    let quoted = |text: String| match text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
+        true => text,
+        false => format!("'{}'", text.replace('\'', r"'\''").replace(['\n', '\r'], " ")),
+    };
+    value.map_or(String::new(), |value| format!(" --{name} {}", quoted(value.to_string())).trim_end().into())
+}

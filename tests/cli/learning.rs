@@ -33,6 +33,20 @@ fn what_each_learner_writes_makes_the_errors_that_it_claims() {
 }
 
 #[test]
+fn the_first_line_of_learned_rules_makes_them_again() {
+    let desk = Desk::new();
+    let own = "define ring \"a set, which is no column\" = attacks(k)\nfeature free = count(ring - attacks(white))";
+    desk.write("my concepts.lore", own);
+    desk.ok(
+        "learn KRvK --turn black --where 'edge(k) == 0' --concepts 'my concepts.lore' --invent --as lost -o one.lore",
+    );
+    let text = desk.read("one.lore");
+    let command = text.lines().next().unwrap().strip_prefix("# endlore ").unwrap();
+    desk.ok(&format!("{command} -o other.lore"));
+    assert_eq!(desk.read("other.lore"), text);
+}
+
+#[test]
 fn one_sided_rules_never_call_a_draw_a_win() {
     let desk = Desk::new();
     for learner in ["tree", "list"] {

@@ -106,6 +106,8 @@ def test_a_long_call_lets_threads_run_shows_progress_and_stops_on_ctrl_c():
             time.sleep(0.05)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     endlore.set_progress(lines.append)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):

@@ -78,11 +78,14 @@ impl Scope {
         features.iter().filter_map(keep).collect()
     }
 
-    /// The definitions that take no arguments and are not default features, but have a meaning.
+    /// The definitions that take no arguments and are not default features, but have a meaning. A set of squares is
+    /// left out, since it makes no column.
     pub fn concepts(&self) -> Result<Vec<Feature>> {
         let named =
             self.visible().filter(|(_, own)| !own.is_feature && own.parameters.is_empty() && own.meaning.is_some());
-        named.map(|(_, definition)| self.feature("a concept", &definition.name)).collect()
+        let compiles = |text: &str| Feature::expression("a concept", text).and_then(|own| self.is_oracle_free(&own));
+        let is_set = |name: &str| compiles(name).is_err() && compiles(&format!("count({name})")).is_ok();
+        named.filter(|(_, own)| !is_set(&own.name)).map(|(_, own)| self.feature("a concept", &own.name)).collect()
     }
 
     /// The features in a list, as [`Feature::split`] cuts it.
