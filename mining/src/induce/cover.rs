@@ -37,7 +37,7 @@ const PERSISTENCE: usize = 4;
 const OPTIMISM: f64 = 2.0;
 /// A chain that will be polished may grow to this many times the size allowed.
 const OVERSHOOT: f64 = 3.0;
-/// Polishing is not expected to divide a chain's size by more than this.
+/// Polishing seldom divides a size by more than this, so the early rounds spend their time on a smaller chain instead.
 const POLISHED: usize = 2;
 /// About how many inventions one goal chooses from.
 const INVENTIONS: usize = 60;
@@ -115,12 +115,10 @@ impl Cover {
         if polishing && size <= smallest {
             self.smallest = Some((chain.goals.clone(), size));
         }
-        // The last few positions cost most of the size, so one that is far too large is tried a move further out.
-        let reached = reached + u32::from(reached == horizon && size > POLISHED * shop.max_size);
         let is_promising = if reached == horizon {
-            size <= smallest.saturating_add(smallest / 8)
+            size <= smallest.saturating_add(smallest / 8) && (size / POLISHED <= shop.max_size || effort >= 8)
         } else {
-            (effort >= 8 || size < usize::MAX) && reached < shop.results.horizon()
+            effort >= 8 && reached < shop.results.horizon()
         };
         if polishing && is_promising {
             polish(shop, reached, &chain.goals)?;

@@ -120,7 +120,13 @@ pub(super) fn baseline(
 impl Learner {
     /// Learns on all but a share of the rows, chosen by the seed, and measures on that share.
     pub fn hold_out(&self, columns: &[Column], labels: &Labels, share: f64) -> Result<Assessment> {
-        held_out(self, Data { columns, bodies: &vec![Cost::PLAIN; columns.len()], labels }, share, 1, &|_| {})
+        held_out(
+            self,
+            Data { columns, bodies: &vec![Cost::PLAIN; columns.len()], labels, size: &<[_]>::len },
+            share,
+            1,
+            &|_| {},
+        )
     }
 }
 

@@ -69,7 +69,11 @@ impl Learner {
         };
         let (labels, bodies) =
             (Labels::new("target", targets.len(), |row| Some(targets[row]), name)?, vec![Cost::PLAIN; columns.len()]);
-        let (model, _) = self.models(Data { columns: &columns, bodies: &bodies, labels: &labels }, false, report)?;
+        let (model, _) = self.models(
+            Data { columns: &columns, bodies: &bodies, labels: &labels, size: &<[_]>::len },
+            false,
+            report,
+        )?;
         let text = model.sum.as_ref().map_or_else(
             || RuleSet::of(&model, &columns, &labels, None).statement(),
             |sum| format!("estimate target = {}\n", sum.text(&columns)),

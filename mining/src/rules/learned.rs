@@ -43,7 +43,7 @@ impl Task {
             report("measuring the rules");
             let assess = |model: &Model| Assessment::new(labels, &confusion(model, columns, labels));
             let assessment = Assessment { linfa: baseline(learner, columns, labels, labels), ..assess(&model) };
-            let point = |model: &Model| (learner.size_of(model, data.bodies), assess(model).errors);
+            let point = |model: &Model| (learner.size_of(model, data), assess(model).errors);
             let curve = match curve {
                 Curve::Measured(curve) => curve,
                 Curve::Models(models) => models.iter().chain([&model]).map(point).collect(),

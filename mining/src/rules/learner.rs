@@ -3,7 +3,7 @@
 use super::{
     Labels,
     list::Lister,
-    model::{Cost, Model, size},
+    model::{Cost, Model},
     nested, sum,
     tree::{Growth, Tree},
 };
@@ -84,6 +84,8 @@ pub(super) struct Data<'a> {
     pub columns: &'a [Column],
     pub bodies: &'a [Cost],
     pub labels: &'a Labels,
+    /// The size of so many uses of columns, in which a definition that several of them share counts once.
+    pub size: &'a dyn Fn(&[usize]) -> usize,
 }
 
 impl Learner {
@@ -96,13 +98,13 @@ impl Learner {
         matches!(self.family, Family::Regression | Family::Sum)
     }
 
-    pub(super) fn size_of(&self, model: &Model, bodies: &[Cost]) -> usize {
-        if self.nested { size(model.splits().into_iter(), bodies) } else { size(model.uses(), bodies) }
+    pub(super) fn size_of(&self, model: &Model, data: Data) -> usize {
+        (data.size)(&if self.nested { model.splits() } else { model.uses().collect() })
     }
 
     /// The model, and with `curve` some smaller ones too, smallest first.
     pub(super) fn models(&self, data: Data, curve: bool, report: &dyn Fn(&str)) -> Result<(Model, Curve)> {
-        let Data { columns, bodies, labels } = data;
+        let Data { columns, bodies, labels, .. } = data;
         let unknown = |verdict| {
             Error::Input(format!(
                 "no row's {} is `{verdict}`; the verdicts are {}",
@@ -152,9 +154,9 @@ impl Learner {
             let tree = Tree::grow(columns, labels, Growth { offered, ..growth });
             (tree.loss(), tree.pruned(columns, leaves))
         };
-        let offered = if self.nested { nested::choose(bodies, (self.steps, self.seed), trial, report) } else { vec![] };
+        let offered = if self.nested { nested::choose(data, (self.steps, self.seed), trial, report) } else { vec![] };
         let tree = Tree::grow(columns, labels, Growth { lookahead: self.lookahead, offered: &offered, ..growth });
-        let fits = |model: &Model| self.size.is_none_or(|limit| self.size_of(model, bodies) <= limit);
+        let fits = |model: &Model| self.size.is_none_or(|limit| self.size_of(model, data) <= limit);
         let model = (1..=leaves.min(tree.leaves()))
             .rev()
             .map(|leaves| tree.pruned(columns, leaves))

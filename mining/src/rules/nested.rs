@@ -3,7 +3,10 @@
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::model::{Branch, Cost, Model, size};
+use super::{
+    learner::Data,
+    model::{Branch, Model},
+};
 use crate::dataset::{Column, Conjunction};
 
 /// The unused columns that each trial may newly choose from.
@@ -44,7 +47,7 @@ impl Model {
 /// The columns on which `grow` gives the fewest errors and then the least size, as far as so many trials find them.
 /// Each trial takes away a few of those in use, the least used most often, and offers some others.
 pub(super) fn choose(
-    bodies: &[Cost],
+    Data { bodies, size, .. }: Data,
     (steps, seed): (u64, u64),
     grow: impl Fn(&[bool]) -> (u64, Model),
     report: &dyn Fn(&str),
@@ -52,7 +55,7 @@ pub(super) fn choose(
     let (mut random, mut offered) = (ChaCha8Rng::seed_from_u64(seed), vec![true; bodies.len()]);
     let trial = |offered: &[bool]| {
         let (errors, model) = grow(offered);
-        ((errors, size(model.splits().into_iter(), bodies)), model.splits())
+        ((errors, size(&model.splits())), model.splits())
     };
     let (mut best, mut used) = trial(&offered);
     for step in 0..steps {

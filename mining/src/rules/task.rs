@@ -223,19 +223,27 @@ impl Task {
 
     /// Calls a function with the data that a learner sees.
     pub(super) fn with_data<T>(&self, learner: &Learner, work: impl FnOnce(Data) -> Result<T>) -> Result<T> {
-        let body = |column: &Column| {
-            let Some(scope) = &self.scope else { return Ok(Cost::PLAIN) };
-            let usage = Formula::parse("a feature", &column.usage)?;
-            let (one, two) = (scope.size([&usage]), scope.size([&usage, &usage]));
-            Ok(Cost { each: (two - one).max(1), once: 2 * one - two })
+        let parsed = self.columns.iter().filter(|_| self.scope.is_some());
+        let usages = parsed.map(|column| Formula::parse("a feature", &column.usage)).collect::<Result<Vec<_>>>()?;
+        let size = |uses: &[usize]| {
+            self.scope.as_ref().map_or(uses.len(), |scope| scope.size(uses.iter().map(|&column| &usages[column])))
         };
-        let bodies = self.columns.iter().map(body).collect::<Result<Vec<_>>>()?;
+        let body = |column| {
+            let (one, two) = (size(&[column]), size(&[column, column]));
+            Cost { each: (two - one).max(1), once: 2 * one - two }
+        };
+        let bodies = Vec::from_iter((0..self.columns.len()).map(body));
         let numbered = learner
             .predicts_numbers()
             .then(|| self.labels.numbers_only())
             .transpose()?
             .filter(|own| !own.names.is_empty());
-        work(Data { columns: &self.columns, bodies: &bodies, labels: numbered.as_ref().unwrap_or(&self.labels) })
+        work(Data {
+            columns: &self.columns,
+            bodies: &bodies,
+            labels: numbered.as_ref().unwrap_or(&self.labels),
+            size: &size,
+        })
     }
 
     /// Learns on all but a share of the rows, chosen by the learner's seed, and measures on that share.
