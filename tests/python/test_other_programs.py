@@ -25,7 +25,7 @@ def test_python_chess_reads_annotated_games():
     text = '[White "a \\"quoted\\" name"]\n[FEN "7k/8/8/8/8/8/8/R6K w - - 0 1"]\n1. Ra7 {own} (1. Rg1 Kh7) Kg8 2. Kg2 *'
     for annotated in endlore.annotate(text) + endlore.annotate("krkb-studies"):
         game = chess.pgn.read_game(io.StringIO(annotated["pgn"]))
-        assert not game.errors and "win in" in game.next().comments[0]
+        assert not game.errors and "win in" in game.next().comments[-1]
         assert [node.san() for node in game.mainline()] == [move["san"] for move in annotated["moves"]]
 
 

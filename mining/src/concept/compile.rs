@@ -1,6 +1,6 @@
 //! Turns expressions into graph nodes, checking their types on the way.
 
-use std::sync::Arc;
+use std::{collections::HashMap, mem::take, sync::Arc};
 
 use endlore_solver::{Ending, Square, Symmetry};
 
@@ -16,7 +16,7 @@ use crate::{
 
 /// The deepest that expressions may nest, counting the definitions that they use.
 const MAX_DEPTH: usize = 200;
-/// The most expressions that unrolling one formula may visit.
+/// The most expressions that unrolling one formula, or one definition with no parameters, may visit.
 const MAX_WORK: usize = 200_000;
 /// The most operations in one program.
 const MAX_NODES: usize = 50_000;
@@ -64,6 +64,8 @@ pub(super) struct Compiler<'a> {
     frame: Frame,
     /// The definitions being unrolled.
     open: Vec<(usize, usize)>,
+    /// Those with no parameters that are done: what each stands for, and whether that is oriented.
+    done: HashMap<(usize, usize), (Term, bool)>,
     depth: usize,
     work: usize,
 }
@@ -91,6 +93,7 @@ impl<'a> Compiler<'a> {
             scope,
             frame,
             open: vec![],
+            done: HashMap::new(),
             depth: 0,
             work: 0,
         }
@@ -99,6 +102,7 @@ impl<'a> Compiler<'a> {
     pub fn formula(&mut self, formula: &Formula) -> Result<Placed> {
         self.frame = Frame { source: formula.source.clone(), view: self.scope.view(formula), locals: vec![] };
         self.work = 0;
+        self.done.clear();
         self.term(&formula.expr)
     }
 
@@ -279,7 +283,11 @@ impl<'a> Compiler<'a> {
                 return Err(self.error(at, format!("`{name}` takes {wanted} arguments, not {}", arguments.len())));
             } else if self.open.contains(&address) {
                 return Err(self.error(at, format!("`{name}` is defined in terms of itself")));
+            } else if let Some((term, oriented)) = self.done.get(&address) {
+                self.oriented |= oriented;
+                return Ok(term.clone());
             }
+            let before = arguments.is_empty().then(|| (take(&mut self.work), take(&mut self.oriented)));
             let locals =
                 definition.parameters.iter().cloned().zip(arguments.into_iter().map(|placed| placed.0)).collect();
             let inner = Frame { source: definition.body.source.clone(), view: address.0 + 1, locals };
@@ -288,6 +296,10 @@ impl<'a> Compiler<'a> {
             let (term, _) = self.term(&definition.body.expr)?;
             self.open.pop();
             self.frame = outer;
+            if let Some((work, oriented)) = before {
+                self.done.insert(address, (term.clone(), self.oriented));
+                (self.work, self.oriented) = (work, oriented || self.oriented);
+            }
             return Ok(term);
         } else if let Some(slots) = men_named(ending, name) {
             // One of two like men is told from the other by its square's number.

@@ -45,17 +45,24 @@ fn errors_point_at_the_text_and_suggest_the_fix() {
 
 #[test]
 fn text_past_a_limit_is_refused() {
-    let doubling: String = (1..60).map(|n| format!("define d{n}x = d{}x and d{}x\n", n - 1, n - 1)).collect();
+    let doubling: String = (1..60).map(|n| format!("define d{n}x(m) = d{}x(m) and d{}x(m)\n", n - 1, n - 1)).collect();
     let chain: String = (1..5000).map(|n| format!("define d{n}x = d{}x\n", n - 1)).collect();
     for (text, expected) in [
         (format!("goal {}", "(".repeat(100_000)), "nested more than 64"),
         (format!("goal {}check", "not ".repeat(100_000)), "nested more than 64"),
-        (format!("define d0x = check\n{doubling}goal d59x"), "past the limit"),
+        (format!("define d0x(m) = attacked(m)\n{doubling}goal d59x(R)"), "past the limit"),
         (format!("define d0x = check\n{chain}goal d4999x"), "nested more than 200"),
         ("goal any(a in board: any(b in board: any(c in board: any(d in board: a == d))))".into(), "past the limit"),
     ] {
         assert!(size(&text).unwrap_err().to_string().contains(expected), "{expected}");
     }
+}
+
+#[test]
+fn features_that_fit_alone_fit_together_however_often_used() {
+    let heavy = |n| format!("define d{n}x = any(a in board: any(b in board: a == b))\n");
+    let uses = Vec::from_iter((0..400).map(|n| format!("d{}x", n % 20))).join(" and ");
+    assert_eq!(size(&format!("{}goal {uses}", String::from_iter((0..20).map(heavy)))).unwrap(), 440);
 }
 
 #[test]
