@@ -139,7 +139,7 @@ impl<'a> Call<'a> {
                 all.push(answer.unwrap_or_else(|error| json!({"error": error.to_string()})));
             }
         }
-        Ok(json!({"games": all, "missing": annotator.missing}))
+        Ok(json!({"games": all, "missing": annotator.missing_in_brief()}))
     }
 
     fn features(&self) -> Result<Value> {

@@ -21,6 +21,9 @@ use crate::{
 use concepts::Lore;
 pub use render::{pgn, summary, table};
 
+/// The most missing tables that are named one by one.
+const NAMED_TABLES: usize = 5;
+
 /// The question marks for giving a result away, one more than for going back through all five phases.
 const BLUNDER: u32 = 6;
 
@@ -152,6 +155,13 @@ impl<'a> Annotator<'a> {
             absent: BTreeSet::new(),
             missing: vec![],
         }
+    }
+
+    /// The first few missing tables, and a count of the rest.
+    pub fn missing_in_brief(&self) -> Vec<String> {
+        let (named, rest) = self.missing.split_at(self.missing.len().min(NAMED_TABLES));
+        let rest = (!rest.is_empty()).then(|| format!("other tables are missing too: {} more", rest.len()));
+        named.iter().cloned().chain(rest).collect()
     }
 
     /// Each game's annotation.

@@ -113,7 +113,9 @@ impl Annotate {
                     .map_or_else(|| setup.out.line(&text), |file| Ok(file.append((text.clone() + "\n").as_bytes())?))?;
             }
         }
-        annotator.missing.iter().for_each(|line| setup.out.notice(&format!("note: some moves have no marks: {line}")));
+        for line in annotator.missing_in_brief() {
+            setup.out.notice(&format!("note: some moves have no marks: {line}"));
+        }
         if number == 0 {
             setup.out.notice(&format!("note: {} has no games", self.file.display()));
         }

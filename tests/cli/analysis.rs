@@ -23,6 +23,10 @@ fn a_game_is_marked_from_where_the_tables_begin_variations_included() {
     let late = desk.run("annotate late.pgn --json");
     assert_eq!(each(&late.lines()[0]["moves"], "san"), json!(["Kc6", "Kb2"]));
     assert!(late.err.contains("--solve-missing"), "{}", late.err);
+    let game = |men: &str| format!("[FEN \"1k6/8/8/8/8/8/8/2K2{men} w - - 0 1\"]\n1. Kc2 *\n\n");
+    desk.write("many.pgn", ["RRR", "RRN", "RNN", "NNN", "QRR", "QRN", "QNN"].map(game).concat());
+    let notes = desk.run("annotate many.pgn --quiet").err;
+    assert!(notes.lines().count() == 6 && notes.contains("2 more"), "{notes}");
 }
 
 #[test]
