@@ -2,7 +2,7 @@
 
 use endlore_mining::{
     Context, Document, Feature, Scope,
-    concept::{Kind, Program},
+    concept::{Kind, Listed, Program},
 };
 use endlore_solver::{Colour, Ending, Metric, Position};
 
@@ -16,6 +16,13 @@ pub(super) struct Lore<'a> {
     swapped: bool,
     conditions: Vec<Feature>,
     phase: Option<Feature>,
+}
+
+/// The same, compiled for many games.
+pub(super) struct Marker<'a> {
+    lore: &'a Lore<'a>,
+    /// For each side to move.
+    conditions: Vec<Listed<'a>>,
 }
 
 impl<'a> Lore<'a> {
@@ -50,15 +57,24 @@ impl<'a> Lore<'a> {
         Ok(None)
     }
 
+    pub fn marker(&self) -> Result<Marker<'_>> {
+        let compiled = |turn| self.context.for_positions(turn, self.conditions.iter().map(|own| (&own.usage, None)));
+        Ok(Marker {
+            lore: self,
+            conditions: Colour::BOTH.into_iter().map(compiled).collect::<endlore_mining::Result<_>>()?,
+        })
+    }
+}
+
+impl Marker<'_> {
     /// Completes some marks, given the positions after each move, which are of this ending, and after a best move.
     pub fn mark(&self, moves: &mut [(&mut Mark, [Position; 2])]) -> Result<()> {
-        let own = |position: &Position| if self.swapped { position.swapped() } else { position.clone() };
-        for turn in Colour::BOTH {
+        let lore = self.lore;
+        let own = |position: &Position| if lore.swapped { position.swapped() } else { position.clone() };
+        for (turn, conditions) in Colour::BOTH.into_iter().zip(&self.conditions) {
             let mut moves =
-                Vec::from_iter(moves.iter_mut().filter(|(_, after)| (after[0].turn() == turn) != self.swapped));
-            let conditions =
-                self.context.for_positions(turn, self.conditions.iter().map(|condition| (&condition.usage, None)))?;
-            for (condition, holds) in self
+                Vec::from_iter(moves.iter_mut().filter(|(_, after)| (after[0].turn() == turn) != lore.swapped));
+            for (condition, holds) in lore
                 .conditions
                 .iter()
                 .zip(conditions.positions(&Vec::from_iter(moves.iter().map(|each| own(&each.1[0]))))?)
@@ -70,9 +86,9 @@ impl<'a> Lore<'a> {
                     .for_each(|(each, _)| each.0.concepts.push(condition.name.clone()));
             }
             moves.retain(|(mark, after)| mark.question_marks == 1 && after[1].ending().ok() == after[0].ending().ok());
-            if let Some(phase) = self.phase.as_ref().filter(|_| !moves.is_empty()) {
+            if let Some(phase) = lore.phase.as_ref().filter(|_| !moves.is_empty()) {
                 let pairs = Vec::from_iter(moves.iter().flat_map(|each| each.1.iter().map(own)));
-                let phases = self
+                let phases = lore
                     .context
                     .for_positions(turn, [(&phase.usage, Some(Kind::Number))])?
                     .positions(&pairs)?

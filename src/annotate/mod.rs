@@ -18,7 +18,7 @@ use crate::{
     judge::Judge,
     notation::san,
 };
-use concepts::Lore;
+use concepts::{Lore, Marker};
 pub use render::{pgn, summary, table};
 
 /// The most missing tables that are named one by one.
@@ -122,6 +122,9 @@ pub struct Annotator<'a> {
     pub missing: Vec<String>,
 }
 
+/// The concepts of each ending that has any, by its name and board.
+type Markers<'a> = HashMap<&'a str, Marker<'a>>;
+
 /// The same folder as some tables, from which nothing is built.
 pub fn read_only(tables: &Tablebase) -> Tablebase {
     Tablebase::new(tables.folder()).with_building(Building::Never)
@@ -174,7 +177,9 @@ impl<'a> Annotator<'a> {
         for position in all {
             self.make_ready(position)?;
         }
-        Ok(games.par_iter().map(|game| self.game(game)).collect())
+        let written = self.endings.iter().filter_map(|(key, lore)| Some((key.as_str(), lore.as_ref()?)));
+        let markers = written.map(|(key, lore)| Ok((key, lore.marker()?))).collect::<Result<Markers>>()?;
+        Ok(games.par_iter().map(|game| self.game(game, &markers)).collect())
     }
 
     fn make_ready(&mut self, position: &Position) -> Result<()> {
@@ -207,8 +212,8 @@ impl<'a> Annotator<'a> {
         Ok(())
     }
 
-    fn game(&self, game: &Game) -> Result<Annotation> {
-        let (marks, scoring) = (self.line(&game.line)?, self.reader.scoring);
+    fn game(&self, game: &Game, markers: &Markers) -> Result<Annotation> {
+        let (marks, scoring) = (self.line(&game.line, markers)?, self.reader.scoring);
         let mut own = Annotation {
             title: game.title(),
             metric: scoring.metric,
@@ -261,7 +266,7 @@ impl<'a> Annotator<'a> {
         Ok(plies.map(|plies| (winner, plies == 0 || plies + position.clock() <= RULE50_PLIES)))
     }
 
-    fn line(&self, line: &Line) -> Result<Marks> {
+    fn line(&self, line: &Line, markers: &Markers) -> Result<Marks> {
         let (mut marks, mut afters) = (Marks::default(), Vec::new());
         for (place, step) in line.steps.iter().enumerate() {
             if let Some((mark, after)) = self.mark(place, step)? {
@@ -269,7 +274,7 @@ impl<'a> Annotator<'a> {
                 afters.push(after);
             }
             for variation in &step.variations {
-                marks.variations.push((place, self.line(variation)?));
+                marks.variations.push((place, self.line(variation, markers)?));
             }
         }
         let mut pairs =
@@ -277,8 +282,8 @@ impl<'a> Annotator<'a> {
         for run in pairs.chunk_by_mut(|one, other| {
             one.1[0].men().iter().map(|man| man.0).eq(other.1[0].men().iter().map(|man| man.0))
         }) {
-            if let Some(Some(lore)) = self.endings.get(&key(&run[0].1[0])) {
-                lore.mark(run)?;
+            if let Some(marker) = markers.get(key(&run[0].1[0]).as_str()) {
+                marker.mark(run)?;
             }
         }
         Ok(marks)

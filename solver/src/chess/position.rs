@@ -271,8 +271,18 @@ impl Position {
         }
         moves.sort_unstable();
         moves.dedup();
-        let mut trial = self.clone();
+        let (mut trial, king) = (self.clone(), self.men[self.turn.index()].1);
+        let mut free = (king, false);
         moves.retain(|&candidate| {
+            // If the king is safe with a man lifted, it is safe wherever he lands. En passant lifts a second man.
+            if free.0 != candidate.from {
+                trial.men.clone_from(&self.men);
+                trial.men.retain(|man| man.1 != candidate.from || man.1 == king);
+                free = (candidate.from, candidate.from != king && !trial.is_attacked(self.turn));
+            }
+            if free.1 && candidate.capture.is_none_or(|square| square == candidate.to) {
+                return true;
+            }
             trial.men.clone_from(&self.men);
             trial.shift(candidate);
             !trial.is_attacked(self.turn)
