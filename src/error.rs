@@ -19,6 +19,9 @@ pub enum Error {
     /// Results that cannot be printed.
     #[error("cannot write the output: {0}")]
     Output(#[from] std::io::Error),
+    /// Work that its caller stopped.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 impl From<endlore_solver::Error> for Error {

@@ -1,4 +1,5 @@
-//! The command line. Each command parses its arguments, calls a library, and prints.
+//! The command line: reads a request from the arguments, has the [`Workbench`](crate::commands::Workbench) answer it,
+//! and prints the responses.
 
 mod advise;
 mod annotate;
@@ -21,7 +22,6 @@ mod play;
 mod probe;
 mod prove;
 mod query;
-mod solve;
 mod stats;
 mod strategy;
 mod study;
@@ -54,16 +54,39 @@ struct Cli {
     options: Options,
 }
 
+macro_rules! subcommands {
+    ($($name:literal => $variant:ident($request:ty),)*) => {
+        /// The commands that every adapter has.
+        #[derive(Subcommand)]
+        enum Shared {
+            $(#[command(name = $name)] $variant($request),)*
+        }
+
+        impl Shared {
+            fn run(self, setup: &Setup) -> Result<u8> {
+                match self {
+                    $(Shared::$variant(request) => setup.print(&request),)*
+                }
+            }
+        }
+    };
+}
+
+crate::commands::with_commands!(subcommands);
+
 macro_rules! commands {
-    ($($module:ident::$name:ident),*) => {
+    ($($module:ident::$name:ident,)*) => {
         #[derive(Subcommand)]
         enum Command {
+            #[command(flatten)]
+            Shared(Shared),
             $($name($module::$name)),*
         }
 
         impl Command {
             fn run(self, setup: &Setup) -> Result<u8> {
                 match self {
+                    Command::Shared(command) => command.run(setup),
                     $(Command::$name(command) => command.run(setup)),*
                 }
             }
@@ -73,7 +96,6 @@ macro_rules! commands {
 
 commands!(
     mine::Mine,
-    solve::Solve,
     verify::Verify,
     stats::Stats,
     probe::Probe,
@@ -97,7 +119,7 @@ commands!(
     chart::Chart,
     play::Play,
     uci::Uci,
-    completions::Completions
+    completions::Completions,
 );
 
 /// Runs a command line, whose first argument is the program's name, and returns its exit code. It takes over the

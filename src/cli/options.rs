@@ -4,7 +4,8 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use crate::{
     Error, Result,
-    solver::{Board, Building, Ending, Scoring, Tablebase, Variant},
+    commands::{Command, Job, Response, Settings, Workbench},
+    solver::{Board, Ending, Scoring, Tablebase, Variant},
 };
 use clap::Args;
 
@@ -19,48 +20,25 @@ pub struct Options {
     /// Threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Files x ranks, as in 12x8 [default: 8x8]
-    #[arg(long, global = true, value_name = "FxR")]
-    board: Option<String>,
-    /// Declare a man in Betza notation or as x,y leaps, as in X=WF or X=1,2+0,3
-    #[arg(long, global = true, value_name = "X=MOVES")]
-    man: Vec<String>,
-    /// What pawns promote to [default: QRBN]
-    #[arg(long, global = true, value_name = "LETTERS")]
-    promotions: Option<String>,
-    /// Whether pawns step twice from their second rank [default: true from 6 ranks up]
-    #[arg(long, global = true, value_name = "BOOL")]
-    double_step: Option<bool>,
-    /// What depths count to: dtc (mate or conversion), dtm (mate) or dtz (also a pawn move)
-    #[arg(long, global = true, default_value = "dtc")]
-    metric: String,
-    /// Apply the 50-move rule
-    #[arg(long, global = true)]
-    rule50: bool,
+    #[command(flatten)]
+    settings: Settings,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
     /// Show no progress
     #[arg(short, long, global = true)]
     quiet: bool,
-    /// Build missing tables of five or more men, even if the command line does not name them
-    #[arg(long, global = true, conflicts_with = "no_solve")]
-    solve_missing: bool,
-    /// Build no table
-    #[arg(long, global = true)]
-    no_solve: bool,
     /// Seconds between the checkpoints of a long solve
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 60)]
     checkpoint_every: u32,
 }
 
-/// What a command works with.
+/// A job whose responses go to standard output.
 pub struct Setup {
-    options: Options,
-    folder: PathBuf,
+    pub job: Job,
+    pub out: Arc<Output>,
     pub variant: Arc<Variant>,
     pub scoring: Scoring,
-    pub out: Output,
 }
 
 impl Setup {
@@ -69,51 +47,42 @@ impl Setup {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
             pool.map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
         }
-        let given = options.tables.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = given.or_else(|| Some(dirs::cache_dir()?.join("endlore")));
-        let mut setup = Setup {
-            folder: folder
-                .ok_or_else(|| Error::Input("this user has no cache folder; give one with --tables".into()))?,
-            variant: Arc::default(),
-            scoring: Scoring { metric: options.metric.parse()?, rule50: options.rule50 },
-            out: Output::new(options.json, options.quiet),
-            options,
-        };
-        setup.variant = setup.adjusted(Variant::new(setup.board()?.unwrap_or(Board::STANDARD)))?.into();
-        Ok(setup)
+        let workbench = Workbench::new(Workbench::folder(options.tables.map(PathBuf::from))?)
+            .with_checkpoint_interval(Duration::from_secs(options.checkpoint_every.into()));
+        let out = Arc::new(Output::new(options.json, options.quiet));
+        let job = workbench.job(options.settings)?.with_listener(out.clone());
+        Ok(Setup { variant: job.variant().clone(), scoring: job.scoring(), job, out })
     }
 
-    /// The board, if one was given.
+    /// Runs a request and prints its responses. Of their exit codes, a failed check matters more than bad input.
+    pub fn print(&self, request: &impl Command) -> Result<u8> {
+        let mut code = 0;
+        self.job.run(request, &mut |response| {
+            if code != 1 && response.exit_code() != 0 {
+                code = response.exit_code();
+            }
+            if self.out.json { self.out.result(&response, String::new) } else { self.out.line(response.text()) }
+        })?;
+        Ok(code)
+    }
+
     pub fn board(&self) -> Result<Option<Board>> {
-        Ok(self.options.board.as_deref().map(str::parse).transpose()?)
+        self.job.settings().board()
     }
 
-    /// A variant with the men and the pawns' rules that the options give.
-    pub fn adjusted(&self, mut variant: Variant) -> Result<Variant> {
-        self.options.man.iter().try_for_each(|declaration| variant.declare(declaration))?;
-        self.options.promotions.iter().try_for_each(|letters| variant.set_promotions(letters))?;
-        self.options.double_step.iter().try_for_each(|&allowed| variant.set_double_step(allowed))?;
-        Ok(variant)
+    pub fn adjusted(&self, variant: Variant) -> Result<Variant> {
+        self.job.settings().adjusted(variant)
     }
 
     pub fn ending(&self, name: &str) -> Result<Ending> {
-        Ok(Ending::parse(&self.variant, name)?)
+        self.job.ending(name)
     }
 
-    /// The tables, for a command line that names its ending or position.
     pub fn tables(&self) -> Tablebase {
-        self.tables_building(Building::Always)
+        self.job.tables().clone()
     }
 
-    /// The tables, for endings that come from a file.
     pub fn small_tables(&self) -> Tablebase {
-        self.tables_building(if self.options.solve_missing { Building::Always } else { Building::Small })
-    }
-
-    fn tables_building(&self, building: Building) -> Tablebase {
-        Tablebase::new(&self.folder)
-            .with_building(if self.options.no_solve { Building::Never } else { building })
-            .with_checkpoint_interval(Duration::from_secs(self.options.checkpoint_every.into()))
-            .with_progress(self.out.progress())
+        self.job.small_tables().clone()
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 pub use crate::words::columns;
-use crate::{Result, solver::Progress};
+use crate::{Result, commands::Listener, solver::Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -95,6 +95,23 @@ impl Output {
 
     pub fn flush(&self) -> Result<()> {
         Ok(lock(&self.stdout).flush()?)
+    }
+}
+
+impl Listener for Output {
+    fn progress(&self, line: &str) {
+        if !self.quiet {
+            lock(&self.status).show(line);
+        }
+    }
+
+    fn notice(&self, line: &str) {
+        Output::notice(self, line);
+    }
+
+    fn waiting(&self) {
+        // A failure shows again when the next line is written.
+        let _ = self.flush();
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod algebraic;
 mod descriptive;
+pub mod engine;
 mod game;
+pub mod notation;
 mod reader;
 mod state;
+pub mod syzygy;
 mod writer;
 
 pub use algebraic::{Letters, Misread};

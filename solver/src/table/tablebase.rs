@@ -33,7 +33,7 @@ pub enum Building {
     Never,
 }
 
-/// The tables cached in one folder. Any number of processes may share it.
+/// The tables cached in one folder. Any number of processes may share it, and clones share the open tables.
 ///
 /// ```
 /// use endlore_solver::{Colour, Ending, Metric, Tablebase};
@@ -44,12 +44,13 @@ pub enum Building {
 /// assert_eq!(table.stats()?.side(Colour::White).longest_win, Some(16));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Tablebase {
     folder: PathBuf,
     building: Building,
     progress: Progress,
     checkpoint_interval: Duration,
-    open: Mutex<HashMap<Key, Arc<Table>>>,
+    open: Arc<Mutex<HashMap<Key, Arc<Table>>>>,
 }
 
 impl Tablebase {
@@ -60,7 +61,7 @@ impl Tablebase {
             building: Building::Always,
             progress: Arc::new(|_| {}),
             checkpoint_interval: Duration::from_secs(60),
-            open: Mutex::default(),
+            open: Arc::default(),
         }
     }
 

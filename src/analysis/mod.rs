@@ -1,0 +1,17 @@
+//! What the tables say about positions, games and strategies, as values. [`render`](crate::render) puts them into words.
+
+pub mod judge;
+pub mod solved;
+
+/// Serialises a path as text, even one that is not valid Unicode.
+pub(crate) fn lossy_path<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+/// Serialises a value as it is displayed, such as a position as its FEN.
+pub(crate) fn displayed<S: serde::Serializer>(
+    value: &impl std::fmt::Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}

@@ -1,0 +1,37 @@
+//! What every request and response can do.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Files, Job};
+use crate::Result;
+
+/// Takes each response as soon as it is ready.
+pub type Respond<'a, R> = &'a mut dyn FnMut(R) -> Result<()>;
+
+/// A request. Most have one response; one that reads a file of positions or games has a response for each.
+pub trait Command: Serialize + DeserializeOwned {
+    /// What it answers with.
+    type Response: Response;
+
+    /// Every file that it reads or writes. A job checks these before any work starts.
+    fn files(&self) -> Files;
+
+    /// Does the work. Callers go through [`Job::run`].
+    fn run(&self, job: &Job, respond: Respond<Self::Response>) -> Result<()>;
+}
+
+/// An answer. Serialised, it is what `--json` prints.
+pub trait Response: Serialize {
+    /// What the shell prints without `--json`, less the last line break.
+    fn text(&self) -> String;
+
+    /// An HTML or SVG view, for a notebook or a page, if it has one.
+    fn markup(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// 0 for success, 1 for a failed check and 2 for bad input.
+    fn exit_code(&self) -> u8 {
+        0
+    }
+}

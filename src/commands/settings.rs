@@ -1,0 +1,71 @@
+//! The options that every request shares: the board, the men, how depth is counted, and which tables may be built.
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result,
+    solver::{Board, Metric, Scoring, Variant},
+};
+
+/// The rules of the game that a job plays by. The default is orthodox chess, counted by `dtc`.
+#[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Files x ranks, as in 12x8 [default: 8x8]
+    #[arg(long, global = true, value_name = "FxR")]
+    pub board: Option<String>,
+    /// Declare a man in Betza notation or as x,y leaps, as in X=WF or X=1,2+0,3
+    #[arg(long = "man", global = true, value_name = "X=MOVES")]
+    pub men: Vec<String>,
+    /// What pawns promote to [default: QRBN]
+    #[arg(long, global = true, value_name = "LETTERS")]
+    pub promotions: Option<String>,
+    /// Whether pawns step twice from their second rank [default: true from 6 ranks up]
+    #[arg(long, global = true, value_name = "BOOL")]
+    pub double_step: Option<bool>,
+    /// What depths count to: dtc (mate or conversion), dtm (mate) or dtz (also a pawn move) [default: dtc]
+    #[arg(long, global = true)]
+    pub metric: Option<String>,
+    /// Apply the 50-move rule
+    #[arg(long, global = true)]
+    pub rule50: bool,
+    /// Build missing tables of five or more men, even if the command line does not name them
+    #[arg(long, global = true, conflicts_with = "no_solve")]
+    pub solve_missing: bool,
+    /// Build no table
+    #[arg(long, global = true)]
+    pub no_solve: bool,
+}
+
+impl Settings {
+    /// The board, if one was given.
+    pub fn board(&self) -> Result<Option<Board>> {
+        Ok(self.board.as_deref().map(str::parse).transpose()?)
+    }
+
+    /// How results and depths are counted.
+    pub fn scoring(&self) -> Result<Scoring> {
+        let metric = self.metric.as_deref().map(str::parse).transpose()?.unwrap_or(Metric::Dtc);
+        Ok(Scoring { metric, rule50: self.rule50 })
+    }
+
+    /// The board, the men and the pawns' rules.
+    pub fn variant(&self) -> Result<Variant> {
+        self.adjusted(Variant::new(self.board()?.unwrap_or(Board::STANDARD)))
+    }
+
+    /// Another variant, with the men and the pawns' rules that were given.
+    pub fn adjusted(&self, mut variant: Variant) -> Result<Variant> {
+        for declaration in &self.men {
+            variant.declare(declaration)?;
+        }
+        if let Some(letters) = &self.promotions {
+            variant.set_promotions(letters)?;
+        }
+        if let Some(allowed) = self.double_step {
+            variant.set_double_step(allowed)?;
+        }
+        Ok(variant)
+    }
+}

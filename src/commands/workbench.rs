@@ -1,0 +1,39 @@
+//! What outlives a request.
+
+use std::{path::PathBuf, time::Duration};
+
+use super::{Job, Settings};
+use crate::{Error, Result, solver::Tablebase};
+
+/// The tables and whatever else is kept between requests. Clones share all of it, and may work at the same time.
+#[derive(Clone)]
+pub struct Workbench {
+    pub(super) tables: Tablebase,
+}
+
+impl Workbench {
+    /// A workbench whose tables are cached in a folder.
+    pub fn new(folder: impl Into<PathBuf>) -> Workbench {
+        Workbench { tables: Tablebase::new(folder) }
+    }
+
+    /// The folder given; or else `ENDLORE_TABLES`, or else `endlore` in the user's cache folder.
+    pub fn folder(given: Option<PathBuf>) -> Result<PathBuf> {
+        let named = given.or_else(|| std::env::var_os("ENDLORE_TABLES").map(PathBuf::from));
+        named
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .or_else(|| Some(dirs::cache_dir()?.join("endlore")))
+            .ok_or_else(|| Error::Input("this user has no cache folder; give one with --tables".into()))
+    }
+
+    /// Sets the time between the checkpoints of a long solve.
+    pub fn with_checkpoint_interval(mut self, interval: Duration) -> Workbench {
+        self.tables = self.tables.with_checkpoint_interval(interval);
+        self
+    }
+
+    /// Starts a silent job. [`Job::with_listener`] and [`Job::with_cancellation`] connect it to its caller.
+    pub fn job(&self, settings: Settings) -> Result<Job> {
+        Job::new(self.clone(), settings)
+    }
+}

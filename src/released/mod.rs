@@ -1,0 +1,7 @@
+//! The paths and signatures of earlier releases, kept for the programs that use them. Nothing in this crate does.
+
+pub use crate::{
+    analysis::judge,
+    games::{engine, notation, syzygy},
+    render::{diagram, words},
+};
