@@ -18,6 +18,7 @@ mod call;
 mod command;
 mod files;
 mod job;
+pub mod options;
 mod settings;
 pub mod solve;
 mod workbench;

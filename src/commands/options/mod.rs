@@ -1,0 +1,14 @@
+//! Groups of options that several requests share. A request holds one with `#[command(flatten)]` and
+//! `#[serde(flatten)]`, so that its fields are flags and JSON keys of the request itself.
+
+mod concepts;
+mod features;
+mod filter;
+mod range;
+mod typed;
+
+pub use concepts::Concepts;
+pub use features::{FeatureChoice, FeatureList};
+pub use filter::{Filter, Turn};
+pub use range::within;
+pub use typed::typed;

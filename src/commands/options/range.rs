@@ -1,0 +1,15 @@
+//! The limits of numeric options. The shell checks them as it parses, but a request may also come as JSON or from Rust.
+
+use std::{fmt::Display, ops::RangeInclusive};
+
+use crate::{Error, Result};
+
+/// Fails if an option was given a value outside its range.
+pub fn within<T: Display + PartialOrd>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+    match value {
+        Some(value) if !range.contains(&value) => {
+            Err(Error::Input(format!("`{name}` is from {} to {}, not {value}", range.start(), range.end())))
+        }
+        _ => Ok(()),
+    }
+}
