@@ -61,7 +61,8 @@ impl Setup {
             if code != 1 && response.exit_code() != 0 {
                 code = response.exit_code();
             }
-            if self.out.json { self.out.result(&response, String::new) } else { self.out.line(response.text()) }
+            let text = if self.out.json { response.json_text()? } else { response.text() };
+            if text.is_empty() { Ok(()) } else { self.out.line(text) }
         })?;
         Ok(code)
     }

@@ -22,8 +22,13 @@ pub trait Command: Serialize + DeserializeOwned {
 
 /// An answer. Serialised, it is what `--json` prints.
 pub trait Response: Serialize {
-    /// What the shell prints without `--json`, less the last line break.
+    /// What the shell prints without `--json`, less the last line break. If it is empty, nothing is printed.
     fn text(&self) -> String;
+
+    /// What the shell prints with `--json`, less the last line break. A list may give a line to each of its items.
+    fn json_text(&self) -> Result<String> {
+        Ok(serde_json::to_string(self).map_err(std::io::Error::from)?)
+    }
 
     /// An HTML or SVG view, for a notebook or a page, if it has one.
     fn markup(&self) -> Result<Option<String>> {

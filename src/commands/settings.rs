@@ -16,7 +16,8 @@ pub struct Settings {
     #[arg(long, global = true, value_name = "FxR")]
     pub board: Option<String>,
     /// Declare a man in Betza notation or as x,y leaps, as in X=WF or X=1,2+0,3
-    #[arg(long = "man", global = true, value_name = "X=MOVES")]
+    #[arg(id = "man", long = "man", global = true, value_name = "X=MOVES")]
+    #[serde(rename = "man")]
     pub men: Vec<String>,
     /// What pawns promote to [default: QRBN]
     #[arg(long, global = true, value_name = "LETTERS")]
