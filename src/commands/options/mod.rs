@@ -4,11 +4,18 @@
 mod concepts;
 mod features;
 mod filter;
+mod input;
+mod item;
+mod positions;
 mod range;
+mod syzygy;
 mod typed;
 
 pub use concepts::Concepts;
 pub use features::{FeatureChoice, FeatureList};
 pub use filter::{Filter, Turn};
+pub use item::{Failure, Item};
+pub use positions::Positions;
 pub use range::within;
+pub use syzygy::SyzygyFolder;
 pub use typed::typed;
