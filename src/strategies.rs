@@ -1,34 +1,16 @@
 //! Finds a strategy by its name or path, and sets its ending up.
 
-use std::path::Path;
-
-use endlore_mining::{
-    Context, Document, Scope,
-    strategy::{METHODS, Plan, SHIPPED, Tree},
+pub use crate::analysis::strategies::find;
+use crate::{
+    Result,
+    analysis::strategies::Recipe,
+    mining::{
+        Context, Document,
+        strategy::{Plan, Tree},
+    },
+    notation::numbered,
+    solver::{Ending, Position, Scoring, Tablebase},
 };
-use endlore_solver::{Colour, Ending, Position, Scoring, Tablebase};
-
-use crate::{Error, Result, notation::numbered};
-
-/// A `.lore` file, or else the shipped strategy with that name.
-pub fn find(name: &str) -> Result<Document> {
-    let path = Path::new(name);
-    match Plan::shipped(name) {
-        Some(text) if !path.is_file() => Ok(Document::parse(name, &text)?),
-        None if name.starts_with("uci:") => {
-            Err(Error::Input("an engine is sampled, never proved; `compare` and `advise` take one".into()))
-        }
-        None if !path.exists() && !name.contains(['.', '/']) => {
-            let names: Vec<&str> = SHIPPED.iter().chain(METHODS).map(|shipped| shipped.0).collect();
-            let general = "shortest, shortest-dtm, shortest-dtz, fallible-90, search-3";
-            Err(Error::Input(format!(
-                "`{name}` is neither a file nor a shipped strategy ({}, {general})",
-                names.join(", ")
-            )))
-        }
-        _ => Ok(Document::read(path)?),
-    }
-}
 
 /// A file's plan, and its context for an ending, after any files of concepts.
 pub fn load<'a>(
@@ -38,19 +20,9 @@ pub fn load<'a>(
     concepts: &[Document],
     scoring: Scoring,
 ) -> Result<(Plan, Context<'a>)> {
-    let plan = Plan::from_document(document)?;
-    if scoring.rule50 {
-        return Err(Error::Input(
-            "strategies are proved and played without the 50-move rule; leave out --rule50".into(),
-        ));
-    } else if plan.side == Colour::White && ending.side(Colour::White).count() == 1 && ending.men().len() > 2 {
-        return Err(Error::Input(format!(
-            "strategies play White, who has a bare king in {ending}; write it for {}",
-            ending.swapped()
-        )));
-    }
-    let scope = concepts.iter().chain([document]).try_fold(Scope::new(ending)?, Scope::with)?;
-    Ok((plan, Context::new(tables, scope, scoring)?))
+    let mut recipe = Recipe::written(document.clone(), ending.clone(), scoring);
+    recipe.concepts = concepts.to_vec();
+    recipe.load(tables)
 }
 
 /// A forcing tree as indented lines.

@@ -2,6 +2,7 @@
 
 pub mod judge;
 pub mod solved;
+pub mod strategies;
 
 /// Serialises a path as text, even one that is not valid Unicode.
 pub(crate) fn lossy_path<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {

@@ -8,9 +8,10 @@ use std::{
     },
 };
 
-use super::{Command, Respond, Settings, Workbench};
+use super::{Command, Player, Respond, Settings, Workbench};
 use crate::{
     Error, Result,
+    analysis::strategies::Recipe,
     solver::{Building, Ending, Progress, Scoring, Tablebase, Variant},
 };
 
@@ -162,6 +163,11 @@ impl Job {
     /// The tables, for endings that come from a file. They build only those of up to four men.
     pub fn small_tables(&self) -> &Tablebase {
         &self.small_tables
+    }
+
+    /// A strategy that is ready to play. The workbench keeps it for later jobs, as far as its memory allows.
+    pub fn player(&self, recipe: &Recipe) -> Result<Player> {
+        self.workbench.players.lend(recipe, &self.tables, !self.settings.no_solve)
     }
 
     /// Says what is being done, and stops here if the job is cancelled.

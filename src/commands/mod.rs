@@ -19,6 +19,7 @@ mod command;
 mod files;
 mod job;
 pub mod options;
+mod players;
 mod settings;
 pub mod solve;
 mod workbench;
@@ -27,6 +28,7 @@ pub use call::{NAMES, Reply};
 pub use command::{Command, Respond, Response};
 pub use files::Files;
 pub use job::{Cancellation, Job, Listener};
+pub use players::Player;
 pub use settings::Settings;
 pub use workbench::Workbench;
 

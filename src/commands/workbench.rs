@@ -1,20 +1,21 @@
 //! What outlives a request.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Job, Settings};
+use super::{Job, Settings, players::Players};
 use crate::{Error, Result, solver::Tablebase};
 
-/// The tables and whatever else is kept between requests. Clones share all of it, and may work at the same time.
+/// The tables and the players that are kept between requests. Clones share all of it, and may work at the same time.
 #[derive(Clone)]
 pub struct Workbench {
     pub(super) tables: Tablebase,
+    pub(super) players: Arc<Players>,
 }
 
 impl Workbench {
     /// A workbench whose tables are cached in a folder.
     pub fn new(folder: impl Into<PathBuf>) -> Workbench {
-        Workbench { tables: Tablebase::new(folder) }
+        Workbench { tables: Tablebase::new(folder), players: Arc::new(Players::new()) }
     }
 
     /// The folder given; or else `ENDLORE_TABLES`, or else `endlore` in the user's cache folder.

@@ -8,6 +8,7 @@ mod input;
 mod item;
 mod positions;
 mod range;
+mod strategy;
 mod syzygy;
 mod typed;
 
@@ -17,5 +18,6 @@ pub use filter::{Filter, Turn};
 pub use item::{Failure, Item};
 pub use positions::Positions;
 pub use range::within;
+pub use strategy::{ForEnding, StrategyChoice, StrategySource};
 pub use syzygy::SyzygyFolder;
 pub use typed::typed;

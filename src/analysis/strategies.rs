@@ -1,0 +1,136 @@
+//! Finds a strategy by its name or path, and sets its ending up.
+
+use std::path::Path;
+
+use crate::{
+    Error, Result,
+    mining::{
+        Context, Document, Formula, Scope,
+        strategy::{METHODS, Plan, SHIPPED},
+    },
+    solver::{Colour, Ending, Scoring, Tablebase},
+};
+
+/// What comes before the command of an engine, where a strategy's name would stand.
+pub const ENGINE_PREFIX: &str = "uci:";
+
+/// A `.lore` file, or else the shipped strategy with that name.
+pub fn find(name: &str) -> Result<Document> {
+    let path = Path::new(name);
+    match Plan::shipped(name) {
+        Some(text) if !path.is_file() => Ok(Document::parse(name, &text)?),
+        None if name.starts_with(ENGINE_PREFIX) => {
+            Err(Error::Input("an engine is sampled, never proved; `compare` and `advise` take one".into()))
+        }
+        None if !is_path(name) => {
+            let names: Vec<&str> = SHIPPED.iter().chain(METHODS).map(|(name, _)| *name).collect();
+            let general = "shortest, shortest-dtm, shortest-dtz, fallible-90, search-3";
+            Err(Error::Input(format!(
+                "`{name}` is neither a file nor a shipped strategy ({}, {general})",
+                names.join(", ")
+            )))
+        }
+        _ => Ok(Document::read(path)?),
+    }
+}
+
+/// Whether [`find`] would take a name as a file's. A file hides the shipped strategy of the same name.
+pub fn is_path(name: &str) -> bool {
+    let path = Path::new(name);
+    if Plan::shipped(name).is_some() { path.is_file() } else { path.exists() || name.contains(['.', '/']) }
+}
+
+/// What chooses the moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Method {
+    /// The statements of a `.lore` file.
+    Written(Box<Document>),
+    /// A plan with no text, such as a model's scores.
+    Planned(Box<Plan>),
+}
+
+/// All that goes into a player. It is cheap to make, whereas the player may take minutes.
+///
+/// ```
+/// use endlore::{
+///     analysis::strategies::{Recipe, find},
+///     solver::{Ending, Metric, Tablebase},
+/// };
+///
+/// let ending = Ending::parse(&Default::default(), "KRvK")?;
+/// let recipe = Recipe::written(find("krk-induced")?, ending, Metric::Dtc.into());
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let (plan, context) = recipe.load(&tables)?;
+/// assert!(plan.agent(&context)?.prove()?.is_complete());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// What chooses the moves.
+    pub method: Method,
+    /// The user's definitions, which are read before the strategy's own.
+    pub concepts: Vec<Document>,
+    /// The ending that it plays, with its board and men.
+    pub ending: Ending,
+    /// Which table its concepts mean by the oracle.
+    pub scoring: Scoring,
+    /// The positions to prove it from, in place of its own `start`.
+    pub start: Option<Formula>,
+}
+
+impl Recipe {
+    /// A file's strategy, with no further concepts.
+    pub fn written(document: Document, ending: Ending, scoring: Scoring) -> Recipe {
+        Recipe { method: Method::Written(document.into()), concepts: Vec::new(), ending, scoring, start: None }
+    }
+
+    /// A plan that has no file, with no further concepts.
+    pub fn planned(plan: Plan, ending: Ending, scoring: Scoring) -> Recipe {
+        Recipe { method: Method::Planned(plan.into()), concepts: Vec::new(), ending, scoring, start: None }
+    }
+
+    /// The strategy's file, if it has one.
+    pub fn document(&self) -> Option<&Document> {
+        match &self.method {
+            Method::Written(document) => Some(document),
+            Method::Planned(_) => None,
+        }
+    }
+
+    /// Checks that the parts fit together, and gives the plan with its context. No table is read yet.
+    pub fn load<'a>(&self, tables: &'a Tablebase) -> Result<(Plan, Context<'a>)> {
+        let mut plan = match &self.method {
+            Method::Written(document) => self.checked(Plan::from_document(document)?)?,
+            Method::Planned(plan) => Plan::clone(plan),
+        };
+        if self.start.is_some() {
+            plan.start.clone_from(&self.start);
+        }
+        let scope = self.concepts.iter().chain(self.document()).try_fold(Scope::new(&self.ending)?, Scope::with)?;
+        Ok((plan, Context::new(tables, scope, self.scoring)?))
+    }
+
+    fn checked(&self, plan: Plan) -> Result<Plan> {
+        let ending = &self.ending;
+        if self.scoring.rule50 {
+            return Err(Error::Input(
+                "strategies are proved and played without the 50-move rule; leave out --rule50".into(),
+            ));
+        }
+        if plan.side == Colour::White && only_black_has_men(ending) {
+            return Err(Error::Input(format!(
+                "strategies play White, who has a bare king in {ending}; write it for {}",
+                ending.swapped()
+            )));
+        }
+        Ok(plan)
+    }
+}
+
+/// Whether White has a bare king, and Black has more.
+pub fn only_black_has_men(ending: &Ending) -> bool {
+    ending.side(Colour::White).count() == 1 && ending.men().len() > 2
+}
