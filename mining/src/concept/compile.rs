@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, mem::take, sync::Arc};
 
-use endlore_solver::{Ending, Square, Symmetry};
+use endlore_solver::{Square, Symmetry};
 
 use super::{
     BUILTINS,
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Formula, Result, Scope,
     error::suggestion,
-    lore::{Expr, Form, Operator, Quantifier, Source},
+    lore::{Expr, Form, Operator, Quantifier, Source, men_named},
 };
 
 /// The deepest that expressions may nest, counting the definitions that they use.
@@ -35,18 +35,6 @@ pub(super) enum Term {
 
 /// A term, and the byte of the source that an error about it should point at.
 pub(super) type Placed = (Term, usize);
-
-/// The slots that a name stands for: `R` or `r`, `white_bishop_1`, `white`, `black` or `men`.
-pub(crate) fn men_named(ending: &Ending, name: &str) -> Option<Vec<usize>> {
-    let named = |&slot: &usize| {
-        let piece = ending.men()[slot];
-        name == "men"
-            || name == piece.colour.name()
-            || name.parse() == Ok(piece.symbol())
-            || name == ending.slot_name(slot)
-    };
-    Some((0..ending.men().len()).filter(named).collect::<Vec<_>>()).filter(|slots| !slots.is_empty())
-}
 
 pub(super) struct Compiler<'a> {
     pub graph: Graph,

@@ -2,11 +2,11 @@
 
 use endlore_solver::Ending;
 
-use super::{
-    Feature,
-    general::{Kind, kinds},
+use super::Feature;
+use crate::{
+    Result, Scope,
+    lore::men::{Kind, kinds},
 };
-use crate::{Result, Scope};
 
 impl Scope {
     /// The compositions that are not default features already. Each one's usage is its whole expression.

@@ -10,7 +10,6 @@ mod compile;
 mod context;
 mod example;
 mod feature;
-mod general;
 mod geometry;
 mod graph;
 mod inputs;
@@ -22,10 +21,8 @@ mod program;
 mod squares;
 
 pub use builtins::{BUILTINS, Builtin};
-pub(crate) use compile::men_named;
 pub use context::{Context, MAX_GUARD, Prepared};
 pub use feature::Feature;
-pub(crate) use general::general_features;
 pub use listed::Listed;
 pub use machine::Evaluator;
 pub use program::{Kind, Output, Program};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::lore::{Bounds, Formula, Test};
+
 /// A feature's values, each replaced by the number of its bin.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Column {
@@ -66,17 +68,23 @@ impl Column {
         }
     }
 
+    /// The feature as a formula. A usage that is no expression is taken as a name.
+    pub fn formula(&self) -> Formula {
+        Formula::parse("a feature", &self.usage).unwrap_or_else(|_| Formula::name(&self.usage))
+    }
+
     /// A test that the bin lies in a range: in `.lore`, and in words.
-    fn test(&self, (first, last): (u8, u8)) -> (String, String) {
-        let Column { usage, meaning, .. } = self;
+    fn test(&self, (first, last): (u8, u8)) -> (Formula, String) {
+        let meaning = &self.meaning;
+        let test = |range| Test::new(self.formula(), range).formula();
         let (low, high) = (self.ranges[usize::from(first)].0, self.ranges[usize::from(last)].1);
         match (first == 0, usize::from(last) + 1 == self.ranges.len()) {
-            _ if self.is_condition && low == 1 => (usage.clone(), meaning.clone()),
-            _ if self.is_condition => (format!("not {usage}"), format!("not so: {meaning}")),
-            _ if low == high => (format!("{usage} == {low}"), format!("{meaning}: {low}")),
-            (true, _) => (format!("{usage} <= {high}"), format!("{meaning}: at most {high}")),
-            (_, true) => (format!("{usage} >= {low}"), format!("{meaning}: at least {low}")),
-            _ => (format!("{low} <= {usage} <= {high}"), format!("{meaning}: {low} to {high}")),
+            _ if self.is_condition && low == 1 => (self.formula(), meaning.clone()),
+            _ if self.is_condition => (!self.formula(), format!("not so: {meaning}")),
+            _ if low == high => (test(Bounds::exactly(low)), format!("{meaning}: {low}")),
+            (true, _) => (test(Bounds::at_most(high)), format!("{meaning}: at most {high}")),
+            (_, true) => (test(Bounds::at_least(low)), format!("{meaning}: at least {low}")),
+            _ => (test(Bounds::between(low, high)), format!("{meaning}: {low} to {high}")),
         }
     }
 }
@@ -109,10 +117,14 @@ impl Conjunction {
             .map(|test| *test.0)
     }
 
+    /// The condition that all its tests hold.
+    pub fn formula(&self, columns: &[Column]) -> Formula {
+        Formula::all(self.ranges.iter().map(|(&column, &range)| columns[column].test(range).0))
+    }
+
     /// In `.lore`.
     pub fn text(&self, columns: &[Column]) -> String {
-        let tests: Vec<String> = self.ranges.iter().map(|(&column, &range)| columns[column].test(range).0).collect();
-        if tests.is_empty() { "true".into() } else { tests.join(" and ") }
+        self.formula(columns).to_string()
     }
 
     /// Each test in words.

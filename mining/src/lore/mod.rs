@@ -1,17 +1,47 @@
-//! The `.lore` language as text: its syntax, and the names that files bring into scope.
-//! docs/language.md is its manual.
+//! The `.lore` language as typed values, from the parser to the printer. docs/language.md is its manual.
+//!
+//! Text is read once, into a [`Formula`] or a [`Document`]. From then on programs build, take apart and compare
+//! values, and text is made again only for people and files. A [`Scope`] says what the names mean for an ending.
+//!
+//! ```
+//! use endlore_mining::lore::{Bounds, Formula, Test};
+//!
+//! let goal = Formula::parse("example", "edge(k) <= 1 and not check")?;
+//! let mut conjuncts = goal.conjuncts();
+//! let feature = conjuncts[0].as_test().unwrap().feature;
+//! conjuncts[0] = Test::new(feature, Bounds::at_most(2)).formula();
+//! assert_eq!(Formula::all(conjuncts).text(), "edge(k) <= 2 and not check");
+//! # Ok::<(), endlore_mining::Error>(())
+//! ```
 
-mod lexer;
-mod parser;
+mod build;
+mod document;
+mod formula;
+mod general;
+pub(crate) mod men;
+mod print;
+mod read;
+#[cfg(test)]
+mod round_trip;
+mod rule_list;
 mod scope;
-mod statements;
+mod size;
+mod source;
+mod sum;
 mod syntax;
-mod write;
+mod test;
 
+pub(crate) use document::{Clause, Definition, Wish};
+pub use document::{Document, Goal};
+pub use formula::Formula;
+pub(crate) use men::men_named;
+pub(crate) use print::{comment, heading, identifier, label, quoted};
+pub use rule_list::{Estimate, RuleList};
 pub use scope::Scope;
-pub(crate) use syntax::{Clause, Definition, Expr, Form, Operator, Quantifier, Source, Wish};
-pub use syntax::{Document, Estimate, Formula, Goal, RuleList};
-pub(crate) use write::{comment, heading, identifier, label, quoted};
+pub(crate) use source::Source;
+pub use sum::Term;
+pub(crate) use syntax::{Expr, Form, Operator, Quantifier};
+pub use test::{Bounds, Test};
 
 /// The version of the language that files declare with `lore 1`.
 pub const VERSION: i64 = 1;

@@ -1,32 +1,42 @@
-//! What a `.lore` file says, before any ending gives it meaning.
+//! The tree of an expression, and the operators and precedences that the parser and the printer agree on.
 
-use std::{ops::Range, path::Path, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    ops::Range,
+};
 
-use endlore_solver::{Colour, Ending, Metric};
-
-use super::{parser, statements};
-use crate::{Error, Result, text};
-
-const LARGEST_FILE: u64 = 16 << 20;
-
-/// Text, and where it came from.
-#[derive(Debug)]
-pub(crate) struct Source {
-    pub name: String,
-    pub text: String,
+/// How tightly a form holds its operands, from the loosest to the tightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Precedence {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Union,
+    Intersection,
+    Sum,
+    Product,
+    Primary,
 }
 
-impl Source {
-    /// An error that points at a byte of the text.
-    pub fn error(&self, at: usize, message: impl Into<String>) -> Error {
-        let before = &self.text[..at];
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        Error::Lore { file: self.name.clone(), line, column, message: message.into() }
+impl Precedence {
+    /// The loosest that an operand at this level may be without brackets.
+    pub fn tighter(self) -> Precedence {
+        match self {
+            Precedence::Or => Precedence::And,
+            Precedence::And => Precedence::Not,
+            Precedence::Not => Precedence::Comparison,
+            Precedence::Comparison => Precedence::Union,
+            Precedence::Union => Precedence::Intersection,
+            Precedence::Intersection => Precedence::Sum,
+            Precedence::Sum => Precedence::Product,
+            Precedence::Product | Precedence::Primary => Precedence::Primary,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A word or sign that stands between two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Or,
     And,
@@ -44,7 +54,47 @@ pub(crate) enum Operator {
     Times,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Operator {
+    pub(super) const ALL: [Operator; 14] = {
+        use Operator::*;
+        [Or, And, Less, AtMost, Greater, AtLeast, Equal, Unequal, In, Union, Intersection, Plus, Minus, Times]
+    };
+
+    pub(super) fn symbol(self) -> &'static str {
+        match self {
+            Operator::Or => "or",
+            Operator::And => "and",
+            Operator::Less => "<",
+            Operator::AtMost => "<=",
+            Operator::Greater => ">",
+            Operator::AtLeast => ">=",
+            Operator::Equal => "==",
+            Operator::Unequal => "!=",
+            Operator::In => "in",
+            Operator::Union => "|",
+            Operator::Intersection => "&",
+            Operator::Plus => "+",
+            Operator::Minus => "-",
+            Operator::Times => "*",
+        }
+    }
+
+    pub(super) fn precedence(self) -> Precedence {
+        use Operator::*;
+        match self {
+            Or => Precedence::Or,
+            And => Precedence::And,
+            Less | AtMost | Greater | AtLeast | Equal | Unequal | In => Precedence::Comparison,
+            Union => Precedence::Union,
+            Intersection => Precedence::Intersection,
+            Plus | Minus => Precedence::Sum,
+            Times => Precedence::Product,
+        }
+    }
+}
+
+/// What is made of a body's values over a domain, as in `any(x in men: attacked(x))`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Quantifier {
     Min,
     Max,
@@ -54,18 +104,46 @@ pub(crate) enum Quantifier {
     All,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Expr {
-    pub at: usize,
-    pub form: Form,
+impl Quantifier {
+    pub(super) const ALL: [Quantifier; 6] =
+        [Quantifier::Min, Quantifier::Max, Quantifier::Sum, Quantifier::Count, Quantifier::Any, Quantifier::All];
+
+    pub(super) fn named(name: &str) -> Option<Quantifier> {
+        Quantifier::ALL.into_iter().find(|quantifier| quantifier.word() == name)
+    }
+
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Quantifier::Min => "min",
+            Quantifier::Max => "max",
+            Quantifier::Sum => "sum",
+            Quantifier::Count => "count",
+            Quantifier::Any => "any",
+            Quantifier::All => "all",
+        }
+    }
 }
 
+/// A form and its place in a source. Two expressions are equal if their forms are, wherever they stand.
 #[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub form: Form,
+    /// The byte that errors point at: its first, inside any brackets.
+    pub at: usize,
+    /// Its bytes, with any brackets around it.
+    pub span: Range<usize>,
+}
+
+/// What an expression is made of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
+    /// A number without a sign.
     Number(i64),
     /// A name, with its arguments if it has any.
     Use(String, Vec<Expr>),
+    /// Squares listed in braces.
     Set(Vec<Expr>),
+    /// The squares between two corners, as in `a1..c3`.
     Rectangle(String, String),
     Not(Box<Expr>),
     Negative(Box<Expr>),
@@ -73,197 +151,94 @@ pub(crate) enum Form {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// Comparisons between neighbours, all of which must hold.
     Comparison(Box<Expr>, Vec<(Operator, Expr)>),
+    /// A condition, the value where it holds, and the value elsewhere.
     If(Box<[Expr; 3]>),
     /// The number of the first condition that holds, or else the last; and whether the numbers are truth values.
+    /// Only a list of rules has this form.
     Cases(Vec<(Expr, i64)>, i64, bool),
     /// The variable, its domain and the body.
     Over(Quantifier, String, Box<[Expr; 2]>),
 }
 
-/// An expression, with the text that it was read from.
-#[derive(Clone, Debug)]
-pub struct Formula {
-    pub(crate) expr: Expr,
-    pub(crate) source: Arc<Source>,
-    pub(crate) span: Range<usize>,
-}
-
-impl Formula {
-    /// Reads one expression. `origin` stands for a file's name in errors.
-    pub fn parse(origin: &str, text: &str) -> Result<Formula> {
-        parser::formula(Arc::new(Source { name: origin.into(), text: text.into() }))
+impl Form {
+    /// Operands with operators of one precedence between them. There must be at least one operator.
+    pub(super) fn joining(first: Expr, rest: Vec<(Operator, Expr)>) -> Form {
+        match rest[0].0.precedence() {
+            Precedence::Comparison => Form::Comparison(first.into(), rest),
+            _ => Form::Chain(first.into(), rest),
+        }
     }
 
-    /// The expression as it was written.
-    pub fn text(&self) -> &str {
-        &self.source.text[self.span.clone()]
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Definition {
-    pub name: String,
-    pub parameters: Vec<String>,
-    pub meaning: Option<String>,
-    pub is_feature: bool,
-    pub body: Formula,
-    /// The whole statement in its source.
-    pub span: Range<usize>,
-}
-
-/// A goal of a lexical strategy.
-#[derive(Clone, Debug)]
-pub struct Goal {
-    /// Its name for people.
-    pub label: Option<String>,
-    /// The positions that reach it.
-    pub condition: Formula,
-    /// What to drive down among them.
-    pub measure: Option<Formula>,
-    /// What must hold on the way.
-    pub holding: Option<Formula>,
-}
-
-/// An ordered list of rules that predicts something.
-#[derive(Clone, Debug)]
-pub struct RuleList {
-    /// What it predicts.
-    pub target: String,
-    /// The side to move that it speaks of, if only one.
-    pub turn: Option<Colour>,
-    /// Each rule's condition and verdict. The first that holds decides.
-    pub rules: Vec<(Formula, String)>,
-    /// The verdict when none holds.
-    pub otherwise: Option<String>,
-}
-
-/// A weighted sum that predicts a number.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// What it predicts.
-    pub target: String,
-    /// The side to move that it speaks of, if only one.
-    pub turn: Option<Colour>,
-    /// The sum.
-    pub sum: Formula,
-    /// What the sum is divided by.
-    pub divisor: i64,
-}
-
-impl RuleList {
-    /// The list as one number, given one for each verdict. Errors point into the document that it is from.
-    pub(crate) fn cases(&self, source: &Arc<Source>, span: Range<usize>, number: impl Fn(&str) -> i64) -> Formula {
-        let rules = self.rules.iter().map(|(condition, verdict)| (condition.expr.clone(), number(verdict))).collect();
-        let last = self.otherwise.as_deref().map_or(0, number);
-        let truths = self.verdicts().all(|verdict| matches!(verdict, "true" | "false"));
-        Formula { expr: Expr { at: span.start, form: Form::Cases(rules, last, truths) }, source: source.clone(), span }
+    pub(super) fn precedence(&self) -> Precedence {
+        match self {
+            Form::Chain(_, rest) | Form::Comparison(_, rest) => rest[0].0.precedence(),
+            Form::Not(_) => Precedence::Not,
+            _ => Precedence::Primary,
+        }
     }
 
-    /// Each rule's verdict, and then the last one.
-    pub fn verdicts(&self) -> impl Iterator<Item = &str> {
-        self.rules.iter().map(|rule| rule.1.as_str()).chain(self.otherwise.as_deref())
+    /// The expressions directly inside it, from the left.
+    pub(super) fn parts(&self) -> Vec<&Expr> {
+        match self {
+            Form::Number(_) | Form::Rectangle(..) => vec![],
+            Form::Use(_, parts) | Form::Set(parts) => parts.iter().collect(),
+            Form::Not(inner) | Form::Negative(inner) => vec![inner],
+            Form::Chain(first, rest) | Form::Comparison(first, rest) => {
+                std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand)).collect()
+            }
+            Form::If(parts) => parts.iter().collect(),
+            Form::Cases(cases, ..) => cases.iter().map(|(condition, _)| condition).collect(),
+            Form::Over(_, _, parts) => parts.iter().collect(),
+        }
     }
 
-    /// A verdict as a number: the one that it starts with; 1, 0 and -1 for results; or its place among the verdicts.
-    pub(crate) fn number(&self, verdict: &str) -> i64 {
-        match verdict {
-            "true" | "win" => 1,
-            "draw" if self.target != "result" => -1,
-            "false" | "draw" => 0,
-            "loss" => -1,
-            _ => (verdict.split(' ').next().and_then(|first| first.parse().ok()))
-                .unwrap_or_else(|| self.verdicts().position(|other| other == verdict).unwrap_or(0) as i64),
+    fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Form::Number(_) | Form::Rectangle(..) => vec![],
+            Form::Use(_, parts) | Form::Set(parts) => parts.iter_mut().collect(),
+            Form::Not(inner) | Form::Negative(inner) => vec![inner],
+            Form::Chain(first, rest) | Form::Comparison(first, rest) => {
+                std::iter::once(&mut **first).chain(rest.iter_mut().map(|(_, operand)| operand)).collect()
+            }
+            Form::If(parts) => parts.iter_mut().collect(),
+            Form::Cases(cases, ..) => cases.iter_mut().map(|(condition, _)| condition).collect(),
+            Form::Over(_, _, parts) => parts.iter_mut().collect(),
         }
     }
 }
 
-/// The end of the game that a preference asks for. Mate will always do.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Wish {
-    /// Any conversion that succeeds.
-    Any,
-    Mate,
-    Capture,
-    Promotion,
-    Ending(Formula),
-}
+impl Expr {
+    /// A form that is written in some bytes, with no brackets around it.
+    pub(super) fn new(form: Form, span: Range<usize>) -> Expr {
+        Expr { form, at: span.start, span }
+    }
 
-impl PartialEq for Formula {
-    fn eq(&self, other: &Formula) -> bool {
-        self.text() == other.text()
+    /// Whether it was written in brackets of its own.
+    pub(super) fn is_bracketed(&self) -> bool {
+        self.span.start < self.at
+    }
+
+    /// Follows its text, which has been copied from byte `from` of one source to byte `to` of another.
+    pub(super) fn relocate(&mut self, from: usize, to: usize) {
+        let moved = |byte: usize| byte - from + to;
+        self.at = moved(self.at);
+        self.span = moved(self.span.start)..moved(self.span.end);
+        for part in self.form.parts_mut() {
+            part.relocate(from, to);
+        }
     }
 }
 
-/// One of the statements that pick a move.
-#[derive(Clone, Debug)]
-pub(crate) enum Clause {
-    Prefer(Wish, Option<u32>),
-    /// Where the first goal stands. The goals act together.
-    Goals,
-    /// The stages, best first.
-    Stages(Vec<Goal>),
-    /// With `within`, the goal is to be forced; without, it is a condition on the move.
-    Advice {
-        when: Option<Formula>,
-        goal: Goal,
-        within: Option<u32>,
-    },
-    Avoid(Goal),
-    Search {
-        plies: u32,
-        evaluation: Option<Formula>,
-    },
-    /// The table's best move, in so many positions of a hundred.
-    Oracle {
-        metric: Metric,
-        skill: u32,
-        seed: u64,
-    },
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        self.form == other.form
+    }
 }
 
-/// A whole `.lore` file.
-#[derive(Clone, Debug)]
-pub struct Document {
-    pub(crate) source: Arc<Source>,
-    pub(crate) definitions: Vec<Definition>,
-    /// The ending that it is written for, with its board and men.
-    pub ending: Option<Ending>,
-    /// Its strategy's horizon.
-    pub horizon: Option<u32>,
-    /// Its strategy's goals, best first.
-    pub goals: Vec<Goal>,
-    /// Its lists of rules.
-    pub rule_lists: Vec<RuleList>,
-    /// Its weighted sums.
-    pub estimates: Vec<Estimate>,
-    /// Whether mirror images are alike to it, as they are unless it says `symmetry none`.
-    pub symmetric: bool,
-    /// The side that its strategy plays.
-    pub side: Colour,
-    /// The positions that its strategy is to be proved from, if not all.
-    pub start: Option<Formula>,
-    pub(crate) clauses: Vec<Clause>,
-}
+impl Eq for Expr {}
 
-impl Document {
-    /// Reads `.lore` text. `name` stands for it in errors.
-    pub fn parse(name: &str, text: &str) -> Result<Document> {
-        statements::document(Arc::new(Source { name: name.into(), text: text.into() }))
-    }
-
-    /// Reads a `.lore` file.
-    pub fn read(path: &Path) -> Result<Document> {
-        Document::parse(&path.display().to_string(), &text::read(path, LARGEST_FILE)?)
-    }
-
-    /// The name that stands for it in errors.
-    pub fn name(&self) -> &str {
-        &self.source.name
-    }
-
-    /// The text that it was read from.
-    pub fn text(&self) -> &str {
-        &self.source.text
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.form.hash(state);
     }
 }

@@ -134,7 +134,8 @@ impl Task {
         // Rules for an oracle's concept are checked against it, so the file has its definition too.
         let target = Formula::parse("the target", &learned.set.target).ok();
         let formulas = [learned.formulas()?, start.into_iter().chain(target).collect()].concat();
-        for statement in self.scope.iter().flat_map(|scope| scope.statements_for(&formulas)) {
+        for definition in self.scope.iter().flat_map(|scope| scope.dependencies(&formulas)) {
+            let statement = format!("{}\n", definition.text());
             let invented = learned.inventions.iter().find(|own| statement.starts_with(&format!("define {} ", own.0)));
             if let Some(((name, row, value), context)) = invented.zip(context)
                 && let Some((position, _)) = self.place(context, *row)?

@@ -1,0 +1,9 @@
+//! From values to text that reads back as the same values.
+
+mod expressions;
+mod pieces;
+mod statements;
+
+pub(super) use expressions::{expression, reads_as_quantifier};
+pub(crate) use pieces::{comment, heading, identifier, label, quoted};
+pub(super) use statements::{document, goal};
