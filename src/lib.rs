@@ -11,7 +11,6 @@ pub mod compare;
 mod error;
 pub mod figures;
 pub mod games;
-pub mod learning;
 pub mod lesson;
 pub mod mine;
 mod released;
@@ -19,7 +18,6 @@ pub mod render;
 pub mod report;
 pub mod strategies;
 pub mod study;
-pub mod survey;
 
 pub use endlore_mining as mining;
 pub use endlore_solver as solver;

@@ -1,8 +1,17 @@
 //! What the tables say about positions, games and strategies, as values. [`render`](crate::render) puts them into words.
 
+pub mod cache;
+pub mod census;
+pub mod evidence;
+pub mod exported;
+pub mod glossary;
 pub mod judge;
+pub mod learning;
+pub mod matches;
 pub mod solved;
 pub mod strategies;
+pub mod survey;
+pub mod verification;
 
 /// Serialises a path as text, even one that is not valid Unicode.
 pub(crate) fn lossy_path<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {

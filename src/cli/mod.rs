@@ -5,15 +5,10 @@ mod advise;
 mod annotate;
 mod batch;
 mod chart;
-mod check;
 mod compare;
 mod completions;
 mod concepts;
-mod export;
-mod features;
-mod find;
 mod induce;
-mod learn;
 mod lesson;
 mod mine;
 mod options;
@@ -21,16 +16,10 @@ mod output;
 mod play;
 mod probe;
 mod prove;
-mod query;
-mod stats;
 mod strategy;
 mod study;
 mod subgoals;
-mod survey;
-mod tables;
-mod test;
 mod uci;
-mod verify;
 
 use std::{ffi::OsString, io::ErrorKind};
 
@@ -96,18 +85,7 @@ macro_rules! commands {
 
 commands!(
     mine::Mine,
-    verify::Verify,
-    stats::Stats,
     probe::Probe,
-    survey::Survey,
-    tables::Tables,
-    features::Features,
-    find::Find,
-    test::Test,
-    export::Export,
-    query::Query,
-    learn::Learn,
-    check::Check,
     induce::Induce,
     prove::Prove,
     advise::Advise,

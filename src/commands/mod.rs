@@ -15,13 +15,24 @@
 //! ```
 
 mod call;
+pub mod check;
 mod command;
+pub mod export;
+pub mod features;
 mod files;
+pub mod find;
 mod job;
+pub mod learn;
 pub mod options;
 mod players;
+pub mod query;
 mod settings;
 pub mod solve;
+pub mod stats;
+pub mod survey;
+pub mod tables;
+pub mod test;
+pub mod verify;
 mod workbench;
 
 pub use call::{NAMES, Reply};
@@ -37,6 +48,17 @@ macro_rules! with_commands {
     ($receiver:ident) => {
         $receiver! {
             "solve" => Solve($crate::commands::solve::Solve),
+            "verify" => Verify($crate::commands::verify::Verify),
+            "stats" => Stats($crate::commands::stats::Stats),
+            "survey" => Survey($crate::commands::survey::Survey),
+            "tables" => Tables($crate::commands::tables::Tables),
+            "features" => Features($crate::commands::features::Features),
+            "find" => Find($crate::commands::find::Find),
+            "test" => Test($crate::commands::test::Test),
+            "export" => Export($crate::commands::export::Export),
+            "query" => Query($crate::commands::query::Query),
+            "learn" => Learn($crate::commands::learn::Learn),
+            "check" => Check($crate::commands::check::Check),
         }
     };
 }

@@ -1,5 +1,8 @@
 //! The paths and signatures of earlier releases, kept for the programs that use them. Nothing in this crate does.
 
+pub mod learning;
+pub mod survey;
+
 pub use crate::{
     analysis::judge,
     games::{engine, notation, syzygy},

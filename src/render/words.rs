@@ -9,17 +9,24 @@ use endlore_solver::{Metric, Position, Scoring, Value};
 /// A whole number with commas: `175,168`.
 pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
-    let comma = |place: usize| (place > 0 && (digits.len() - place).is_multiple_of(3)).then_some(',');
-    digits.char_indices().flat_map(|(place, digit)| comma(place).into_iter().chain([digit])).collect()
+    let mut text = String::new();
+    for (place, digit) in digits.char_indices() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
 }
 
 /// A count and a noun: `1 move`, `2 moves`.
 pub fn counted(number: impl ToString, noun: &str) -> String {
-    match (grouped(number), noun) {
-        (one, _) if one == "1" => format!("1 {noun}"),
-        (number, "ply") => format!("{number} plies"),
-        (number, "class") => format!("{number} classes"),
-        (number, _) => format!("{number} {noun}s"),
+    let number = grouped(number);
+    match noun {
+        _ if number == "1" => format!("1 {noun}"),
+        "ply" => format!("{number} plies"),
+        "class" => format!("{number} classes"),
+        _ => format!("{number} {noun}s"),
     }
 }
 
@@ -30,11 +37,15 @@ pub fn capitalised(text: &str) -> String {
 
 /// A share as a percentage that never rounds to none or all.
 pub fn percent(part: u64, whole: u64) -> String {
-    match 100.0 * part as f64 / whole.max(1) as f64 {
-        _ if part == whole => "100%".into(),
-        _ if part == 0 => "0%".into(),
-        share if share < 0.1 => "<0.1%".into(),
-        share => format!("{:.1}%", share.min(99.9)),
+    let share = 100.0 * part as f64 / whole.max(1) as f64;
+    if part == whole {
+        "100%".into()
+    } else if part == 0 {
+        "0%".into()
+    } else if share < 0.1 {
+        "<0.1%".into()
+    } else {
+        format!("{:.1}%", share.min(99.9))
     }
 }
 
@@ -45,11 +56,8 @@ pub fn scoring(scoring: Scoring) -> String {
         Metric::Dtm => "mate",
         Metric::Dtz => "mate or a winning capture or pawn move",
     };
-    format!(
-        "{}: the winner's moves to {end}{}",
-        scoring.metric,
-        if scoring.rule50 { ", under the 50-move rule" } else { "" }
-    )
+    let rule = if scoring.rule50 { ", under the 50-move rule" } else { "" };
+    format!("{}: the winner's moves to {end}{rule}", scoring.metric)
 }
 
 /// A position's value as a sentence.
@@ -84,27 +92,45 @@ pub fn why(strategy: &Strategy, choice: Choice) -> String {
         Aim::End => "mate or a winning conversion".into(),
         Aim::Goal { place, measure } => {
             let label = strategy.goals[place].label.as_ref().map_or(String::new(), |label| format!(" ({label})"));
-            format!(
-                "goal {}{label}{}",
-                place + 1,
-                measure.map_or(String::new(), |measure| format!(" with its measure at {measure}"))
-            )
+            let measure = measure.map_or(String::new(), |measure| format!(" with its measure at {measure}"));
+            format!("goal {}{label}{measure}", place + 1)
         }
     };
     if choice.moves == 1 { format!("reaches {aim}") } else { format!("forces {aim} within {} moves", choice.moves) }
 }
 
+/// A row for [`columns`]: a name, and then some cells.
+pub fn row(name: impl ToString, cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    let mut row = vec![name.to_string()];
+    row.extend(cells.into_iter().map(|cell| cell.to_string()));
+    row
+}
+
 /// Rows of cells in columns, those in `right` aligned to the right.
+///
+/// ```
+/// use endlore::render::words::{columns, row};
+///
+/// assert_eq!(columns(&[row("win", [120]), row("draw", [8])], 1..2), "win   120\ndraw    8\n");
+/// ```
 pub fn columns(rows: &[Vec<String>], right: std::ops::Range<usize>) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cell = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if right.contains(&column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
-        };
-        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let width = widths[column];
+            line += &if right.contains(&column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") };
+        }
+        text += line.trim_end();
+        text += "\n";
+    }
+    text
 }
 
 #[cfg(test)]

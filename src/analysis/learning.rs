@@ -1,0 +1,135 @@
+//! How well rules do: those just learned, and saved ones checked against a table.
+
+use serde::Serialize;
+
+use crate::{
+    Result,
+    games::notation::san,
+    mining::{
+        Feature, Scope,
+        concept::{Kind, Program},
+        rules::{Assessment, Checked, Learned, Miss},
+    },
+    solver::Colour,
+};
+
+/// The features that invention adds: the oracle-free concepts of a position, and compositions of the built-ins.
+pub fn inventions(scope: &Scope) -> Result<Vec<Feature>> {
+    let mut features = scope.oracle_free(&scope.concepts()?)?;
+    features.retain(|feature| {
+        let program = Program::compile(scope, Colour::White, [(&feature.usage, Some(Kind::Number))]);
+        program.is_ok_and(|program| program.guard.is_none())
+    });
+    features.extend(scope.inventions()?);
+    Ok(features)
+}
+
+/// The size and accuracy of a learned model.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ModelFigures {
+    /// The rows that it was learned from.
+    pub rows: u64,
+    /// Those on which it is wrong.
+    pub errors: u64,
+    /// The number of its rules.
+    pub rules: usize,
+    /// Its size, with the definitions that it uses.
+    pub size: usize,
+    /// The errors of always giving the commonest answer.
+    pub baseline_errors: u64,
+    /// How it does on those rows.
+    pub fit: Assessment,
+    /// How its learner does on rows that it has not seen.
+    pub held_out: Option<Assessment>,
+    /// Smaller models, and then this one.
+    pub curve: Vec<CurvePoint>,
+    /// The names of the invented features that it uses.
+    pub invented: Vec<String>,
+}
+
+/// What a model of some size gets wrong.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CurvePoint {
+    /// The model's size.
+    pub size: usize,
+    /// The rows on which it is wrong.
+    pub errors: u64,
+}
+
+impl ModelFigures {
+    /// Gathers a model's figures.
+    pub fn new(learned: &Learned, held_out: Option<&Assessment>) -> ModelFigures {
+        ModelFigures {
+            rows: learned.set.rows,
+            errors: learned.set.errors,
+            rules: learned.set.rules.len(),
+            size: learned.size,
+            baseline_errors: learned.set.baseline_errors,
+            fit: learned.assessment.clone(),
+            held_out: held_out.cloned(),
+            curve: learned.curve.iter().map(|&(size, errors)| CurvePoint { size, errors }).collect(),
+            invented: learned.inventions.iter().map(|(name, ..)| name.clone()).collect(),
+        }
+    }
+}
+
+/// How one saved `rules` or `estimate` statement fares against the table.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckedRules {
+    /// What it predicts.
+    pub target: String,
+    /// The side to move that it speaks of, if only one.
+    pub turn: Option<Colour>,
+    /// The symmetry classes, or their moves.
+    pub rows: u64,
+    /// Those on which it is wrong.
+    pub errors: u64,
+    /// Its size.
+    pub size: usize,
+    /// Whether it reads nothing of the table.
+    pub oracle_free: bool,
+    /// The first errors.
+    pub misses: Vec<WrongAnswer>,
+}
+
+/// A position that rules get wrong.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WrongAnswer {
+    /// The position.
+    pub fen: String,
+    /// The move, if the rules are about moves.
+    pub san: Option<String>,
+    /// What the rules say.
+    pub said: String,
+    /// What is so.
+    pub truth: String,
+}
+
+impl From<&Checked> for CheckedRules {
+    fn from(checked: &Checked) -> CheckedRules {
+        CheckedRules {
+            target: checked.target.clone(),
+            turn: checked.turn,
+            rows: checked.rows,
+            errors: checked.errors,
+            size: checked.size,
+            oracle_free: checked.oracle_free,
+            misses: checked.misses.iter().map(WrongAnswer::from).collect(),
+        }
+    }
+}
+
+impl From<&Miss> for WrongAnswer {
+    fn from(miss: &Miss) -> WrongAnswer {
+        WrongAnswer {
+            fen: miss.position.to_string(),
+            san: miss.played.map(|played| san(&miss.position, played)),
+            said: miss.said.clone(),
+            truth: miss.truth.clone(),
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! `learn`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Command, Files, Job, Respond, Response,
+    options::{Concepts, FeatureChoice, Filter, LearnerChoice, typed, within},
+};
+use crate::{
+    Error, Result,
+    analysis::learning::{ModelFigures, inventions},
+    mining::{
+        Context, Feature,
+        dataset::Dataset,
+        rules::{Assessment, Learned, Learner, Task},
+    },
+    render::{
+        self, diagram,
+        learning::{RuleCard, summary},
+    },
+    solver::{AtomicFile, Ending},
+};
+
+/// Learn rules from every position of an ending, or every row of a file
+#[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
+#[command(
+    after_help = "Examples:\n  endlore learn KPvK --turn white --learner list --exact --invent -o rules.lore\n  \
+                        endlore learn games.csv --target outcome --exact --folds 10"
+)]
+#[serde(default)]
+pub struct Learn {
+    /// An ending, or a Parquet, Arrow or CSV file
+    #[arg(value_name = "DATASET-OR-ENDING")]
+    pub source: String,
+    /// What to predict: a column; or for an ending result, depth, depth_band, optimal, or any number or condition
+    /// [default: result, or a file's last column]
+    #[arg(long, value_name = "COLUMN", allow_hyphen_values = true)]
+    pub target: Option<String>,
+    /// The .lore file to write
+    #[arg(short, long, value_name = "F")]
+    pub output: Option<PathBuf>,
+    /// What to learn with.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub choice: LearnerChoice,
+    /// Offer the ending's concepts and new compositions of the built-ins too, and define those that are kept
+    #[arg(long)]
+    pub invent: bool,
+    /// Also measure the learner on this share of the rows, held out
+    #[arg(long, value_name = "SHARE", conflicts_with = "folds")]
+    pub holdout: Option<f64>,
+    /// Also measure it by cross-validation
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=100))]
+    pub folds: Option<u16>,
+    /// Make the rules a feature with this name, for a later `learn --concepts`
+    #[arg(long = "as", value_name = "NAME")]
+    #[serde(rename = "as")]
+    pub name: Option<String>,
+    /// Print the rules in plain English
+    #[arg(long)]
+    pub english: bool,
+    /// Put the rules themselves in the response too, for callers that have no files.
+    #[arg(skip)]
+    pub inline: bool,
+    /// The features to learn from.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub features: FeatureChoice,
+    /// The user's own definitions.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub concepts: Concepts,
+    /// The positions to learn from.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
+}
+
+/// A model that has been learned.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its size and accuracy.
+    #[serde(flatten)]
+    pub figures: ModelFigures,
+    /// The rules themselves, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inline: Option<InlineRules>,
+    /// The model, as the learner gave it.
+    #[serde(skip)]
+    pub learned: Learned,
+    /// The rules as they are printed: in English, or in `.lore` after the definitions that they use.
+    #[serde(skip)]
+    statement: String,
+    /// Whether it was to be exact, and is not.
+    #[serde(skip)]
+    falls_short: bool,
+}
+
+/// What a caller with no files needs in order to keep and show rules.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct InlineRules {
+    /// The text of a file that loads again.
+    pub lore: String,
+    /// How they do, in a sentence or two.
+    pub summary: String,
+    /// Each rule in words, with a diagram.
+    pub rules: Vec<RuleCard>,
+}
+
+impl Command for Learn {
+    type Response = Model;
+
+    fn files(&self) -> Files {
+        let source = Path::new(&self.source);
+        let dataset = (source.is_file() || self.looks_like_a_path()).then_some(source);
+        Files::none().reading(dataset).reading(&self.concepts.files).writing(&self.output)
+    }
+
+    fn run(&self, job: &Job, respond: Respond<Model>) -> Result<()> {
+        self.check()?;
+        let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
+        let context = self.ending(job)?.map(|ending| self.concepts.context(job, &ending)).transpose()?;
+        let context = context.as_ref();
+        let task = match context {
+            Some(context) => self.on_ending(job, context)?,
+            None => self.on_dataset()?,
+        };
+        for notice in &task.notices {
+            job.notice(notice);
+        }
+        let learner = self.choice.learner(task.verdicts())?;
+        let held_out = self.held_out(job, &task, &learner)?;
+        let learned = task.fit(&learner, &|line| job.report(line))?;
+        let summary = summary(&learned, held_out.as_ref());
+        let lore = |remarks: &[String]| task.write(context, &learned, self.name.as_deref(), remarks, &diagram::text);
+        if let Some(mut file) = file {
+            let remarks = [vec![self.typed()], summary.clone()].concat();
+            file.append(lore(&remarks)?.as_bytes())?;
+            file.commit()?;
+        }
+        let mut inline = None;
+        if self.inline {
+            let rules = render::learning::cards(&task, context, &learned)?;
+            inline = Some(InlineRules { lore: lore(&summary)?, summary: summary.join("\n"), rules });
+        }
+        let falls_short = self.choice.exact && learned.set.errors > 0;
+        respond(Model {
+            figures: ModelFigures::new(&learned, held_out.as_ref()),
+            inline,
+            statement: render::learning::statement(&task, &learned, self.english),
+            learned,
+            falls_short,
+        })?;
+        if falls_short {
+            job.notice("not exact: some rows with the same features have different answers");
+        }
+        Ok(())
+    }
+}
+
+impl Learn {
+    fn check(&self) -> Result<()> {
+        self.choice.family()?;
+        within("folds", self.folds, 2..=100)?;
+        if self.holdout.is_some() && self.folds.is_some() {
+            return Err(Error::Input("a learner is measured by `holdout` or by `folds`, not both".into()));
+        }
+        Ok(())
+    }
+
+    fn looks_like_a_path(&self) -> bool {
+        self.source.contains(['.', '/'])
+    }
+
+    /// The ending that the source names, or none if it is a dataset.
+    fn ending(&self, job: &Job) -> Result<Option<Ending>> {
+        if Path::new(&self.source).is_file() {
+            return Ok(None);
+        }
+        match job.ending(&self.source) {
+            Err(_) if self.looks_like_a_path() => Ok(None),
+            ending => ending.map(Some),
+        }
+    }
+
+    fn on_ending(&self, job: &Job, context: &Context) -> Result<Task> {
+        let scope = context.scope();
+        let mut features = self.features.features(scope)?;
+        if self.invent {
+            features.extend(inventions(scope)?);
+        } else if self.choice.exact && self.features.list.is_none() {
+            features.extend(coordinates(context.ending())?);
+        }
+        let condition = self.filter.condition(job, scope)?;
+        let target = self.target.as_deref().unwrap_or("result");
+        Ok(Task::on_ending(context, target, self.filter.turn(), condition.as_ref(), features)?)
+    }
+
+    fn on_dataset(&self) -> Result<Task> {
+        if self.filter.condition.is_some() || self.invent {
+            return Err(Error::Input(
+                "--where and --invent apply to an ending; choose a dataset's rows and features when it is exported"
+                    .into(),
+            ));
+        }
+        let dataset = Dataset::open(Path::new(&self.source))?;
+        let usual = dataset.names().find(|&name| name == "result").or(dataset.names().last()).unwrap_or("result");
+        let target = self.target.as_deref().unwrap_or(usual);
+        let mut task = Task::on_dataset(&dataset, target, self.filter.turn(), self.features.names().as_deref())?;
+        if self.target.is_none() && usual != "result" {
+            task.notices.insert(0, format!("predicting `{usual}`, the last column; --target names another"));
+        }
+        Ok(task)
+    }
+
+    /// How the learner does on rows that it has not seen, if that was asked.
+    fn held_out(&self, job: &Job, task: &Task, learner: &Learner) -> Result<Option<Assessment>> {
+        let report = |line: &str| job.report(line);
+        if let Some(share) = self.holdout {
+            return Ok(Some(task.hold_out(learner, share, &report)?));
+        }
+        if let Some(folds) = self.folds {
+            return Ok(Some(task.cross_validate(learner, folds.into(), &report)?));
+        }
+        Ok(None)
+    }
+
+    /// The command, with the options that decide what is learned.
+    fn typed(&self) -> String {
+        let options = [
+            typed("target", self.target.as_ref()),
+            typed("turn", self.filter.turn().map(|turn| turn.name())),
+            typed("where", self.filter.condition.as_ref()),
+            self.concepts.typed(),
+            self.choice.typed_limits(),
+            typed("invent", self.invent.then_some("")),
+            self.features.typed(),
+            typed("as", self.name.as_ref()),
+            self.choice.typed_search(),
+        ];
+        let source = Path::new(&self.source).file_name().unwrap_or_default();
+        format!("endlore learn {}{}", source.display(), options.concat())
+    }
+}
+
+/// Each man's file and rank, which together tell any two positions apart.
+fn coordinates(ending: &Ending) -> Result<Vec<Feature>> {
+    let mut features = Vec::new();
+    for slot in 0..ending.men().len() {
+        for axis in ["file", "rank"] {
+            features.push(Feature::expression("a feature", &format!("{axis}({})", ending.slot_name(slot)))?);
+        }
+    }
+    Ok(features)
+}
+
+impl Response for Model {
+    fn text(&self) -> String {
+        let held_out = self.figures.held_out.as_ref();
+        let tables = render::learning::tables(&self.learned, held_out);
+        format!("{}\n{tables}\n{}", self.statement, summary(&self.learned, held_out).join("\n"))
+    }
+
+    fn exit_code(&self) -> u8 {
+        self.falls_short.into()
+    }
+}

@@ -1,0 +1,138 @@
+//! The choice of a learner, and the limits on what it learns.
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use super::{typed, within};
+use crate::{
+    Error, Result,
+    mining::rules::{Family, Learner},
+};
+
+const USUAL_LEAVES: usize = 20;
+const USUAL_LIST_SIZE: usize = 30;
+
+/// What to learn with, whether from an ending, a file or an array.
+#[derive(Args, Clone, Debug, Deserialize, Serialize)]
+#[serde(default)]
+pub struct LearnerChoice {
+    /// tree, list (ordered rules with exceptions), regression (a tree for a number) or sum
+    #[arg(long, value_name = "KIND", default_value_t = LearnerChoice::default().learner)]
+    pub learner: String,
+    /// Go on until no row is wrong. Without --invent, this adds the men's files and ranks to the default features
+    #[arg(long, conflicts_with_all = ["leaves", "max_size", "max_depth"])]
+    pub exact: bool,
+    /// Apply only the limits that are given, and no default ones. Unlike `exact`, this adds no features.
+    #[arg(skip)]
+    pub unlimited: bool,
+    /// The most leaves in a tree [default: 20, if nothing else limits it]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub leaves: Option<u32>,
+    /// The most tests on the way to a leaf
+    #[arg(long, value_name = "N")]
+    pub max_depth: Option<usize>,
+    /// Grow out so many splits of each of a tree's nodes, and keep the one with fewest leaves
+    #[arg(long, value_name = "N")]
+    pub lookahead: Option<u8>,
+    /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
+    #[arg(long)]
+    pub nested: bool,
+    /// The greatest size [default: 30 for a list, 6 for a sum]
+    #[arg(long, value_name = "N")]
+    pub max_size: Option<usize>,
+    /// Never give this verdict wrongly [default: win, or else loss or true]
+    #[arg(long, value_name = "VERDICT", num_args = 0..=1, default_missing_value = "")]
+    pub one_sided: Option<String>,
+    /// The changes that are tried on a list, or on a nested tree's features
+    #[arg(long, value_name = "N", default_value_t = LearnerChoice::default().steps)]
+    pub steps: u64,
+    /// The seed of those, and of the rows held out
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Default for LearnerChoice {
+    fn default() -> LearnerChoice {
+        LearnerChoice {
+            learner: "tree".into(),
+            exact: false,
+            unlimited: false,
+            leaves: None,
+            max_depth: None,
+            lookahead: None,
+            nested: false,
+            max_size: None,
+            one_sided: None,
+            steps: 200,
+            seed: 0,
+        }
+    }
+}
+
+impl LearnerChoice {
+    /// Checks the options, and gives the kind of model that they ask for.
+    pub fn family(&self) -> Result<Family> {
+        within("leaves", self.leaves, 1..=u32::MAX)?;
+        if self.exact && self.has_limit() {
+            return Err(Error::Input("`exact` takes no limit on leaves, depth or size".into()));
+        }
+        Ok(self.learner.parse()?)
+    }
+
+    /// The learner, for a target with these verdicts.
+    pub fn learner(&self, verdicts: &[String]) -> Result<Learner> {
+        let mut learner = Learner::new(self.family()?);
+        learner.leaves = self.leaves.map(|leaves| leaves as usize);
+        learner.depth = self.max_depth;
+        learner.size = self.max_size;
+        if !self.exact && !self.unlimited && !self.has_limit() {
+            match learner.family {
+                Family::Tree | Family::Regression => learner.leaves = Some(USUAL_LEAVES),
+                Family::List => learner.size = Some(USUAL_LIST_SIZE),
+                _ => {}
+            }
+        }
+        learner.one_sided = match self.one_sided.as_deref() {
+            Some("") => Some(usual_protected(verdicts).into()),
+            verdict => verdict.map(String::from),
+        };
+        learner.lookahead = self.lookahead.unwrap_or(0).into();
+        learner.nested = self.nested;
+        learner.steps = self.steps;
+        learner.seed = self.seed;
+        Ok(learner)
+    }
+
+    fn has_limit(&self) -> bool {
+        self.leaves.is_some() || self.max_size.is_some() || self.max_depth.is_some()
+    }
+
+    /// The learner and its limits, as they would be typed into a shell.
+    pub fn typed_limits(&self) -> String {
+        let options = [
+            typed("learner", Some(&self.learner)),
+            typed("exact", self.exact.then_some("")),
+            typed("leaves", self.leaves),
+            typed("max-depth", self.max_depth),
+            typed("lookahead", self.lookahead),
+            typed("nested", self.nested.then_some("")),
+            typed("max-size", self.max_size),
+            typed("one-sided", self.one_sided.as_ref()),
+        ];
+        options.concat()
+    }
+
+    /// The steps and the seed in the same way, for a learner that searches at random.
+    pub fn typed_search(&self) -> String {
+        if self.learner == "list" || self.nested {
+            return typed("steps", Some(self.steps)) + &typed("seed", Some(self.seed));
+        }
+        String::new()
+    }
+}
+
+/// The verdict that `--one-sided` means if it names none.
+fn usual_protected(verdicts: &[String]) -> &'static str {
+    let is_given = |usual: &&str| verdicts.iter().any(|verdict| verdict == usual);
+    ["win", "loss", "true"].into_iter().find(is_given).unwrap_or("win")
+}

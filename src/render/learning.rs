@@ -1,0 +1,139 @@
+//! Learned rules and their errors, in words.
+
+use serde::Serialize;
+
+use super::{
+    diagram,
+    words::{self, columns, counted, grouped, percent},
+};
+use crate::{
+    Result,
+    analysis::learning::{CheckedRules, WrongAnswer},
+    mining::{
+        Context,
+        rules::{Assessment, Learned, Task},
+    },
+};
+
+/// The most answers whose confusion is printed.
+const WIDEST: usize = 20;
+/// The most points of the curve that are printed.
+const CURVE_POINTS: usize = 10;
+/// The most rules that get a diagram.
+const MOST_DRAWN: usize = 40;
+
+/// One rule, ready to be shown.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RuleCard {
+    /// The rule in plain English.
+    pub words: String,
+    /// The rows that it applies to.
+    pub rows: u64,
+    /// Those on which it is wrong.
+    pub errors: u64,
+    /// A position in which it is right. Only the first rules about an ending have one.
+    pub svg: Option<String>,
+}
+
+/// A card for each rule. Rules that were learned from a file have no context, and no diagrams.
+pub fn cards(task: &Task, context: Option<&Context>, learned: &Learned) -> Result<Vec<RuleCard>> {
+    let mut cards = Vec::new();
+    for rule in &learned.set.rules {
+        let example = match context {
+            Some(context) if cards.len() < MOST_DRAWN => task.place(context, rule.example)?,
+            _ => None,
+        };
+        let svg = example.map(|(position, played)| diagram::svg(&position, played));
+        cards.push(RuleCard { words: rule.words(), rows: rule.rows, errors: rule.errors, svg });
+    }
+    Ok(cards)
+}
+
+/// A model in `.lore`, after the definitions that it uses; or in English, unless it is a sum.
+pub fn statement(task: &Task, learned: &Learned, english: bool) -> String {
+    if english && learned.sum.is_none() {
+        return learned.set.rules.iter().map(|rule| rule.words() + "\n").collect();
+    }
+    task.definitions(learned) + &learned.statement()
+}
+
+/// A line on the rows learned from, and one on any held out.
+pub fn summary(learned: &Learned, held_out: Option<&Assessment>) -> Vec<String> {
+    let question = words::question(&learned.set);
+    let model = if learned.sum.is_some() { "a weighted sum".into() } else { counted(learned.set.rules.len(), "rule") };
+    let mut lines = vec![format!("{question}: {model}, size {}; {}", learned.size, standing(&learned.assessment))];
+    if let Some(held_out) = held_out {
+        lines.push(format!("Held out: {}", standing(held_out)));
+    }
+    lines
+}
+
+fn standing(assessment: &Assessment) -> String {
+    let Assessment { rows, errors, baseline_errors, .. } = *assessment;
+    let mut text = format!(
+        "{} wrong of {} ({} right, against {} for the commonest answer",
+        grouped(errors),
+        counted(rows, "row"),
+        percent(rows - errors, rows),
+        percent(rows - baseline_errors, rows),
+    );
+    if let Some((model, right)) = assessment.linfa {
+        text += &format!(", and {:.1}% of a sample for linfa's {model}", 100.0 * right);
+    }
+    text += ")";
+    if let Some(error) = assessment.mean_error {
+        text += &format!("; mean error {error:.2}");
+    }
+    text + "."
+}
+
+/// The confusion, of the held-out rows if there are any, and the curve of size against errors.
+pub fn tables(learned: &Learned, held_out: Option<&Assessment>) -> String {
+    let confusion = match held_out {
+        Some(held_out) => confusion("held out: is \\ said", held_out),
+        None => confusion("is \\ said", &learned.assessment),
+    };
+    confusion + &curve(learned)
+}
+
+fn confusion(title: &str, assessment: &Assessment) -> String {
+    if assessment.errors == 0 || assessment.classes.len() > WIDEST {
+        return String::new();
+    }
+    let mut rows = vec![words::row(title, &assessment.classes)];
+    for (class, counts) in assessment.classes.iter().zip(&assessment.confusion) {
+        rows.push(words::row(class, counts.iter().map(grouped)));
+    }
+    columns(&rows, 1..usize::MAX) + "\n"
+}
+
+fn curve(learned: &Learned) -> String {
+    let mut sizes = vec!["size".to_owned()];
+    let mut errors = vec!["errors".to_owned()];
+    // Counted from the end, so that the model's own point is among them.
+    let step = learned.curve.len() / CURVE_POINTS + 1;
+    for (size, wrong) in learned.curve.iter().rev().step_by(step).rev() {
+        sizes.push(grouped(size));
+        errors.push(grouped(wrong));
+    }
+    columns(&[sizes, errors], 1..usize::MAX)
+}
+
+/// A line on a saved statement, and one for each listed error.
+pub fn checked(checked: &CheckedRules) -> String {
+    let CheckedRules { target, size, rows, errors, .. } = checked;
+    let turn = checked.turn.map_or(String::new(), |turn| format!(" with {turn} to move"));
+    let kind = if checked.oracle_free { "oracle-free" } else { "oracle-guarded" };
+    let mut text = format!(
+        "{target}{turn}, size {size}, {kind}: {} wrong of {} ({} right)",
+        grouped(errors),
+        counted(rows, "row"),
+        percent(rows - errors, *rows)
+    );
+    for WrongAnswer { fen, san, said, truth } in &checked.misses {
+        let played = san.as_ref().map_or(String::new(), |san| format!("{san} "));
+        text += &format!("\n  {fen}  {played}is {truth}, not {said}");
+    }
+    text
+}
