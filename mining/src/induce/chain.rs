@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Workshop;
-use crate::{Result, dataset::Conjunction, lore::Goal, rules::pick, strategy::Reach};
+use crate::{Result, dataset::Conjunction, lore::Goal, rules::pick, strategy::Distances};
 
 /// With no more positions than this beyond the horizon, lines start from those themselves.
 const FEW_LEFT: u64 = 50_000;
@@ -21,7 +21,7 @@ pub(super) struct Chain {
     pub goals: Vec<Goal>,
     /// The positions of all the goals.
     pub positions: Set,
-    pub reach: Reach,
+    pub reach: Distances,
     /// For each class with Black to move, the moves that White needs to force a goal; the most there is if he cannot.
     pub distances: Vec<u16>,
     /// The complements of those distances, for every diagram with each side to move.
@@ -32,7 +32,7 @@ impl Chain {
     pub fn new(shop: &Workshop, horizon: u32, goals: Vec<Goal>, positions: Set) -> Result<Chain> {
         let (context, space) = (shop.context, shop.context.space());
         let mut nearness = [Field::new(space), Field::new(space)];
-        let reach = Reach::of(context, Some(&positions), u32::MAX, |turn, moves, forced| {
+        let reach = Distances::visiting(context, Colour::White, Some(&positions), u32::MAX, |turn, moves, forced| {
             forced.stamp(space, &mut nearness[turn.index()], !(moves as u16));
         })?;
         let mut distances = shop.samples.read(context, &nearness[Colour::Black.index()]);

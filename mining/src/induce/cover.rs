@@ -19,7 +19,7 @@ use crate::{
     lore::Goal,
     rules::{Examples, pick, separate},
     strategy::{
-        Reach, accidents,
+        Distances, accidents,
         wording::{is_accident, tests},
     },
 };
@@ -175,7 +175,7 @@ impl Cover {
                 }
                 let mut all = positions.clone();
                 all.add(&chain.positions);
-                let excess = Reach::of(context, Some(&all), u32::MAX, |_, _, _| {})?.excess(horizon);
+                let excess = Distances::to(context, Some(&all))?.excess(horizon);
                 let price = grown - size + 3 + accidents(std::slice::from_ref(&found));
                 let worth = chain.reach.excess(horizon).saturating_sub(excess) as f64 / price as f64;
                 if worth > best.as_ref().map_or(0.0, |(worth, _)| *worth) {

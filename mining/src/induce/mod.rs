@@ -22,7 +22,7 @@ use crate::{
     concept::MAX_GUARD,
     dataset::{Population, Samples},
     lore::Goal,
-    strategy::{Glossary, Policy, Ranking, Reach, Stage, Strategy, accidents},
+    strategy::{Distances, Glossary, GoalSets, Policy, Ranking, Strategy, accidents},
 };
 use budget::Budget;
 use cover::Cover;
@@ -171,7 +171,7 @@ impl Workshop<'_> {
     }
 
     /// A whole proof: the positions proved, and the longest and total length of their games.
-    fn trial(&mut self, horizon: u32, stages: &[Stage]) -> Result<(u64, (u32, u64))> {
+    fn trial(&mut self, horizon: u32, stages: &[GoalSets]) -> Result<(u64, (u32, u64))> {
         let (context, (mut proved, mut longest, mut total)) = (self.context, (0, 0, 0));
         let ranking = match Ranking::new(context, Colour::White, horizon, stages) {
             Err(crate::Error::Input(_)) => return Ok((0, (0, 0))),
@@ -219,7 +219,7 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
 
 /// The same, with guidance.
 pub fn induce_with(context: &Context, features: &[Feature], search: &Search, guidance: &Guidance) -> Result<Induction> {
-    let plain = Reach::of(context, None, u32::MAX, |_, _, _| {})?;
+    let plain = Distances::to(context, None)?;
     let (longest, won) = (plain.furthest().max(1), plain.within(u32::MAX));
     let search_only = Found {
         strategy: Strategy { horizon: longest, goals: vec![] },

@@ -15,7 +15,7 @@ use super::Workshop;
 use crate::{
     Formula, Result,
     lore::Goal,
-    strategy::{Stage, Strategy, accidents, wording::tests},
+    strategy::{GoalSets, Strategy, accidents, wording::tests},
 };
 
 /// A goal, evaluated a test at a time.
@@ -82,7 +82,7 @@ pub(super) fn polish(shop: &mut Workshop, horizon: u32, goals: &[Goal]) -> Resul
                 .fold(context.space().legal(Colour::Black).clone(), |mut all, test| (all.keep(&sets[test]), all).1)
         };
         let positions: Vec<Set> = changed.iter().map(reaching).collect();
-        let stages = changed.iter().zip(&positions).map(|(own, positions)| Stage {
+        let stages = changed.iter().zip(&positions).map(|(own, positions)| GoalSets {
             positions,
             measure: own.measure,
             holding: own.holding,

@@ -18,7 +18,7 @@ use rand::{
 };
 
 use super::{Workshop, goal};
-use crate::{Feature, Result, concept::MAX_GUARD, strategy::Stage};
+use crate::{Feature, Result, concept::MAX_GUARD, strategy::GoalSets};
 
 const REGRESSION_ROWS: usize = 4000;
 const MOST_TERMS: usize = 12;
@@ -219,7 +219,7 @@ impl Tuner {
                 }
             },
         );
-        let stage = Stage { positions: &self.guards[measure.guard], measure: Some(&sum), holding: None };
+        let stage = GoalSets { positions: &self.guards[measure.guard], measure: Some(&sum), holding: None };
         let (proved, (longest, total)) = shop.trial(horizon, &[stage])?;
         if proved == shop.won {
             let found = goal(&shop.samples.columns[measure.guard].usage, measure.text(shop).as_deref())?;

@@ -4,50 +4,52 @@ use endlore_solver::{Colour, Frontier, Movers, Retrograde, Set};
 
 use crate::{Context, Result};
 
-/// How many positions White to move can force into some goals, or to the game's end, in each number of moves.
+/// How many positions a side, to move, can force into some goals or to the game's end, in each number of moves.
 #[derive(Clone, Debug)]
-pub(crate) struct Reach {
+pub(crate) struct Distances {
     /// From one move on.
     counts: Vec<u64>,
 }
 
-impl Reach {
-    /// Works back from goals for at most `limit` moves. `forced` hears of the positions, with each
-    /// side to move, from which White needs each number of moves.
-    pub fn of(
-        context: &Context,
-        goals: Option<&Set>,
-        limit: u32,
-        forced: impl FnMut(Colour, u32, &Frontier),
-    ) -> Result<Reach> {
-        Reach::for_side(context, Colour::White, goals, limit, forced)
+impl Distances {
+    /// White's distances, however long.
+    pub fn to(context: &Context, goals: Option<&Set>) -> Result<Distances> {
+        Distances::visiting(context, Colour::White, goals, u32::MAX, |_, _, _| {})
     }
 
-    /// The same for either side.
-    pub fn for_side(
+    /// Works back from goals for at most `limit` moves. `visit` gets a side to move, a number of moves, and the
+    /// positions from which `side` needs that many.
+    pub fn visiting(
         context: &Context,
         side: Colour,
         goals: Option<&Set>,
         limit: u32,
-        mut forced: impl FnMut(Colour, u32, &Frontier),
-    ) -> Result<Reach> {
-        let (space, finishes) = (context.space(), context.finishes(side)?);
+        mut visit: impl FnMut(Colour, u32, &Frontier),
+    ) -> Result<Distances> {
+        let space = context.space();
+        let finishes = context.finishes(side)?;
         let mut reached = finishes.finished.clone();
-        goals.inspect(|goals| reached.add(goals));
+        if let Some(goals) = goals {
+            reached.add(goals);
+        }
         let mut retrograde = Retrograde::new(space, side, Movers::All, reached, finishes.losable.clone());
-        forced(!side, 0, &retrograde.lost);
+        visit(!side, 0, &retrograde.lost);
         let mut counts = Vec::new();
         for moves in 1..=limit {
-            retrograde.advance(finishes.converting.words().take_while(|_| moves == 1));
+            if moves == 1 {
+                retrograde.advance(finishes.converting.words());
+            } else {
+                retrograde.advance([]);
+            }
             if retrograde.won.is_empty() {
                 break;
             }
             counts.push(retrograde.won.count(space));
-            forced(side, moves, &retrograde.won);
+            visit(side, moves, &retrograde.won);
             retrograde.advance([]);
-            forced(!side, moves, &retrograde.lost);
+            visit(!side, moves, &retrograde.lost);
         }
-        Ok(Reach { counts })
+        Ok(Distances { counts })
     }
 
     /// The most moves that any position needs.

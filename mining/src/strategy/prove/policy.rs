@@ -10,8 +10,7 @@ use endlore_solver::{
 };
 use rayon::prelude::*;
 
-use super::Ranking;
-use crate::{Context, Result};
+use crate::{Context, Result, strategy::force::Ranking};
 
 /// The rows whose moves are kept together, for one thread to work through.
 const PART_ROWS: usize = 16;
@@ -29,6 +28,21 @@ struct Edges {
     edges: Vec<Edge>,
     /// For each edge, the lanes in which it is the move chosen.
     lanes: Vec<u64>,
+}
+
+impl Edges {
+    /// Gives each of some lanes of a cell the first of the moves that is best there.
+    #[inline(always)]
+    fn push_first<const N: usize>(&mut self, cell: usize, mut undecided: Bits<N>, tied: &[BestMove<N>], words: usize) {
+        for &BestMove { played, lanes } in tied {
+            let decided = lanes & undecided;
+            if decided.any() {
+                self.edges.push(Edge { from: cell as u32, to: played.cell as u32, symmetry: played.symmetry });
+                self.lanes.extend(&decided.0[..words]);
+                undecided -= lanes;
+            }
+        }
+    }
 }
 
 /// White's one move in each position, other than those in which he converts or can force nothing.
@@ -56,19 +70,25 @@ impl Policy {
 
     fn sorted(parts: Vec<Edges>, cells: usize, words: usize) -> Policy {
         // Each entry counts its cell's moves, then marks their end, and is walked back to their start.
-        let (mut starts, mut all) = (vec![0; cells + 1], 0);
-        parts.iter().flat_map(|part| &part.edges).for_each(|edge| starts[edge.to as usize] += 1);
-        starts.iter_mut().for_each(|start| (all, *start) = (all + *start, all + *start));
-        let mut moves = Edges {
-            edges: vec![Edge { from: 0, to: 0, symmetry: Symmetry::IDENTITY }; all],
-            lanes: vec![0; all * words],
-        };
+        let mut starts = vec![0; cells + 1];
+        for edge in parts.iter().flat_map(|part| &part.edges) {
+            starts[edge.to as usize] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let blank = Edge { from: 0, to: 0, symmetry: Symmetry::IDENTITY };
+        let mut moves = Edges { edges: vec![blank; total], lanes: vec![0; total * words] };
         for part in parts {
             for (edge, lanes) in part.edges.iter().zip(part.lanes.chunks_exact(words)) {
                 let place = &mut starts[edge.to as usize];
                 *place -= 1;
                 moves.edges[*place] = *edge;
-                moves.lanes[*place * words..].iter_mut().zip(lanes).for_each(|(own, lanes)| *own = *lanes);
+                for (word, &bits) in moves.lanes[*place * words..].iter_mut().zip(lanes) {
+                    *word = bits;
+                }
             }
         }
         Policy { moves, starts }
@@ -78,17 +98,21 @@ impl Policy {
     /// whose longest game has each length in turn. Whatever it never hears of has a defence that lasts
     /// for ever, escapes, or leaves White with no move.
     pub fn play_out(&self, context: &Context, mut proved: impl FnMut(u32, &Frontier)) -> Result<()> {
-        let (space, finishes) = (context.space(), context.finishes(Colour::White)?);
-        let mut games =
-            Retrograde::new(space, Colour::White, Movers::All, finishes.finished.clone(), finishes.losable.clone())
-                .held();
+        let space = context.space();
+        let finishes = context.finishes(Colour::White)?;
+        let finished = finishes.finished.clone();
+        let mut games = Retrograde::new(space, Colour::White, Movers::All, finished, finishes.losable.clone()).held();
         for length in 1.. {
             let lost = &games.lost;
             let follow =
                 |part: usize| with_bits!(space.board(), N => self.follow::<N>(space, part_rows(space, part), lost));
-            let reached: Vec<_> =
-                (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().with_min_len(4).map(follow).collect();
-            games.advance(reached.into_iter().flatten().chain(finishes.converting.words().take_while(|_| length == 1)));
+            let parts = (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().with_min_len(4);
+            let reached = parts.map(follow).collect::<Vec<_>>().into_iter().flatten();
+            if length == 1 {
+                games.advance(reached.chain(finishes.converting.words()));
+            } else {
+                games.advance(reached);
+            }
             if games.won.is_empty() {
                 break;
             }
@@ -100,16 +124,21 @@ impl Policy {
 
     /// The words and bits of the positions whose move leads into some rows of a frontier.
     fn follow<const N: usize>(&self, space: &Space, rows: Range<usize>, lost: &Frontier) -> Vec<(usize, u64)> {
-        let (words, cells, mut reached) = (space.board().words(), space.cells(), Vec::new());
-        for (row, bits) in rows.filter_map(|row| Some((row, lost.row(row)?))) {
-            for (cell, targets) in (0..cells)
-                .map(|cell| (row * cells + cell, Bits::<N>::load(bits, words, cell)))
-                .filter(|cell| cell.1.any())
-            {
+        let words = space.board().words();
+        let cells = space.cells();
+        let mut reached = Vec::new();
+        for row in rows {
+            let Some(bits) = lost.row(row) else { continue };
+            for cell_in_row in 0..cells {
+                let targets = Bits::<N>::load(bits, words, cell_in_row);
+                if !targets.any() {
+                    continue;
+                }
+                let cell = row * cells + cell_in_row;
                 for index in self.starts[cell]..self.starts[cell + 1] {
                     let edge = self.moves.edges[index];
                     let lanes = space.preimage(edge.symmetry, targets) & Bits::load(&self.moves.lanes, words, index);
-                    reached.extend((edge.from as usize * words..).zip(lanes.0).filter(|word| word.1 != 0));
+                    reached.extend((edge.from as usize * words..).zip(lanes.0).filter(|&(_, bits)| bits != 0));
                 }
             }
         }
@@ -121,6 +150,13 @@ fn part_rows(space: &Space, part: usize) -> Range<usize> {
     part * PART_ROWS..space.rows().min((part + 1) * PART_ROWS)
 }
 
+/// A move from a cell, with the lanes in which no move is better.
+#[derive(Clone, Copy)]
+struct BestMove<const N: usize> {
+    played: QuietMove<N>,
+    lanes: Bits<N>,
+}
+
 /// Finds the moves to the best rank, and of those the least in each position's canonical orientation.
 #[inline(always)]
 fn choose<const N: usize>(
@@ -130,11 +166,15 @@ fn choose<const N: usize>(
     best: &Field<u16>,
     choosing: &Set,
 ) -> Edges {
-    let (words, cells) = (space.board().words(), space.cells());
+    let words = space.board().words();
     let squares = space.board().squares();
-    let (mut part, mut spare, mut tied) = (Edges::default(), vec![0; squares], Vec::<(QuietMove<N>, Bits<N>)>::new());
+    let cells = space.cells();
+    let mut chosen = Edges::default();
+    let mut spare = vec![0; squares];
+    let mut tied: Vec<BestMove<N>> = Vec::new();
     for row in rows.filter(|&row| choosing.row_any(row)) {
-        let (choosing, best) = (choosing.row(row), best.row(row));
+        let choosing = choosing.row(row);
+        let best = best.row(row);
         space.for_each_cell::<N>(
             row,
             #[inline(always)]
@@ -151,38 +191,23 @@ fn choose<const N: usize>(
                     occupied,
                     #[inline(always)]
                     |played| {
-                        let equal = equal_lanes(
-                            space,
-                            played.symmetry,
-                            &ranks[played.cell * squares..][..squares],
-                            best,
-                            &mut spare,
-                        );
-                        let equal = (equal & lanes) - played.blocked;
-                        if equal.any() {
-                            tied.push((played, equal));
+                        let after = &ranks[played.cell * squares..][..squares];
+                        let equal = equal_lanes(space, played.symmetry, after, best, &mut spare);
+                        let lanes = (equal & lanes) - played.blocked;
+                        if lanes.any() {
+                            tied.push(BestMove { played, lanes });
                         }
                     },
                 );
                 for symmetry in space.stabiliser(placement[WHITE_KING]) {
-                    let (mut left, image) = (space.oriented_by(placement, symmetry, lanes), space.images(symmetry));
-                    tied.sort_unstable_by_key(|(played, _)| (image[played.from], image[played.to]));
-                    for &(played, equal) in &tied {
-                        if (equal & left).any() {
-                            part.edges.push(Edge {
-                                from: (row * cells + cell) as u32,
-                                to: played.cell as u32,
-                                symmetry: played.symmetry,
-                            });
-                            part.lanes.extend(&(equal & left).0[..words]);
-                            left -= equal;
-                        }
-                    }
+                    let image = space.images(symmetry);
+                    tied.sort_unstable_by_key(|best| (image[best.played.from], image[best.played.to]));
+                    chosen.push_first(row * cells + cell, space.oriented_by(placement, symmetry, lanes), &tied, words);
                 }
             },
         );
     }
-    part
+    chosen
 }
 
 /// The lanes in which a cell, seen through a symmetry, equals another.
@@ -191,21 +216,25 @@ fn equal_lanes<const N: usize>(
     space: &Space,
     symmetry: Symmetry,
     source: &[u16],
-    other: &[u16],
+    target: &[u16],
     spare: &mut [u16],
 ) -> Bits<N> {
     let mut equal = Bits::EMPTY;
-    if let (Symmetry::IDENTITY, Ok(source), Ok(other)) =
-        (symmetry, <&[u16; 64]>::try_from(source), <&[u16; 64]>::try_from(other))
+    if let (Symmetry::IDENTITY, Ok(source), Ok(target)) =
+        (symmetry, <&[u16; 64]>::try_from(source), <&[u16; 64]>::try_from(target))
     {
         let mut differences = [0; 64];
-        (0..64).for_each(|lane| differences[lane] = source[lane] ^ other[lane]);
+        for lane in 0..64 {
+            differences[lane] = source[lane] ^ target[lane];
+        }
         pack(64, &differences, &mut equal.0, |difference| difference == 0);
         return equal;
     }
     spare.fill(0);
     u16::join_image(space, symmetry, source, spare);
-    spare.iter_mut().zip(other).for_each(|(spare, other)| *spare ^= other);
+    for (lane, target) in spare.iter_mut().zip(target) {
+        *lane ^= target;
+    }
     pack(spare.len(), spare, &mut equal.0[..spare.len().div_ceil(64)], |difference| difference == 0);
     equal
 }

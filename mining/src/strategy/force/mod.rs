@@ -1,0 +1,14 @@
+//! What a side can force, and how soon, worked out for all positions at once.
+
+mod distances;
+mod evaluated;
+mod forcing;
+mod ranking;
+mod tree;
+
+pub(crate) use distances::Distances;
+pub(super) use evaluated::holding_positions;
+pub(crate) use evaluated::{EvaluatedGoal, GoalSets};
+pub(super) use forcing::Forcing;
+pub(crate) use ranking::Ranking;
+pub use tree::Tree;

@@ -1,0 +1,104 @@
+//! An agent's move on a board as it stands, in any orientation and with either colour.
+
+use endlore_solver::{Move, Node, Position, Symmetry};
+
+use super::agent::Agent;
+use crate::{
+    Error, Result,
+    strategy::{
+        force::Tree,
+        kinds::{Rating, Rule},
+    },
+};
+
+/// A move, and why.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The move.
+    pub played: Move,
+    /// The statement that chose it.
+    pub rule: String,
+    /// The moves that it looks ahead, this one included.
+    pub moves: u32,
+    /// Why, as a sentence that starts with a verb.
+    pub why: String,
+}
+
+/// A position as the strategy sees it, and the way back to the position as it was given.
+struct Located {
+    /// The position, with its colours reversed if need be.
+    recoloured: Position,
+    /// That position in its canonical orientation.
+    node: Node,
+    /// Takes the node's moves to those of the recoloured position.
+    to_orientation: Symmetry,
+    /// Takes those to the moves of the position given.
+    to_colours: Symmetry,
+}
+
+impl Agent<'_> {
+    /// Whether a position is of its ending with its side to move, or is so with the colours reversed.
+    pub fn plays(&self, position: &Position) -> bool {
+        self.try_locate(position).is_some()
+    }
+
+    /// Its move in a position that it [plays](Agent::plays), if it has one.
+    pub fn decide(&self, position: &Position) -> Result<Option<Decision>> {
+        let located = self.locate(position)?;
+        let Some(pick) = self.pick(&[located.node])?[0] else { return Ok(None) };
+        let board = position.board();
+        let played = pick.ply.played.image(board, located.to_orientation).image(board, located.to_colours);
+        let rule = self.rule(pick.rule());
+        let why = reason(&rule, pick.rating);
+        Ok(Some(Decision { played, rule: rule.name, moves: pick.rating.moves.into(), why }))
+    }
+
+    /// The tree by which its move forces its aim, cut after `depth` of its own moves, with the number of distinct
+    /// positions in the whole tree. There is none if it has no move, or its move forces nothing.
+    pub fn tree(&self, position: &Position, depth: u32) -> Result<Option<(Tree, usize)>> {
+        let located = self.locate(position)?;
+        let Some(pick) = self.pick(&[located.node])?[0] else { return Ok(None) };
+        let Some(forcing) = self.tiers.list[pick.tier].target(located.node, pick.rating)? else { return Ok(None) };
+        let board = position.board();
+        let played = pick.ply.played.image(board, located.to_orientation);
+        let tree = forcing.tree(self.context, &located.recoloured, played, depth, &self.conversions);
+        let size = forcing.tree_size(self.context, pick.ply, &self.conversions);
+        Ok(Some((tree.image(board, located.to_colours), size)))
+    }
+
+    fn try_locate(&self, position: &Position) -> Option<Located> {
+        let reversed = position.turn() != self.plan.side;
+        let recoloured = if reversed { position.swapped() } else { position.clone() };
+        Some(Located {
+            node: self.context.web().node(&recoloured)?,
+            to_orientation: recoloured.orientation(self.context.space().group()).inverse(),
+            to_colours: if reversed { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY },
+            recoloured,
+        })
+    }
+
+    fn locate(&self, position: &Position) -> Result<Located> {
+        let ending = self.context.ending();
+        let side = self.plan.side;
+        self.try_locate(position).ok_or_else(|| {
+            Error::Input(format!(
+                "the strategy plays {ending} with {side} to move, and this is not such a position: {position}"
+            ))
+        })
+    }
+}
+
+fn reason(rule: &Rule, rating: Rating) -> String {
+    let aim = match rating.measure {
+        Some(measure) => format!("{} with its measure at {measure}", rule.name),
+        None => rule.name.clone(),
+    };
+    if !rule.is_aim {
+        format!("follows {aim}")
+    } else if rating.moves == 1 {
+        format!("reaches {aim}")
+    } else {
+        format!("forces {aim} within {} moves", rating.moves)
+    }
+}

@@ -1,0 +1,11 @@
+//! Playing a strategy: its move in a position, and why.
+
+mod agent;
+mod decision;
+mod pick;
+mod player;
+
+pub use agent::Agent;
+pub use decision::Decision;
+pub(super) use pick::{Pick, RuleId};
+pub use player::{Aim, Choice, Player};

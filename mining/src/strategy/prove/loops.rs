@@ -1,0 +1,93 @@
+//! Finds a short game that the defence can make go round for ever.
+
+use endlore_solver::{Colour, Node, Set};
+use rayon::prelude::*;
+
+use super::{counterexample::Counterexample, move_graph::MoveGraph};
+use crate::{
+    Context, Result,
+    strategy::{play::Agent, wide_field::WideField},
+};
+
+/// The longest loop that is looked for, in White's moves.
+const LONGEST_LOOP: usize = 8;
+/// The most replies that the search for short loops looks at for each length.
+const LOOP_BUDGET: usize = 40_000_000;
+/// About how many replies to a move stay among the failing positions.
+const BRANCHING: usize = 4;
+/// The loops of each length that are played out on the board, where a mirror image is not yet a repetition.
+const LOOPS_PLAYED: usize = 40;
+
+impl Agent<'_> {
+    /// Looks for loops of one length after another, among classes, and plays some of each out.
+    pub(super) fn shortest_loop(&self, graph: &MoveGraph, failing: &Set, starts: &Set) -> Result<Counterexample> {
+        let games = FailingGames::new(self.context, graph, failing);
+        let squares = self.context.space().board().squares();
+        let starts: Vec<usize> = starts.members().map(|(cell, lane)| cell * squares + lane).collect();
+        let play = |start: usize| self.refute(failing, self.context.web().position(games.node(start, Colour::White))?);
+        let mut shortest = play(starts[0])?;
+        for length in 1..=LONGEST_LOOP {
+            // No position comes again in fewer than two moves by each side.
+            if shortest.line.len() <= 2 * length.max(2) {
+                break;
+            }
+            let stride = (starts.len() * BRANCHING.pow(length as u32)).div_ceil(LOOP_BUDGET);
+            let sample = starts.par_iter().step_by(stride).copied();
+            let looping: Vec<usize> = sample.filter(|&start| games.comes_back(start, length)).collect();
+            for &start in looping.iter().step_by(looping.len() / LOOPS_PLAYED + 1) {
+                let example = play(start)?;
+                if example.line.len() < shortest.line.len() {
+                    shortest = example;
+                }
+            }
+        }
+        Ok(shortest)
+    }
+}
+
+/// White's moves and Black's replies among the positions that are not proved. Positions are indices into a field.
+struct FailingGames<'a> {
+    context: &'a Context<'a>,
+    failing: &'a Set,
+    /// The position after White's move, or 0 if that ends the game.
+    successors: WideField,
+}
+
+impl<'a> FailingGames<'a> {
+    fn new(context: &'a Context<'a>, graph: &MoveGraph, failing: &'a Set) -> Self {
+        let moves = graph.edges().filter(|edge| edge.goes_on()).map(|edge| (edge.from as usize, edge.to));
+        FailingGames { context, failing, successors: WideField::of_classes(context.space(), moves) }
+    }
+
+    fn node(&self, index: usize, turn: Colour) -> Node {
+        let squares = self.context.space().board().squares();
+        Node { ending: 0, cell: index / squares, lane: index % squares, turn }
+    }
+
+    fn after_move(&self, index: usize) -> Option<usize> {
+        let after = self.successors.get(index);
+        (after != 0).then_some(after as usize)
+    }
+
+    /// Whether Black can bring the class after White's first move about again, exactly so many moves later.
+    fn comes_back(&self, start: usize, moves: usize) -> bool {
+        let Some(first) = self.after_move(start) else { return false };
+        let web = self.context.web();
+        let mut layer = vec![first];
+        let mut replies = Vec::new();
+        for _ in 0..moves {
+            replies.clear();
+            for index in layer.drain(..) {
+                web.plies(self.node(index, Colour::Black), &mut replies);
+            }
+            for reply in &replies {
+                if !reply.played.converts() && self.failing.has(reply.next.cell, reply.next.lane) {
+                    layer.extend(self.after_move(web.index(reply.next)));
+                }
+            }
+            layer.sort_unstable();
+            layer.dedup();
+        }
+        layer.contains(&first)
+    }
+}

@@ -1,0 +1,20 @@
+//! Proving a strategy: all its games against all defences, how long they last, and why any of them fail.
+
+mod counterexample;
+mod duties;
+mod faults;
+mod lengths;
+mod loops;
+mod move_graph;
+mod policy;
+mod proof;
+mod prover;
+mod style;
+mod subgoals;
+
+pub use counterexample::{Counterexample, Fault};
+pub use faults::Blame;
+pub(crate) use policy::Policy;
+pub use proof::Proof;
+pub use style::Style;
+pub use subgoals::Subgoal;

@@ -1,0 +1,35 @@
+//! The strategies that come with the program.
+
+use super::plan::Plan;
+use crate::rules;
+
+/// The induced strategies that come with the program, by name.
+pub const SHIPPED: &[(&str, &str)] = shipped!["strategies":
+    "krk-induced", "kqk-induced", "kpk-induced", "kbbk-induced", "kbnk-induced",
+    "kqkr-induced", "krkb-induced", "krkn-induced", "kbbkn-induced"
+];
+
+/// The methods from the literature that come with the program, by name.
+pub const METHODS: &[(&str, &str)] = shipped!["strategies":
+    "krk-torres", "krk-bratko", "krk-huberman", "krk-capablanca", "kqk-staged", "kbbk-staged",
+    "kbnk-staged", "knnnk-staged", "kpk-promotion", "kbbkn-roycroft", "kpk-defence"
+];
+
+impl Plan {
+    /// The text of a strategy that comes with the program. Besides the files, these play any ending: `shortest`,
+    /// `shortest-dtm` and the like; `fallible-90`, right in so many positions of a hundred; and `search-3`, in plies.
+    pub fn shipped(name: &str) -> Option<String> {
+        let is_number = |text: &str| text.parse::<u32>().is_ok();
+        match name.split_once('-').unwrap_or((name, "dtc")) {
+            ("shortest", metric @ ("dtc" | "dtm" | "dtz")) => Some(format!("oracle {metric}")),
+            ("fallible", skill) if is_number(skill) => Some(format!("oracle dtc skill {skill}")),
+            ("search", plies) if is_number(plies) => Some(format!("search {plies}")),
+            _ => shipped_file(name).map(str::to_owned),
+        }
+    }
+}
+
+fn shipped_file(name: &str) -> Option<&'static str> {
+    let mut files = SHIPPED.iter().chain(METHODS).chain(rules::SHIPPED);
+    files.find(|(file, _)| *file == name).map(|&(_, text)| text)
+}
