@@ -2,14 +2,21 @@
 
 pub mod cache;
 pub mod census;
+pub mod comparison;
 pub mod evidence;
 pub mod exported;
+pub mod findings;
+pub mod frontier;
 pub mod glossary;
 pub mod judge;
 pub mod learning;
+pub mod lesson;
 pub mod matches;
+pub mod proof;
+pub mod replay;
 pub mod solved;
 pub mod strategies;
+pub mod subgoals;
 pub mod survey;
 pub mod verification;
 

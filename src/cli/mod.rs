@@ -1,24 +1,17 @@
 //! The command line: reads a request from the arguments, has the [`Workbench`](crate::commands::Workbench) answer it,
 //! and prints the responses.
 
-mod advise;
 mod annotate;
 mod batch;
 mod chart;
-mod compare;
 mod completions;
 mod concepts;
-mod induce;
-mod lesson;
-mod mine;
 mod options;
 mod output;
 mod play;
 mod probe;
-mod prove;
 mod strategy;
 mod study;
-mod subgoals;
 mod uci;
 
 use std::{ffi::OsString, io::ErrorKind};
@@ -83,22 +76,7 @@ macro_rules! commands {
     };
 }
 
-commands!(
-    mine::Mine,
-    probe::Probe,
-    induce::Induce,
-    prove::Prove,
-    advise::Advise,
-    compare::Compare,
-    subgoals::Subgoals,
-    lesson::Lesson,
-    annotate::Annotate,
-    study::Study,
-    chart::Chart,
-    play::Play,
-    uci::Uci,
-    completions::Completions,
-);
+commands!(probe::Probe, annotate::Annotate, study::Study, chart::Chart, play::Play, uci::Uci, completions::Completions,);
 
 /// Runs a command line, whose first argument is the program's name, and returns its exit code. It takes over the
 /// process's handling of interrupts.

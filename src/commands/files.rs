@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    solver::{self, AtomicFile},
+};
 
 /// The paths that a request reads and writes.
 #[derive(Clone, Debug, Default)]
@@ -44,4 +47,11 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// Writes a whole file, or nothing.
+pub(super) fn save(path: &Path, text: &str) -> solver::Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.append(text.as_bytes())?;
+    file.commit()
 }

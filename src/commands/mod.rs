@@ -14,21 +14,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod advise;
 mod call;
 pub mod check;
 mod command;
+pub mod compare;
 pub mod export;
 pub mod features;
 mod files;
 pub mod find;
+pub mod induce;
 mod job;
 pub mod learn;
+pub mod lesson;
+pub mod mine;
 pub mod options;
 mod players;
+pub mod prove;
 pub mod query;
 mod settings;
 pub mod solve;
 pub mod stats;
+pub mod subgoals;
 pub mod survey;
 pub mod tables;
 pub mod test;
@@ -47,6 +54,7 @@ pub use workbench::Workbench;
 macro_rules! with_commands {
     ($receiver:ident) => {
         $receiver! {
+            "mine" => Mine($crate::commands::mine::Mine),
             "solve" => Solve($crate::commands::solve::Solve),
             "verify" => Verify($crate::commands::verify::Verify),
             "stats" => Stats($crate::commands::stats::Stats),
@@ -59,6 +67,12 @@ macro_rules! with_commands {
             "query" => Query($crate::commands::query::Query),
             "learn" => Learn($crate::commands::learn::Learn),
             "check" => Check($crate::commands::check::Check),
+            "induce" => Induce($crate::commands::induce::Induce),
+            "prove" => Prove($crate::commands::prove::Prove),
+            "advise" => Advise($crate::commands::advise::Advise),
+            "compare" => Compare($crate::commands::compare::Compare),
+            "subgoals" => Subgoals($crate::commands::subgoals::Subgoals),
+            "lesson" => Lesson($crate::commands::lesson::Lesson),
         }
     };
 }

@@ -1,6 +1,12 @@
 //! The paths and signatures of earlier releases, kept for the programs that use them. Nothing in this crate does.
 
+pub mod compare;
+pub mod figures;
 pub mod learning;
+pub mod lesson;
+pub mod mine;
+pub mod report;
+pub mod strategies;
 pub mod survey;
 
 pub use crate::{

@@ -1,9 +1,17 @@
 //! Words, diagrams, plots and pages, made from the values of [`analysis`](crate::analysis).
 
+pub mod advice;
+pub mod comparison;
 pub mod concepts;
 pub mod diagram;
+pub mod findings;
 pub mod learning;
+pub mod lesson;
+pub mod pages;
 pub(crate) mod plot;
+pub mod proof;
+pub mod subgoals;
 pub mod survey;
 pub mod tables;
+mod templates;
 pub mod words;

@@ -1,0 +1,20 @@
+//! What there is to remember, against what there is to calculate.
+
+use serde::Serialize;
+
+use crate::mining::induce::Induction;
+
+/// The smallest proved strategy that a search found for a horizon.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FrontierPoint {
+    /// The moves that it looks ahead.
+    pub horizon: u32,
+    /// Its size.
+    pub size: usize,
+}
+
+/// The strategies that no other betters in both horizon and size, by descending horizon.
+pub fn frontier(induction: &Induction) -> Vec<FrontierPoint> {
+    induction.frontier.iter().map(|found| FrontierPoint { horizon: found.strategy.horizon, size: found.size }).collect()
+}

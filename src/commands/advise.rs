@@ -1,0 +1,97 @@
+//! `advise`
+
+use std::time::Duration;
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Command, Files, Job, Respond, Response,
+    options::{ForEnding, Item, Positions, StrategyChoice, within},
+};
+use crate::{
+    Error, Result,
+    games::engine::Engine,
+    mining::strategy::Agent,
+    render::advice::{self, Advice, ForcingTree},
+    solver::{Colour, Position},
+};
+
+/// How long an engine thinks about each position.
+const ENGINE_TIME: Duration = Duration::from_millis(200);
+/// The most moves of a tree that are shown.
+const DEEPEST_TREE: u32 = 6;
+
+/// Give a strategy's move in a position, and why
+#[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
+#[command(after_help = "Examples:\n  endlore advise krk-capablanca '7k/8/8/8/8/8/8/R6K w'\n  \
+                        endlore advise krk-huberman '8/8/8/3k4/8/8/8/KR6 w' --tree")]
+#[serde(default)]
+pub struct Advise {
+    /// The strategy or engine to ask.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub choice: StrategyChoice,
+    /// What to ask it about.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub positions: Positions,
+    /// Print the tree by which the move forces its aim, to so many moves
+    #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "4")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(DEEPEST_TREE)))]
+    pub tree: Option<u32>,
+}
+
+impl Command for Advise {
+    type Response = Item<Advice>;
+
+    fn files(&self) -> Files {
+        self.choice.files().reading(&self.positions.file)
+    }
+
+    fn run(&self, job: &Job, respond: Respond<Item<Advice>>) -> Result<()> {
+        within("tree", self.tree, 1..=DEEPEST_TREE)?;
+        if let Some(command) = self.choice.strategy.engine() {
+            let mut engine = Engine::start(command, ENGINE_TIME)?;
+            return self.positions.answer(job, job.variant(), |position| ask_engine(&mut engine, position), respond);
+        }
+        let implied = self.implied_ending(job);
+        let ending = match (&self.choice.ending, &implied) {
+            (Some(given), _) => ForEnding::Exactly(given),
+            (None, Some(implied)) => ForEnding::Otherwise(implied),
+            (None, None) => ForEnding::Own,
+        };
+        let player = self.choice.strategy.player(job, &self.choice.concepts, ending)?;
+        self.positions.answer(job, player.ending().variant(), |position| self.ask(player.agent(), position), respond)
+    }
+}
+
+impl Advise {
+    /// The ending of a single position, with the side to move as White.
+    fn implied_ending(&self, job: &Job) -> Option<String> {
+        let position = self.positions.single(job.variant())?.ok()?;
+        let as_white = if position.turn() == Colour::White { position } else { position.swapped() };
+        Some(as_white.ending().ok()?.to_string())
+    }
+
+    fn ask(&self, agent: &Agent, position: &Position) -> Result<Advice> {
+        let mut advice = Advice::of_strategy(position, agent.decide(position)?.as_ref());
+        if let Some(depth) = self.tree
+            && let Some((tree, size)) = agent.tree(position, depth)?
+        {
+            advice.tree = Some(ForcingTree { text: advice::tree_text(position, &tree), size });
+        }
+        Ok(advice)
+    }
+}
+
+fn ask_engine(engine: &mut Engine, position: &Position) -> Result<Advice> {
+    let played = engine.choose(position, &[]).map_err(|lapse| Error::Input(format!("the engine {lapse}")))?;
+    Ok(Advice::of_engine(position, played))
+}
+
+impl Response for Advice {
+    fn text(&self) -> String {
+        advice::text(self)
+    }
+}

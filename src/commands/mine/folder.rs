@@ -1,0 +1,166 @@
+//! Mines an ending into a folder. The files appear together at the end, or not at all.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use serde::Serialize;
+
+use super::summary::{DatasetSummary, Summary};
+use crate::{
+    Error, Result,
+    analysis::findings::Findings,
+    mining::{
+        Context, Feature,
+        dataset::{Export, Population},
+        induce::Search,
+        rules::{self, RuleSet},
+    },
+    render,
+    solver::{self, AtomicFile},
+};
+
+const REPORT: &str = "report.html";
+pub(super) const DATASET: &str = "positions.parquet";
+const RULES: &str = "rules.lore";
+const STRATEGY: &str = "strategy.lore";
+const SUMMARY: &str = "summary.json";
+
+/// The files that `mine` writes.
+pub const FILES: [&str; 5] = [REPORT, DATASET, RULES, STRATEGY, SUMMARY];
+
+/// An ending that has been mined. Its markup is the report.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Mined {
+    /// What `summary.json` holds.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// All that was found.
+    #[serde(skip)]
+    pub findings: Findings,
+    /// What `report.html` holds.
+    #[serde(skip)]
+    pub report: String,
+    /// The files, in the order of [`FILES`].
+    #[serde(skip)]
+    pub files: Vec<WrittenFile>,
+}
+
+/// A file that is complete.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WrittenFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its size.
+    pub bytes: u64,
+}
+
+impl Mined {
+    /// Exports an ending, learns its rules, induces and proves a strategy for White, and writes it all into a folder.
+    pub fn new(context: &Context, features: &[Feature], search: &Search, folder: &Path) -> Result<Mined> {
+        let export = Export::new(context, features, false)?;
+        context.require_bytes("mining", 8.0 + 0.6 * features.len() as f64)?;
+        let _made = MadeFolders::for_path(folder)?;
+        let start = Instant::now();
+        let mut drafts = Drafts::create(folder)?;
+
+        let dataset = write_dataset(context, &export, &mut drafts.dataset)?;
+        let findings = Findings::new(context, features, search)?;
+        let report = render::pages::report::page(context, &findings, dataset.rows)?;
+        drafts.report.append(report.as_bytes())?;
+        drafts.rules.append(rules_file(context, &findings)?.as_bytes())?;
+        drafts.strategy.append(strategy_file(context, &findings, search).as_bytes())?;
+        let summary = Summary::new(context, &findings, dataset, search, start.elapsed());
+        let json = serde_json::to_string_pretty(&summary).map_err(std::io::Error::from)?;
+        drafts.summary.append((json + "\n").as_bytes())?;
+
+        drafts.commit()?;
+        Ok(Mined { summary, findings, report, files: written_files(folder)? })
+    }
+}
+
+fn write_dataset(context: &Context, export: &Export, file: &mut AtomicFile) -> Result<DatasetSummary> {
+    let everything = Population::new(context, None, None)?;
+    export.write(&everything, file)?;
+    Ok(DatasetSummary { rows: everything.classes(), columns: export.columns().map(String::from).collect() })
+}
+
+fn rules_file(context: &Context, findings: &Findings) -> Result<String> {
+    let sets: Vec<RuleSet> = findings.trees.iter().map(|tree| tree.set.clone()).collect();
+    let depths = render::words::scoring(context.scoring());
+    let remark = format!("Decision trees learned from every symmetry class. Depths are {depths}.");
+    Ok(rules::write(Some(context.scope()), &sets, &remark)?)
+}
+
+fn strategy_file(context: &Context, findings: &Findings, search: &Search) -> String {
+    let options = if findings.invented { " --invent" } else { "" };
+    let remarks = render::proof::remarks(&findings.proof, search, findings.induction.steps, options);
+    findings.induction.best().strategy.write(context.scope(), &remarks)
+}
+
+fn written_files(folder: &Path) -> Result<Vec<WrittenFile>> {
+    let mut files = Vec::new();
+    for path in FILES.map(|name| folder.join(name)) {
+        let bytes = path.metadata().map_err(solver::Error::at(&path))?.len();
+        files.push(WrittenFile { path, bytes });
+    }
+    Ok(files)
+}
+
+/// The files while they are being written. They are opened first, so that a bad folder shows before any long work.
+struct Drafts {
+    report: AtomicFile,
+    dataset: AtomicFile,
+    rules: AtomicFile,
+    strategy: AtomicFile,
+    summary: AtomicFile,
+}
+
+impl Drafts {
+    fn create(folder: &Path) -> Result<Drafts> {
+        let create = |name| AtomicFile::create(&folder.join(name));
+        Ok(Drafts {
+            report: create(REPORT)?,
+            dataset: create(DATASET)?,
+            rules: create(RULES)?,
+            strategy: create(STRATEGY)?,
+            summary: create(SUMMARY)?,
+        })
+    }
+
+    /// The summary comes last, so a folder that has it has the rest.
+    fn commit(self) -> Result<()> {
+        for draft in [self.dataset, self.rules, self.strategy, self.report, self.summary] {
+            draft.commit()?;
+        }
+        Ok(())
+    }
+}
+
+/// The folders that had to be made, innermost first. If the work fails or is cancelled, they are removed again.
+struct MadeFolders<'a>(Vec<&'a Path>);
+
+impl MadeFolders<'_> {
+    fn for_path(folder: &Path) -> Result<MadeFolders<'_>> {
+        let name = folder.display();
+        if folder.as_os_str().is_empty() || folder.is_file() {
+            return Err(Error::Input(format!("`{name}` is not a folder; -o takes the folder to write into")));
+        }
+        let made = MadeFolders(folder.ancestors().take_while(|folder| !folder.exists()).collect());
+        fs::create_dir_all(folder).map_err(|cause| Error::Input(format!("cannot make the folder {name}: {cause}")))?;
+        Ok(made)
+    }
+}
+
+impl Drop for MadeFolders<'_> {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            // Only an empty folder can go, so one that holds the finished files stays.
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What `mine` says in a terminal.
+
+use super::{
+    proof,
+    words::{counted, grouped, percent, question},
+};
+use crate::{
+    analysis::findings::Findings,
+    mining::rules::RuleSet,
+    solver::{Colour, Metric},
+};
+
+/// How much White wins, the rules, the strategy and its proof.
+pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
+    let white = findings.stats.side(Colour::White);
+    let mut text = format!("{ending}: White to move wins {} of {} positions", grouped(white.win), grouped(white.legal));
+    if let Some(depth) = white.longest_win {
+        text += &format!(", the longest in {} ({metric})", counted(depth, "move"));
+    }
+    text += ".\n\n";
+    text.extend(findings.trees.iter().map(|tree| rules(&tree.set)));
+    if findings.proof.won > 0 {
+        text += if findings.proof.search_only { "\nStrategy: no subgoal helped\n" } else { "\nStrategy\n" };
+        for line in findings.induction.best().strategy.statements().lines() {
+            text += &format!("    {line}\n");
+        }
+    }
+    text + "\n" + &proof::text(&findings.proof)
+}
+
+fn rules(set: &RuleSet) -> String {
+    let right = percent(set.rows - set.errors, set.rows);
+    let mut text = format!("{}: right on {right} of {}\n", question(set), counted(set.rows, "class"));
+    for rule in &set.rules {
+        text += &match &rule.condition {
+            Some(condition) => format!("    {} when {condition}\n", rule.verdict),
+            None if set.rules.len() > 1 => format!("    {} otherwise\n", rule.verdict),
+            None => format!("    {} with no condition\n", rule.verdict),
+        };
+    }
+    text
+}

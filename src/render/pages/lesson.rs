@@ -1,0 +1,35 @@
+//! A strategy's lesson as a page of its own.
+
+use serde::Serialize;
+
+use super::parts::ChapterView;
+use crate::{
+    Result,
+    analysis::replay::Replay,
+    mining::strategy::Proof,
+    render::{lesson::WordedChapter, proof, templates},
+    solver::Ending,
+};
+
+#[derive(Serialize)]
+struct LessonView {
+    version: &'static str,
+    ending: String,
+    horizon: u32,
+    verdict: String,
+    cost: String,
+    chapters: Vec<ChapterView>,
+}
+
+/// `games` has each chapter's model game.
+pub fn page(ending: &Ending, proof: &Proof, chapters: &[WordedChapter], games: &[Replay]) -> Result<String> {
+    let view = LessonView {
+        version: env!("CARGO_PKG_VERSION"),
+        ending: ending.to_string(),
+        horizon: proof.horizon,
+        verdict: proof::verdict(proof),
+        cost: proof::cost(proof),
+        chapters: chapters.iter().zip(games).map(|(chapter, game)| ChapterView::new(chapter, game)).collect(),
+    };
+    templates::render("lesson.html", &view)
+}

@@ -1,0 +1,50 @@
+//! The templates that hold all markup. Whatever they are given is escaped, unless they mark it `safe`.
+
+use std::sync::LazyLock;
+
+use minijinja::{AutoEscape, Environment, Output, State, UndefinedBehavior, Value, escape_formatter};
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+macro_rules! sources {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
+}
+
+/// HTML's escaping would do for SVG, but it leaves control characters in, and XML allows none.
+const XML: AutoEscape = AutoEscape::Custom("xml");
+
+static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    templates.set_auto_escape_callback(|name| if name.ends_with(".svg") { XML } else { AutoEscape::Html });
+    templates.set_formatter(write_escaped);
+    let sources =
+        sources!["board.svg", "panels.svg", "report.html", "lesson.html", "parts.html", "style.css", "games.js"];
+    // Each is compiled when it is first used.
+    templates
+        .set_loader(move |name| Ok(sources.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into())));
+    templates
+});
+
+fn write_escaped(output: &mut Output, state: &State, value: &Value) -> std::result::Result<(), minijinja::Error> {
+    if state.auto_escape() != XML {
+        return escape_formatter(output, state, value);
+    }
+    let text = value.to_string();
+    Ok(output.write_str(&if value.is_safe() { text } else { xml_escaped(&text) })?)
+}
+
+fn xml_escaped(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace(char::is_control, " ")
+}
+
+/// Fills in a file of the `templates` folder.
+pub(crate) fn render(name: &str, view: &impl Serialize) -> Result<String> {
+    let rendered = TEMPLATES.get_template(name).and_then(|template| template.render(view));
+    rendered.map_err(|cause| Error::Drawing(cause.to_string()))
+}
