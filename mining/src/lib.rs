@@ -27,6 +27,7 @@ macro_rules! shipped {
 pub mod concept;
 pub mod dataset;
 mod error;
+mod example;
 pub mod induce;
 pub mod lore;
 pub mod moves;

@@ -2,10 +2,18 @@
 
 use endlore_solver::Colour;
 
-use super::Program;
+use super::compile::{MAX_GUARD, Program};
 use crate::{Formula, Result, Scope};
 
 /// A formula with a name and a meaning.
+///
+/// ```
+/// use endlore_mining::Feature;
+///
+/// let feature = Feature::expression("example", "edge(K) - edge(k)")?;
+/// assert_eq!(feature.usage.text(), "(edge(K) - edge(k))");
+/// # Ok::<(), endlore_mining::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Feature {
     /// Its column's name.
@@ -29,13 +37,26 @@ impl Feature {
         list.split(separates).map(str::trim).filter(|item| !item.is_empty())
     }
 
+    /// `safe(n)` for each n that is oracle-free, from 1 up.
+    pub(crate) fn guards() -> Vec<Feature> {
+        let guard = |moves: u32| {
+            let usage = Formula::call("safe", [Formula::number(moves.into())]).with_origin("a guard");
+            let within = if moves == 1 { "at once".into() } else { format!("within {moves} moves") };
+            Feature { meaning: format!("Black cannot force a draw or a win {within}"), ..Feature::of(usage) }
+        };
+        (1..=MAX_GUARD).map(guard).collect()
+    }
+
     /// A feature that is only an expression, and is named by its text.
     pub fn expression(origin: &str, text: &str) -> Result<Feature> {
-        let formula = Formula::parse(origin, text)?;
+        Ok(Feature::of(Formula::parse(origin, text)?))
+    }
+
+    /// The same, from a formula.
+    pub(crate) fn of(formula: Formula) -> Feature {
         let name = formula.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        let atomic = matches!(formula.expr.form, crate::lore::Form::Use(..));
-        let usage = if atomic { formula } else { Formula::parse(origin, &format!("({})", formula.text()))? };
-        Ok(Feature { meaning: name.clone(), definition: name.clone(), name, usage })
+        let usage = if formula.as_use().is_some() { formula } else { formula.bracketed() };
+        Feature { meaning: name.clone(), definition: name.clone(), name, usage }
     }
 }
 
@@ -73,19 +94,33 @@ impl Scope {
 
     /// Those of some features that are oracle-free.
     pub fn oracle_free(&self, features: &[Feature]) -> Result<Vec<Feature>> {
-        let keep =
-            |feature: &Feature| self.is_oracle_free(feature).map(|free| free.then(|| feature.clone())).transpose();
-        features.iter().filter_map(keep).collect()
+        let mut kept = Vec::new();
+        for feature in features {
+            if self.is_oracle_free(feature)? {
+                kept.push(feature.clone());
+            }
+        }
+        Ok(kept)
     }
 
     /// The definitions that take no arguments and are not default features, but have a meaning. A set of squares is
     /// left out, since it makes no column.
     pub fn concepts(&self) -> Result<Vec<Feature>> {
-        let named =
-            self.visible().filter(|(_, own)| !own.is_feature && own.parameters.is_empty() && own.meaning.is_some());
-        let compiles = |text: &str| Feature::expression("a concept", text).and_then(|own| self.is_oracle_free(&own));
-        let is_set = |name: &str| compiles(name).is_err() && compiles(&format!("count({name})")).is_ok();
-        named.filter(|(_, own)| !is_set(&own.name)).map(|(_, own)| self.feature("a concept", &own.name)).collect()
+        let mut concepts = Vec::new();
+        for (_, definition) in self.visible() {
+            let is_concept = !definition.is_feature && definition.parameters.is_empty() && definition.meaning.is_some();
+            if is_concept && !self.is_set_of_squares(&definition.name) {
+                concepts.push(self.feature("a concept", &definition.name)?);
+            }
+        }
+        Ok(concepts)
+    }
+
+    /// Whether a name has no value of its own, but can be counted.
+    fn is_set_of_squares(&self, name: &str) -> bool {
+        let compiles = |formula: &Formula| Program::compile_for_moves(self, Colour::White, [(formula, None)]).is_ok();
+        let usage = Formula::name(name);
+        !compiles(&usage) && compiles(&Formula::call("count", [usage]))
     }
 
     /// The features in a list, as [`Feature::split`] cuts it.

@@ -4,25 +4,27 @@
 //! are shared and every number's range is known. The graph is evaluated a row of the space at a time.
 //! Each node holds only as many values as it varies over, and is recomputed only when a man that it
 //! depends on has moved.
+//!
+//! Each part uses only those before it:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `graph/` | the operations, and attacks, moves and distances built from them |
+//! | `compile/` | formulas into a [`Program`], and the [`BUILTINS`] |
+//! | `evaluate/` | a program's values on rows and on lists |
+//! | `context/` | an ending with its tables, which supply what a program reads |
+//! | `feature`, `invention` | named formulas that make columns |
 
-mod builtins;
 mod compile;
 mod context;
-mod example;
+mod evaluate;
 mod feature;
-mod geometry;
 mod graph;
-mod inputs;
 mod invention;
-mod listed;
-mod machine;
-mod play;
-mod program;
-mod squares;
 
-pub use builtins::{BUILTINS, Builtin};
-pub use context::{Context, MAX_GUARD, Prepared};
+pub use compile::{BUILTINS, Builtin, Kind, MAX_GUARD, Output, Program};
+#[doc(hidden)]
+pub use context::ListEvaluator as Listed;
+pub use context::{Context, ListEvaluator, Oracle, Prepared};
+pub use evaluate::Evaluator;
 pub use feature::Feature;
-pub use listed::Listed;
-pub use machine::Evaluator;
-pub use program::{Kind, Output, Program};

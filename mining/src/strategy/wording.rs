@@ -74,7 +74,7 @@ pub struct Glossary(Vec<Feature>);
 impl Glossary {
     /// Knows the features, the concepts and the inventions.
     pub fn new(scope: &Scope) -> Result<Glossary> {
-        let guards = (1..=crate::concept::MAX_GUARD).map(crate::induce::guard).collect::<Result<_>>()?;
+        let guards = Feature::guards();
         Ok(Glossary([guards, scope.features()?, scope.concepts()?, scope.inventions()?].concat()))
     }
 

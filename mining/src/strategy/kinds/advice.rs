@@ -5,20 +5,20 @@ use std::sync::Arc;
 use endlore_solver::{Field, Node, Ply, Web};
 
 use super::tier::{Candidates, Rating, Rule, Tier};
-use crate::{Result, concept::Listed, moves::Oracle, strategy::force::Forcing};
+use crate::{Result, concept::ListEvaluator, moves::Oracle, strategy::force::Forcing};
 
 pub(super) struct Advice<'a> {
     pub rule: Rule,
     /// The positions that it applies to, if not all.
-    pub when: Option<Listed<'a>>,
+    pub when: Option<ListEvaluator<'a>>,
     pub action: Action<'a>,
 }
 
 pub(super) enum Action<'a> {
     /// Plays a move for which a condition holds, with the least measure if there is one.
-    Play(Listed<'a>),
+    Play(ListEvaluator<'a>),
     /// Leaves the moves with the least measure for the next tier to choose from.
-    LessenByMove(Listed<'a>),
+    LessenByMove(ListEvaluator<'a>),
     /// The same, by a measure of the position that each leads to, in that position's own canonical orientation.
     LessenByPosition { measures: Field<u16>, web: &'a Web },
     /// Plays the quickest move to a goal.

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use endlore_solver::Colour;
 
-use super::{
-    compile::{Compiler, Term},
-    graph::{Id, Node},
+use super::{compiler::Compiler, term::Term};
+use crate::{
+    Formula, Result, Scope,
+    concept::graph::{Id, Node, closure},
 };
-use crate::{Formula, Result, Scope};
+
+/// The largest n for which `safe(n)` is oracle-free.
+pub const MAX_GUARD: u32 = 3;
 
 /// What a formula's values are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +33,30 @@ pub struct Output {
     pub low: i16,
     /// No value is greater.
     pub high: i16,
-    pub(super) node: Id,
+    pub(crate) node: Id,
 }
 
-/// Well-typed formulas, ready for an [`Evaluator`](super::Evaluator).
+/// Well-typed formulas, ready for an [`Evaluator`](crate::concept::Evaluator).
+///
+/// ```
+/// use endlore_mining::{Document, Formula, Scope, concept::{Kind, Program}};
+/// use endlore_solver::Colour;
+///
+/// let scope = Scope::new(&Document::parse("example", "ending KRvK")?.ending.unwrap())?;
+/// let formula = Formula::parse("example", "edge(k) + 1")?;
+/// let program = Program::compile(&scope, Colour::White, [(&formula, None)])?;
+/// let output = program.outputs[0];
+/// assert_eq!((output.kind, output.low, output.high), (Kind::Number, 1, 4));
+/// # Ok::<(), endlore_mining::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Program {
-    pub(super) nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     /// The nodes that the outputs need, in order.
-    pub(super) needed: Vec<Id>,
+    pub(crate) needed: Vec<Id>,
     /// Those that are needed in the position before a move.
-    pub(super) needed_before: Vec<Id>,
-    pub(super) knight_moves: Option<Arc<[i16]>>,
+    pub(crate) needed_before: Vec<Id>,
+    pub(crate) knight_moves: Option<Arc<[i16]>>,
     /// The formulas, in the order given.
     pub outputs: Vec<Output>,
     /// The side to move.
@@ -57,26 +72,14 @@ pub struct Program {
     pub about_move: bool,
 }
 
-/// Some nodes and all that they are worked out from, in order.
-pub(super) fn closure(nodes: &[Node], roots: impl IntoIterator<Item = Id>) -> Vec<Id> {
-    let mut is_needed = vec![false; nodes.len()];
-    roots.into_iter().for_each(|root| is_needed[root] = true);
-    for id in (0..nodes.len()).rev() {
-        if is_needed[id] {
-            nodes[id].op.operands().into_iter().for_each(|operand| is_needed[operand] = true);
-        }
-    }
-    (0..nodes.len()).filter(|&id| is_needed[id]).collect()
-}
-
 impl Program {
     /// Whether it reads nothing of the ending's own table, and searches no further than `safe(3)`.
     pub fn is_oracle_free(&self) -> bool {
-        !self.oracle && self.guard.is_none_or(|guard| guard <= super::MAX_GUARD)
+        !self.oracle && self.guard.is_none_or(|guard| guard <= MAX_GUARD)
     }
 
     /// The program for one of this one's conditions, with a side to move.
-    pub(super) fn part(&self, node: Id, turn: Colour) -> Program {
+    pub(crate) fn part(&self, node: Id, turn: Colour) -> Program {
         Program {
             nodes: self.nodes.clone(),
             needed: closure(&self.nodes, [node]),
@@ -114,19 +117,7 @@ impl Program {
     ) -> Result<Program> {
         let mut outputs = Vec::new();
         for (formula, wanted) in formulas {
-            let placed = compiler.formula(formula)?;
-            let (kind, node) = match (wanted, &placed.0) {
-                (Some(Kind::Condition), _) | (None, Term::Condition(_)) => {
-                    (Kind::Condition, compiler.condition(&placed)?)
-                }
-                (Some(Kind::Number), _) | (None, Term::Number(_)) => (Kind::Number, compiler.number(&placed)?),
-                _ => {
-                    let square = compiler.square(&placed);
-                    (Kind::Square, square.map_err(|_| compiler.mismatch(&placed, "a number, a condition or a square"))?)
-                }
-            };
-            let (low, high) = compiler.graph.range(node);
-            outputs.push(Output { kind, low: low as i16, high: high as i16, node });
+            outputs.push(compile_output(&mut compiler, formula, wanted)?);
         }
         let Compiler { graph, oriented, oracle, guard, about_move, .. } = compiler;
         let needed = closure(&graph.nodes, outputs.iter().map(|output| output.node));
@@ -146,4 +137,22 @@ impl Program {
             guard,
         })
     }
+}
+
+fn compile_output(compiler: &mut Compiler, formula: &Formula, wanted: Option<Kind>) -> Result<Output> {
+    let placed = compiler.formula(formula)?;
+    let kind = wanted.unwrap_or(match placed.term {
+        Term::Condition(_) => Kind::Condition,
+        Term::Number(_) => Kind::Number,
+        _ => Kind::Square,
+    });
+    let node = match kind {
+        Kind::Condition => compiler.condition(&placed)?,
+        Kind::Number => compiler.number(&placed)?,
+        Kind::Square => {
+            compiler.square(&placed).map_err(|_| compiler.mismatch(&placed, "a number, a condition or a square"))?
+        }
+    };
+    let (low, high) = compiler.graph.range(node);
+    Ok(Output { kind, low: low as i16, high: high as i16, node })
 }

@@ -2,50 +2,52 @@
 
 use endlore_solver::{Colour, Node, Ply, Position, Space};
 
-use super::{
-    Context, Kind, Program,
-    inputs::Inputs,
-    machine::{Entry, on_list},
+use super::ending::Context;
+use crate::{
+    Error, Formula, Result,
+    concept::{
+        compile::{Kind, Program},
+        evaluate::{Entry, Inputs, List, on_list},
+    },
 };
-use crate::{Error, Formula, Result};
 
 /// A program with what it reads, for lists. Values come as one list for each formula.
-pub struct Listed<'a> {
+pub struct ListEvaluator<'a> {
     space: &'a Space,
-    /// The program.
+    /// The compiled formulas.
     pub program: Program,
     inputs: Inputs,
     /// What it reads before the move.
-    earlier: Inputs,
+    inputs_before: Inputs,
 }
 
 impl Context<'_> {
-    /// Prepares formulas for [`Listed::positions`].
+    /// Prepares formulas for [`ListEvaluator::positions`].
     pub fn for_positions<'f>(
         &self,
         turn: Colour,
         formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
-    ) -> Result<Listed<'_>> {
-        self.listed(Program::compile(self.scope(), turn, formulas)?)
+    ) -> Result<ListEvaluator<'_>> {
+        self.list_evaluator(Program::compile(self.scope(), turn, formulas)?)
     }
 
-    /// Prepares formulas for [`Listed::moves`].
+    /// Prepares formulas for [`ListEvaluator::moves`].
     pub fn for_moves<'f>(
         &self,
         mover: Colour,
         formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
-    ) -> Result<Listed<'_>> {
-        self.listed(Program::compile_for_moves(self.scope(), mover, formulas)?)
+    ) -> Result<ListEvaluator<'_>> {
+        self.list_evaluator(Program::compile_for_moves(self.scope(), mover, formulas)?)
     }
 
-    fn listed(&self, program: Program) -> Result<Listed<'_>> {
+    fn list_evaluator(&self, program: Program) -> Result<ListEvaluator<'_>> {
         let inputs = self.inputs(&program, &program.needed, program.turn, true)?;
-        let earlier = self.inputs(&program, &program.needed_before, !program.turn, true)?;
-        Ok(Listed { space: self.space(), program, inputs, earlier })
+        let inputs_before = self.inputs(&program, &program.needed_before, !program.turn, true)?;
+        Ok(ListEvaluator { space: self.space(), program, inputs, inputs_before })
     }
 }
 
-impl Listed<'_> {
+impl ListEvaluator<'_> {
     fn entry(&self, Node { cell, lane, .. }: Node) -> Entry {
         Entry { squares: self.space.diagram(cell, lane), cell, lane }
     }
@@ -53,12 +55,13 @@ impl Listed<'_> {
     /// The values in stored positions of the ending.
     pub fn nodes(&self, nodes: &[Node]) -> Vec<Vec<i16>> {
         let entries: Vec<Entry> = nodes.iter().map(|&node| self.entry(node)).collect();
-        on_list(self.space, &self.program, (&entries, &self.inputs), None)
+        on_list(self.space, &self.program, List { entries: &entries, inputs: &self.inputs }, None)
     }
 
     /// The values in positions of the ending, each taken in its canonical orientation.
     pub fn positions(&self, positions: &[Position]) -> Result<Vec<Vec<i16>>> {
-        let (ending, turn) = (self.space.ending(), self.program.turn);
+        let ending = self.space.ending();
+        let turn = self.program.turn;
         let node = |position: &Position| match self.space.place(position) {
             Some((cell, lane)) if position.turn() == turn => Ok(Node { ending: 0, cell, lane, turn }),
             _ => Err(Error::Input(format!("{position} is not {ending} with {turn} to move"))),
@@ -78,6 +81,8 @@ impl Listed<'_> {
             (before, after)
         };
         let (before, after): (Vec<Entry>, Vec<Entry>) = moves.map(pair).unzip();
-        on_list(self.space, &self.program, (&after, &self.inputs), Some((&before, &self.earlier)))
+        let before = List { entries: &before, inputs: &self.inputs_before };
+        let after = List { entries: &after, inputs: &self.inputs };
+        on_list(self.space, &self.program, after, Some(before))
     }
 }

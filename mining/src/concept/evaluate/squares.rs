@@ -13,14 +13,16 @@ pub(super) struct Masks<const N: usize> {
 /// Moves every bit up by a number of places, or down if it is negative.
 #[inline(always)]
 pub(super) fn shifted<const N: usize>(bits: Bits<N>, by: isize) -> Bits<N> {
-    let (words, places) = (by.div_euclid(64), by.rem_euclid(64) as u32);
+    let words = by.div_euclid(64);
+    let places = by.rem_euclid(64) as u32;
     let word = |at: usize, back: isize| bits.0.get(at.wrapping_add_signed(-words - back)).copied().unwrap_or(0);
     Bits(std::array::from_fn(|at| word(at, 0) << places | word(at, 1).unbounded_shr(64 - places)))
 }
 
 impl<const N: usize> Masks<N> {
     pub fn new(board: Board) -> Self {
-        let (not_first_file, not_last_file) = (Self::staying(board, (-1, 0)), Self::staying(board, (1, 0)));
+        let not_first_file = Self::staying(board, (-1, 0));
+        let not_last_file = Self::staying(board, (1, 0));
         Masks { board, all: Self::staying(board, (0, 0)), not_first_file, not_last_file }
     }
 
@@ -54,8 +56,8 @@ impl<const N: usize> Masks<N> {
 
     pub fn between(&self, a: Square, b: Square) -> Bits<N> {
         let board = self.board;
-        let (files, ranks) =
-            (board.file(b) as isize - board.file(a) as isize, board.rank(b) as isize - board.rank(a) as isize);
+        let files = board.file(b) as isize - board.file(a) as isize;
+        let ranks = board.rank(b) as isize - board.rank(a) as isize;
         if a == b || (files != 0 && ranks != 0 && files.abs() != ranks.abs()) {
             return Bits::EMPTY;
         }

@@ -3,11 +3,12 @@
 use endlore_solver::Colour;
 
 use super::{
+    builder::Graph,
     geometry::Distance,
-    graph::{ALL_SLOTS, Arithmetic, Combination::*, Graph, Id, SetOp, Slots},
+    ops::{ALL_SLOTS, Arithmetic, Combination::*, Id, SetOp, Slots},
 };
 
-pub(super) fn mask(slots: &[usize]) -> Slots {
+pub(crate) fn mask(slots: &[usize]) -> Slots {
     slots.iter().fold(0, |mask, slot| mask | 1 << slot)
 }
 
@@ -40,7 +41,8 @@ impl Graph {
     /// Whether a man of a colour attacks the man in a slot.
     pub fn attacked_by(&mut self, slot: usize, colour: Colour) -> Id {
         let others: Vec<usize> = self.side(colour).into_iter().filter(|&other| other != slot).collect();
-        let (square, attacks) = (self.man(slot), self.attacks(&others, 1 << slot));
+        let square = self.man(slot);
+        let attacks = self.attacks(&others, 1 << slot);
         self.has(square, attacks)
     }
 
@@ -51,25 +53,14 @@ impl Graph {
 
     /// The squares that a man could legally move to if its side had the move, en passant aside.
     pub fn moves(&mut self, slot: usize) -> Id {
-        let (piece, board) = (self.ending.men()[slot], self.ending.board());
-        let (own, enemies) = (self.side(piece.colour), self.side(!piece.colour));
+        let piece = self.ending.men()[slot];
+        let friends = self.side(piece.colour);
+        let enemies = self.side(!piece.colour);
         // Each side's king comes first, and is never captured.
-        let barred = self.occupied(&[&own[..], &enemies[..1]].concat());
+        let barred = self.occupied(&[&friends[..], &enemies[..1]].concat());
         let mut targets = self.attacks(&[slot], 0);
         if piece.is_pawn() {
-            let (prey, start) = (self.occupied(&enemies), self.occupied(&[slot]));
-            let (taken, variant) = (self.combine(Union, barred, prey), self.ending.variant().clone());
-            let fourth = |&square: &usize| variant.double_step() && variant.own_rank(piece.colour, square) == 3;
-            let fourth_rank = self.fixed((0..board.squares()).filter(fourth));
-            let mut step = |from| {
-                let ahead = self.set(SetOp::Shift(from, (0, piece.colour.forward())));
-                self.combine(Difference, ahead, taken)
-            };
-            let once = step(start);
-            let twice = step(once);
-            let parts =
-                [self.combine(Intersection, targets, prey), once, self.combine(Intersection, twice, fourth_rank)];
-            targets = self.union(&parts);
+            targets = self.pawn_targets(slot, targets, barred);
         }
         targets = self.combine(Difference, targets, barred);
         if piece.is_king() {
@@ -77,10 +68,30 @@ impl Graph {
             return self.combine(Difference, targets, danger);
         }
         for &attacker in &enemies[1..] {
-            let shield = self.set(SetOp::Shield { attacker, king: own[0], present: ALL_SLOTS & !(1 << slot) });
+            let shield = self.set(SetOp::Shield { attacker, king: friends[0], present: ALL_SLOTS & !(1 << slot) });
             targets = self.combine(Intersection, targets, shield);
         }
         targets
+    }
+
+    /// A pawn's captures among its attacks, and its steps ahead.
+    fn pawn_targets(&mut self, slot: usize, attacks: Id, barred: Id) -> Id {
+        let colour = self.colour(slot);
+        let variant = self.ending.variant().clone();
+        let prey = self.occupied(&self.side(!colour));
+        let start = self.occupied(&[slot]);
+        let taken = self.combine(Union, barred, prey);
+        let ends_double_step = |&square: &usize| variant.double_step() && variant.own_rank(colour, square) == 3;
+        let fourth_rank = self.fixed((0..variant.board().squares()).filter(ends_double_step));
+        let mut step = |from| {
+            let ahead = self.set(SetOp::Shift(from, (0, colour.forward())));
+            self.combine(Difference, ahead, taken)
+        };
+        let single_step = step(start);
+        let two_ahead = step(single_step);
+        let captures = self.combine(Intersection, attacks, prey);
+        let double_step = self.combine(Intersection, two_ahead, fourth_rank);
+        self.union(&[captures, single_step, double_step])
     }
 
     /// How many legal moves some men have; if `safely`, only to squares that no enemy attacks.
@@ -104,7 +115,8 @@ impl Graph {
 
     /// Whether one man alone keeps an enemy rider from another of its side.
     fn screens(&mut self, screen: usize, target: usize) -> Id {
-        let (square, mut ways) = (self.man(target), vec![self.constant(0)]);
+        let square = self.man(target);
+        let mut ways = vec![self.constant(0)];
         for attacker in self.side(!self.colour(screen)) {
             let [now, without] = [0, 1 << screen].map(|absent| {
                 let attacks = self.attacks(&[attacker], absent | 1 << target);
@@ -123,8 +135,10 @@ impl Graph {
     }
 
     pub fn forks(&mut self, slot: usize) -> Id {
-        let (enemies, attacks) = (self.occupied(&self.side(!self.colour(slot))), self.attacks(&[slot], 0));
-        let (victims, one) = (self.combine(Intersection, attacks, enemies), self.constant(1));
+        let enemies = self.occupied(&self.side(!self.colour(slot)));
+        let attacks = self.attacks(&[slot], 0);
+        let victims = self.combine(Intersection, attacks, enemies);
+        let one = self.constant(1);
         let count = self.count(victims);
         self.arithmetic(Arithmetic::Less, one, count)
     }
@@ -136,13 +150,17 @@ impl Graph {
 
     /// Whether the enemy king is no further from a pawn's promotion square than the pawn is, in moves.
     pub fn in_square(&mut self, slot: usize) -> Id {
-        let (colour, variant) = (self.colour(slot), self.ending.variant().clone());
-        let (board, pawn, king) = (variant.board(), self.man(slot), self.man((!colour).index()));
+        let colour = self.colour(slot);
+        let variant = self.ending.variant().clone();
+        let board = variant.board();
+        let pawn = self.man(slot);
+        let king = self.man((!colour).index());
         let last = if colour == Colour::White { board.ranks() - 1 } else { 0 };
         let twice = |square| usize::from(variant.double_step() && variant.own_rank(colour, square) == 1);
         let steps = self.map(pawn, |square| variant.own_rank(!colour, square) - twice(square));
         let goal = self.map(pawn, |square| board.at(board.file(square), last));
-        let (distance, tempo) = (self.distance(Distance::King, king, goal), self.has_move(!colour));
+        let distance = self.distance(Distance::King, king, goal);
+        let tempo = self.has_move(!colour);
         let time = self.arithmetic(Arithmetic::Add, steps, tempo);
         let late = self.arithmetic(Arithmetic::Less, time, distance);
         self.not(late)
@@ -151,8 +169,10 @@ impl Graph {
     /// A man's worth in pawns, from its directions: 3/8 for a leap, 3/4 for a ride, 5/4 for one along a rank or file,
     /// and one more for twelve directions or for riding in eight.
     pub fn worth(&self, slot: usize) -> i32 {
-        let (piece, man) = (self.ending.men()[slot], self.ending.man(slot));
-        let (leaps, rides) = (man.leaps().len(), man.rides());
+        let piece = self.ending.men()[slot];
+        let man = self.ending.man(slot);
+        let leaps = man.leaps().len();
+        let rides = man.rides();
         let eighths = 3 * leaps + rides.iter().map(|ride| if ride.0 * ride.1 == 0 { 10 } else { 6 }).sum::<usize>();
         let bonus = rides.len() >= 8 || leaps + rides.len() >= 12;
         if piece.is_king() { 0 } else { (eighths as i32 / 8 + i32::from(bonus)).max(1) }
@@ -162,8 +182,10 @@ impl Graph {
     pub fn room(&mut self, king: usize) -> Id {
         let others: Vec<usize> = (0..self.ending.men().len()).filter(|&slot| slot != king).collect();
         let closed = [self.occupied(&others), self.danger(king)];
-        let (board, closed) = (self.fixed(0..self.ending.board().squares()), self.union(&closed));
-        let (start, open) = (self.man(king), self.combine(Difference, board, closed));
+        let board = self.fixed(0..self.ending.board().squares());
+        let closed = self.union(&closed);
+        let start = self.man(king);
+        let open = self.combine(Difference, board, closed);
         let region = self.set(SetOp::Region(start, open));
         self.count(region)
     }

@@ -4,29 +4,33 @@ use std::collections::VecDeque;
 
 use endlore_solver::{BLACK_KING, Board, Square, WHITE_KING};
 
-use super::graph::{Arithmetic::*, Graph, Id, Op};
+use super::{
+    builder::Graph,
+    ops::{Arithmetic::*, Id, Op},
+};
 
 /// Stands for the knight's moves between squares that no knight joins, as on the 3x3 board.
 const UNREACHABLE: i16 = 99;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Distance {
+pub(crate) enum Distance {
     King,
     Taxi,
     Knight,
 }
 
-pub(super) fn corners(board: Board) -> [Square; 4] {
+pub(crate) fn corners(board: Board) -> [Square; 4] {
     [0, board.files() - 1, board.squares() - board.files(), board.squares() - 1]
 }
 
 /// The files and the ranks between a square and the nearer edges.
-pub(super) fn margins(board: Board, square: Square) -> (usize, usize) {
-    let (file, rank) = (board.file(square), board.rank(square));
+pub(crate) fn margins(board: Board, square: Square) -> (usize, usize) {
+    let file = board.file(square);
+    let rank = board.rank(square);
     (file.min(board.files() - 1 - file), rank.min(board.ranks() - 1 - rank))
 }
 
-pub(super) fn is_light(board: Board, square: Square) -> bool {
+pub(crate) fn is_light(board: Board, square: Square) -> bool {
     (board.file(square) + board.rank(square)) % 2 == 1
 }
 
@@ -84,7 +88,8 @@ impl Graph {
         let board = self.ending.board();
         let knight = (kind == Distance::Knight).then(|| self.knight_table());
         let between = |a: Square, b: Square| {
-            let (files, ranks) = (board.file(a).abs_diff(board.file(b)), board.rank(a).abs_diff(board.rank(b)));
+            let files = board.file(a).abs_diff(board.file(b));
+            let ranks = board.rank(a).abs_diff(board.rank(b));
             match &knight {
                 Some(table) => table[a * board.squares() + b] as usize,
                 None if kind == Distance::King => files.max(ranks),
@@ -96,9 +101,11 @@ impl Graph {
 
     /// A square's image under the symmetry that gives the least (anchor, White's king, Black's king, the square).
     pub fn view(&mut self, anchor: Id, square: Id) -> Id {
-        let (board, group) = (self.ending.board(), self.ending.group());
+        let board = self.ending.board();
+        let group = self.ending.group();
         let last = self.constant(board.squares() as i32 - 1);
-        let (mut running, mut least) = (vec![self.constant(1); group.len()], last);
+        let mut running = vec![self.constant(1); group.len()];
+        let mut least = last;
         for key in [anchor, self.man(WHITE_KING), self.man(BLACK_KING), square] {
             let images: Vec<Id> =
                 group.iter().map(|symmetry| self.map(key, |own| symmetry.apply(board, own))).collect();
@@ -141,7 +148,8 @@ impl Graph {
     pub fn divides(&mut self, middle: Id, a: Id, b: Id) -> Id {
         let [middle, a, b] = [middle, a, b].map(|square| self.coordinates(square));
         let ways = [0, 1].map(|axis| {
-            let (least, most) = (self.arithmetic(Min, a[axis], b[axis]), self.arithmetic(Max, a[axis], b[axis]));
+            let least = self.arithmetic(Min, a[axis], b[axis]);
+            let most = self.arithmetic(Max, a[axis], b[axis]);
             let sides = [self.arithmetic(Less, least, middle[axis]), self.arithmetic(Less, middle[axis], most)];
             self.fold(Min, &sides)
         });
@@ -151,13 +159,15 @@ impl Graph {
     /// The area that one square's file and rank cut off around another. A line that they share cuts nothing off.
     pub fn quadrant(&mut self, cutter: Id, inside: Id) -> Id {
         let board = self.ending.board();
-        let (cutter, inside) = (self.coordinates(cutter), self.coordinates(inside));
+        let cutter = self.coordinates(cutter);
+        let inside = self.coordinates(inside);
         let sides = [(0, board.files()), (1, board.ranks())].map(|(axis, length)| {
-            let (whole, last) = (self.constant(length as i32), self.constant(length as i32 - 1));
-            let (below, beyond) =
-                (self.arithmetic(Less, inside[axis], cutter[axis]), self.arithmetic(Subtract, last, cutter[axis]));
-            let (shared, side) =
-                (self.arithmetic(Equal, inside[axis], cutter[axis]), self.choose(below, cutter[axis], beyond));
+            let whole = self.constant(length as i32);
+            let last = self.constant(length as i32 - 1);
+            let below = self.arithmetic(Less, inside[axis], cutter[axis]);
+            let beyond = self.arithmetic(Subtract, last, cutter[axis]);
+            let shared = self.arithmetic(Equal, inside[axis], cutter[axis]);
+            let side = self.choose(below, cutter[axis], beyond);
             self.choose(shared, whole, side)
         });
         self.fold(Multiply, &sides)

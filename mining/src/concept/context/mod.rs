@@ -1,0 +1,13 @@
+//! One ending with its tables, and all that can be asked of its positions.
+
+mod ending;
+mod lists;
+mod oracle;
+mod prepared;
+mod searched;
+mod walk;
+
+pub use ending::Context;
+pub use lists::ListEvaluator;
+pub use oracle::Oracle;
+pub use prepared::Prepared;

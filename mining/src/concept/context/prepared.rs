@@ -1,0 +1,127 @@
+//! Formulas on all of an ending's positions.
+
+use endlore_solver::{Colour, Field, Set, Space, vector::pack};
+use rayon::prelude::*;
+
+use super::ending::Context;
+use crate::{
+    Formula, Result,
+    concept::{
+        compile::{Kind, Program},
+        evaluate::{Evaluator, Inputs, Source},
+        graph::{Id, Input, Op},
+    },
+};
+
+/// A program with what it reads.
+pub struct Prepared<'a> {
+    space: &'a Space,
+    /// The compiled formulas.
+    pub program: Program,
+    inputs: Inputs,
+}
+
+impl Prepared<'_> {
+    /// An evaluator for one thread.
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(self.space, &self.program, &self.inputs)
+    }
+}
+
+impl Context<'_> {
+    /// Compiles formulas as [`Program::compile`] does, and fetches what they read.
+    pub fn prepare<'f>(
+        &self,
+        turn: Colour,
+        formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
+    ) -> Result<Prepared<'_>> {
+        self.fetch(Program::compile(self.scope(), turn, formulas)?)
+    }
+
+    fn fetch(&self, program: Program) -> Result<Prepared<'_>> {
+        let inputs = self.inputs(&program, &program.needed, program.turn, false)?;
+        Ok(Prepared { space: self.space(), program, inputs })
+    }
+
+    /// The legal positions in which a condition holds.
+    pub fn select(&self, turn: Colour, condition: &Formula) -> Result<Set> {
+        self.select_prepared(&self.prepare(turn, [(condition, Some(Kind::Condition))])?)
+    }
+
+    fn select_prepared(&self, prepared: &Prepared) -> Result<Set> {
+        let space = self.space();
+        let turn = prepared.program.turn;
+        let squares = space.board().squares();
+        let mut set = self.fill(
+            prepared,
+            #[inline(always)]
+            |values, bits: &mut [u64]| pack(squares, values, bits, |holds| holds != 0),
+        )?;
+        set.keep(space.legal(turn));
+        Ok(set)
+    }
+
+    /// A number for every diagram, less the least that it can be, which is returned too.
+    pub fn measure(&self, turn: Colour, number: &Formula) -> Result<(Field<u16>, i16)> {
+        let prepared = self.prepare(turn, [(number, Some(Kind::Number))])?;
+        let low = prepared.program.outputs[0].low;
+        let field = self.fill(
+            &prepared,
+            #[inline(always)]
+            |values, lanes: &mut [u16]| {
+                lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = value.wrapping_sub(low) as u16);
+            },
+        )?;
+        Ok((field, low))
+    }
+
+    /// Fills a field from a program's one output, the same for all the diagrams of a symmetry class.
+    fn fill<T: endlore_solver::Lane>(
+        &self,
+        prepared: &Prepared,
+        write: impl Fn(&[i16], &mut [T]) + Sync,
+    ) -> Result<Field<T>> {
+        let space = self.space();
+        let mut field = Field::new(space);
+        let row_len = space.row_len::<T>();
+        field.batches().try_for_each_init(
+            || prepared.evaluator(),
+            |evaluator, (first, lanes)| {
+                for (row, lanes) in (first..).zip(lanes.chunks_exact_mut(row_len)) {
+                    let values = &evaluator.row(row)?[0];
+                    endlore_solver::vector::vectorised(
+                        #[inline(always)]
+                        || write(values, lanes),
+                    );
+                }
+                Ok::<(), crate::Error>(())
+            },
+        )?;
+        Ok(if prepared.program.oriented { space.symmetrised(&field) } else { field })
+    }
+
+    /// Fetches what some of a program's nodes read. With `whole`, the oracle is held in memory.
+    pub(super) fn inputs(&self, program: &Program, needed: &[Id], turn: Colour, whole: bool) -> Result<Inputs> {
+        let mut inputs = Inputs { sources: vec![Source::Nothing; program.nodes.len()], table: None };
+        let part = |node, turn| self.select_prepared(&self.fetch(program.part(node, turn))?);
+        for &id in needed {
+            let Op::Input(input) = program.nodes[id].op else { continue };
+            inputs.sources[id] = match input {
+                Input::Turn => continue,
+                Input::Cursed if !self.scoring().rule50 => continue,
+                Input::Result | Input::Depth if whole => Source::Field(self.values(0, self.scoring(), turn)?),
+                Input::Result | Input::Depth => {
+                    inputs.table = Some(self.table()?);
+                    Source::Table
+                }
+                Input::Safe(moves) => Source::Set(self.safe(moves, turn)?),
+                Input::Cursed => Source::Set(self.cursed(turn)?.into()),
+                Input::OnlyMove => Source::Set(self.only_moves(turn)?.into()),
+                Input::Zugzwang => Source::Set(self.zugzwangs(turn)?.into()),
+                Input::Fortress(pattern) => Source::Set(self.fortress(&part(pattern, Colour::White)?, turn)?.into()),
+                Input::MovesTo(goal) => Source::Field(self.moves_to(part(goal, Colour::Black)?, turn)?.into()),
+            };
+        }
+        Ok(inputs)
+    }
+}
