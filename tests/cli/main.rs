@@ -9,7 +9,9 @@ mod learning;
 mod notation;
 mod pipeline;
 mod playing;
+mod released;
 mod strategies;
+mod workbench;
 
 use std::{fs, path::PathBuf, process::Command};
 

@@ -7,6 +7,11 @@ mod proofs;
 mod roycroft;
 mod strategies;
 
+/// Names all that the last release made public. Compiling it is the test.
+mod released_api {
+    include!("released_api.rs");
+}
+
 use std::sync::{Arc, LazyLock};
 
 use endlore_mining::{Context, Formula, Scope};
