@@ -1,8 +1,9 @@
-//! New features, composed from the built-ins for an ending's men.
+//! New features, composed from the built-ins for an ending's men: relations between men, the squares where their
+//! lines meet, places as seen from a corner, and differences of all that is counted in steps.
 
 use endlore_solver::Ending;
 
-use super::Feature;
+use super::feature::Feature;
 use crate::{
     Result, Scope,
     lore::men::{Kind, kinds},
@@ -12,182 +13,249 @@ impl Scope {
     /// The compositions that are not default features already. Each one's usage is its whole expression.
     pub fn inventions(&self) -> Result<Vec<Feature>> {
         let known = self.features()?;
-        let fresh = compositions(self.ending()).into_iter().filter(|own| {
-            self.find(&own.0, usize::MAX).is_none() && known.iter().all(|known| known.definition != own.2)
-        });
-        let feature = |(name, meaning, text): (String, String, String)| {
-            Ok(Feature { name, meaning, ..Feature::expression("an invented feature", &text)? })
-        };
-        fresh.map(feature).collect()
+        let mut inventions = Vec::new();
+        for Composition { name, meaning, text } in compositions(self.ending()) {
+            let is_new = self.find(&name, usize::MAX).is_none() && known.iter().all(|known| known.definition != text);
+            if is_new {
+                inventions.push(Feature { name, meaning, ..Feature::expression("an invented feature", &text)? });
+            }
+        }
+        Ok(inventions)
     }
 }
 
-/// Names, meanings and expressions: relations between men, the
-/// squares where their lines meet, places as seen from a corner, and differences of all that is counted in steps.
-fn compositions(ending: &Ending) -> Vec<(String, String, String)> {
-    let (kinds, mut all) = (kinds(ending), Vec::new());
-    let mut add = |name: String, meaning: String, text: String| all.push((name, meaning, text));
-    let (mut steps, mut places) = (Vec::new(), [Vec::new(), Vec::new()]);
-    let anchor = kinds.iter().find(|kind| kind.pawn && kind.count == 1).unwrap_or(&kinds[1]);
-    for (place, one) in kinds.iter().enumerate() {
-        let Kind { symbol: a, tag, nearest, any, all: its, .. } = one;
-        let (own, enemy) = (one.colour.name(), (!one.colour).name());
-        if place >= 2 {
-            add(format!("mobility_{tag}"), format!("legal moves of {its}"), format!("mobility({a})"));
-            add(
-                format!("corner_{tag}"),
-                format!("files plus ranks from {nearest} to a corner"),
-                format!("corner({a})"),
-            );
-            add(format!("pinned_{tag}"), format!("{any} is pinned"), format!("pinned({a})"));
-            add(format!("skewered_{tag}"), format!("{any} is skewered"), format!("skewered({a})"));
-            add(format!("forks_{tag}"), format!("{any} forks two men"), format!("forks({a})"));
-            add(
-                format!("covered_{tag}"),
-                format!("moves of {its} to defended squares"),
-                format!("count(moves({a}) & attacks({own} - {a}))"),
-            );
+/// A definition, as a `.lore` file would give it.
+#[derive(Clone)]
+struct Composition {
+    name: String,
+    meaning: String,
+    text: String,
+}
+
+impl Composition {
+    fn new(name: String, meaning: String, text: String) -> Composition {
+        Composition { name, meaning, text }
+    }
+
+    /// Two compositions joined by a sign, which is read as `word`.
+    fn joined(&self, word: &str, sign: char, second: &Composition) -> Composition {
+        Composition {
+            name: format!("{}_{word}_{}", self.name, second.name),
+            meaning: format!("{}, {word} {}", self.meaning, second.meaning),
+            text: format!("{} {sign} {}", self.text, second.text),
         }
-        let foes = Vec::from_iter(kinds.iter().filter(|foe| foe.colour != one.colour).map(|foe| foe.symbol));
-        if place < 2 {
-            add(
-                format!("inner_moves_{tag}"),
-                format!("moves of {its} to squares off the edge"),
-                format!("count(moves({a}) - edges)"),
-            );
-            let other = kinds[1 - place].symbol;
-            add(
-                format!("air_{tag}"),
-                format!("squares next to {its}, off the edge and not next to the other king"),
-                format!("count(attacks({a}) - attacks({other}) - edges)"),
-            );
-        } else if let [king, foe] = foes[..] {
-            let text = format!(
-                "count(moves({a}) - (attacks({king}) & attacks({foe}, {a})) - (attacks({enemy}, {a}) - attacks({own} - {a})))"
-            );
-            add(
-                format!("refuges_{tag}"),
-                format!("moves of {its} to squares with no more attackers than defenders"),
-                text,
-            );
-            add(
-                format!("attackers_{tag}"),
-                format!("enemy men that attack {its}"),
-                format!("count(m in {enemy}: count({a} & attacks(m)) > 0)"),
-            );
-        }
-        if one.pawn {
-            add(
-                format!("in_square_{tag}"),
-                format!("the enemy king is in the square of {any}"),
-                format!("in_square({a})"),
-            );
-        }
-        if ending.has_pawns() {
-            places[1].push((format!("rank_{tag}"), format!("the rank of {nearest}"), format!("rank({a})")));
+    }
+}
+
+fn compositions(ending: &Ending) -> Vec<Composition> {
+    let kinds = kinds(ending);
+    let mut composer = Composer {
+        kinds: &kinds,
+        has_pawns: ending.has_pawns(),
+        done: vec![],
+        steps: vec![],
+        files: vec![],
+        ranks: vec![],
+    };
+    for (place, kind) in kinds.iter().enumerate() {
+        // The kings come first.
+        let is_king = place < 2;
+        if is_king {
+            composer.king_freedom(kind, &kinds[1 - place]);
         } else {
-            steps.push((format!("edge_{tag}"), format!("steps from {nearest} to an edge"), format!("edge({a})")));
+            composer.tactics(kind);
+            composer.safety(kind);
         }
-        for (axis, name) in ["file", "rank"]
-            .into_iter()
-            .enumerate()
-            .take(if ending.has_pawns() { 1 } else { 2 })
-            .filter(|_| one.count == 1)
-        {
-            let meaning = format!("the {name} of {its}, counted from the corner nearest {}", anchor.all);
-            places[axis].push((format!("seen_{name}_{tag}"), meaning, format!("{name}(view({}, {a}))", anchor.symbol)));
+        composer.placement(kind);
+        for later in &kinds[place + 1..] {
+            composer.distances(kind, later);
         }
-        for other in &kinds[place + 1..] {
-            let (b, pair, span) =
-                (other.symbol, format!("{tag}_{}", other.tag), format!("from {nearest} to {}", other.nearest));
-            let measure = |builtin: &str, unit: &str| {
-                (format!("{builtin}_{pair}"), format!("{unit} {span}"), format!("{builtin}({a}, {b})"))
+        if kind.count == 1 && !kind.pawn {
+            composer.threats(kind, is_king);
+        }
+    }
+    composer.finish()
+}
+
+struct Composer<'a> {
+    kinds: &'a [Kind],
+    has_pawns: bool,
+    done: Vec<Composition>,
+    /// These three are families of numbers in one unit, so that it makes sense to take one from another.
+    steps: Vec<Composition>,
+    files: Vec<Composition>,
+    ranks: Vec<Composition>,
+}
+
+impl Composer<'_> {
+    fn add(&mut self, name: String, meaning: String, text: String) {
+        self.done.push(Composition { name, meaning, text });
+    }
+
+    fn king_freedom(&mut self, king: &Kind, enemy_king: &Kind) {
+        let Kind { symbol, tag, all, .. } = king;
+        self.add(
+            format!("inner_moves_{tag}"),
+            format!("moves of {all} to squares off the edge"),
+            format!("count(moves({symbol}) - edges)"),
+        );
+        self.add(
+            format!("air_{tag}"),
+            format!("squares next to {all}, off the edge and not next to the other king"),
+            format!("count(attacks({symbol}) - attacks({}) - edges)", enemy_king.symbol),
+        );
+    }
+
+    fn tactics(&mut self, kind: &Kind) {
+        let Kind { symbol, tag, nearest, any, all, .. } = kind;
+        let builtins = [
+            ("mobility", format!("legal moves of {all}")),
+            ("corner", format!("files plus ranks from {nearest} to a corner")),
+            ("pinned", format!("{any} is pinned")),
+            ("skewered", format!("{any} is skewered")),
+            ("forks", format!("{any} forks two men")),
+        ];
+        for (builtin, meaning) in builtins {
+            self.add(format!("{builtin}_{tag}"), meaning, format!("{builtin}({symbol})"));
+        }
+    }
+
+    fn safety(&mut self, kind: &Kind) {
+        let Kind { symbol, tag, all, .. } = kind;
+        let enemy = (!kind.colour).name();
+        let defended = format!("attacks({} - {symbol})", kind.colour.name());
+        self.add(
+            format!("covered_{tag}"),
+            format!("moves of {all} to defended squares"),
+            format!("count(moves({symbol}) & {defended})"),
+        );
+        let foes: Vec<char> = self.kinds.iter().filter(|foe| foe.colour != kind.colour).map(|foe| foe.symbol).collect();
+        let [king, foe] = foes[..] else { return };
+        let attacked_twice = format!("attacks({king}) & attacks({foe}, {symbol})");
+        self.add(
+            format!("refuges_{tag}"),
+            format!("moves of {all} to squares with no more attackers than defenders"),
+            format!("count(moves({symbol}) - ({attacked_twice}) - (attacks({enemy}, {symbol}) - {defended}))"),
+        );
+        self.add(
+            format!("attackers_{tag}"),
+            format!("enemy men that attack {all}"),
+            format!("count(m in {enemy}: count({symbol} & attacks(m)) > 0)"),
+        );
+    }
+
+    /// Where men stand on the board, as seen from a lone pawn or else from Black's king.
+    fn placement(&mut self, kind: &Kind) {
+        let Kind { symbol, tag, nearest, any, all, .. } = kind;
+        let applied = |builtin: &str, meaning| {
+            Composition::new(format!("{builtin}_{tag}"), meaning, format!("{builtin}({symbol})"))
+        };
+        if kind.pawn {
+            self.done.push(applied("in_square", format!("the enemy king is in the square of {any}")));
+        }
+        if self.has_pawns {
+            self.ranks.push(applied("rank", format!("the rank of {nearest}")));
+        } else {
+            self.steps.push(applied("edge", format!("steps from {nearest} to an edge")));
+        }
+        if kind.count != 1 {
+            return;
+        }
+        let anchor = self.kinds.iter().find(|kind| kind.pawn && kind.count == 1).unwrap_or(&self.kinds[1]);
+        let seen = |axis: &str| Composition {
+            name: format!("seen_{axis}_{tag}"),
+            meaning: format!("the {axis} of {all}, counted from the corner nearest {}", anchor.all),
+            text: format!("{axis}(view({}, {symbol}))", anchor.symbol),
+        };
+        self.files.push(seen("file"));
+        if !self.has_pawns {
+            self.ranks.push(seen("rank"));
+        }
+    }
+
+    fn distances(&mut self, from: &Kind, to: &Kind) {
+        let measured = |builtin: &str, unit: &str| Composition {
+            name: format!("{builtin}_{}_{}", from.tag, to.tag),
+            meaning: format!("{unit} from {} to {}", from.nearest, to.nearest),
+            text: format!("{builtin}({}, {})", from.symbol, to.symbol),
+        };
+        self.steps.push(measured("distance", "king's moves"));
+        if self.has_pawns {
+            self.steps.push(measured("files_apart", "files"));
+            self.steps.push(measured("ranks_apart", "ranks"));
+        }
+        self.done.push(measured("taxi", "files plus ranks"));
+        self.done.push(measured("offset", "the lesser of files and ranks"));
+        if [from, to].iter().any(|kind| kind.symbol.eq_ignore_ascii_case(&'N')) {
+            self.done.push(measured("knight_moves", "knight's moves"));
+        }
+        self.add(
+            format!("shared_{}_{}", from.tag, to.tag),
+            format!("squares that both {} and {} attack", from.all, to.all),
+            format!("count(attacks({}) & attacks({}))", from.symbol, to.symbol),
+        );
+    }
+
+    /// The moves by which a man that is the only one of its kind can attack, defend or fork other such men.
+    fn threats(&mut self, mover: &Kind, is_king: bool) {
+        let Kind { symbol, tag, all, .. } = mover;
+        let targets: Vec<&Kind> = self.kinds.iter().filter(|kind| kind.count == 1 && kind.tag != *tag).collect();
+        for (place, target) in targets.iter().enumerate() {
+            let verb = if target.colour == mover.colour { "defend" } else { "attack" };
+            let pair = format!("{tag}_{}", target.tag);
+            let threat = Composition {
+                name: format!("{verb}_{pair}"),
+                meaning: format!("moves by which {all} can {verb} {}", target.all),
+                text: format!("moves({symbol}) & attacks_from({symbol}, {})", target.symbol),
             };
-            steps.push(measure("distance", "king's moves"));
-            steps.extend(
-                [measure("files_apart", "files"), measure("ranks_apart", "ranks")]
-                    .into_iter()
-                    .filter(|_| ending.has_pawns()),
-            );
-            let leaps = [one, other]
-                .iter()
-                .any(|kind| kind.symbol.eq_ignore_ascii_case(&'N'))
-                .then(|| measure("knight_moves", "knight's moves"));
-            for (name, meaning, text) in
-                [measure("taxi", "files plus ranks"), measure("offset", "the lesser of files and ranks")]
-                    .into_iter()
-                    .chain(leaps)
-            {
-                add(name, meaning, text);
+            self.count_moves(&threat);
+            if is_king {
+                continue;
             }
-            add(
-                format!("shared_{pair}"),
-                format!("squares that both {its} and {} attack", other.all),
-                format!("count(attacks({a}) & attacks({b}))"),
+            self.add(
+                format!("hits_{pair}"),
+                format!("{all} {verb}s {}", target.all),
+                format!("{} in attacks({symbol})", target.symbol),
             );
-        }
-        let single = |kind: &&Kind| kind.count == 1 && one.count == 1 && !one.pawn && kind.tag != *tag;
-        for (nth, target) in kinds.iter().filter(single).enumerate() {
-            let (b, pair, aim) = (target.symbol, format!("{tag}_{}", target.tag), &target.all);
-            let verb = if target.colour == one.colour { "defend" } else { "attack" };
-            let onto = format!("moves({a}) & attacks_from({a}, {b})");
-            add(
-                format!("can_{verb}_{pair}"),
-                format!("moves by which {its} can {verb} {aim}"),
-                format!("count({onto})"),
-            );
-            if place >= 2 {
-                add(format!("hits_{pair}"), format!("{its} {verb}s {aim}"), format!("{b} in attacks({a})"));
-                add(
-                    format!("safely_{verb}_{pair}"),
-                    format!("safe moves by which {its} can {verb} {aim}"),
-                    format!("count({onto} - attacks({enemy}))"),
-                );
-                let second = kinds
-                    .iter()
-                    .filter(single)
-                    .skip(nth + 1)
-                    .filter(|second| second.colour != one.colour && target.colour != one.colour);
-                for Kind { symbol: c, tag, all: also, .. } in second {
-                    let both = format!("{onto} & attacks_from({a}, {c})");
-                    add(
-                        format!("can_fork_{pair}_{tag}"),
-                        format!("moves by which {its} can fork {aim} and {also}"),
-                        format!("count({both})"),
-                    );
-                    add(
-                        format!("safely_fork_{pair}_{tag}"),
-                        format!("safe moves by which {its} can fork {aim} and {also}"),
-                        format!("count({both} - attacks({enemy}))"),
-                    );
+            self.count_safe_moves(&threat, mover);
+            for second in &targets[place + 1..] {
+                if target.colour != mover.colour && second.colour != mover.colour {
+                    let fork = Composition {
+                        name: format!("fork_{pair}_{}", second.tag),
+                        meaning: format!("moves by which {all} can fork {} and {}", target.all, second.all),
+                        text: format!("{} & attacks_from({symbol}, {})", threat.text, second.symbol),
+                    };
+                    self.count_moves(&fork);
+                    self.count_safe_moves(&fork, mover);
                 }
             }
         }
     }
-    let mut families = vec![steps, places[0].clone(), places[1].clone()];
-    if ending.has_pawns() {
-        // A race counts steps against ranks.
-        let ranks = families.remove(2);
-        for (step, rank) in families[0].iter().flat_map(|step| ranks.iter().map(move |rank| (step, rank))) {
-            add(
-                format!("{}_plus_{}", step.0, rank.0),
-                format!("{}, plus {}", step.1, rank.1),
-                format!("{} + {}", step.2, rank.2),
-            );
-        }
-        families[0].extend(ranks);
+
+    fn count_moves(&mut self, Composition { name, meaning, text }: &Composition) {
+        self.add(format!("can_{name}"), meaning.clone(), format!("count({text})"));
     }
-    for family in families {
-        for (place, one) in family.iter().enumerate() {
-            add(one.0.clone(), one.1.clone(), one.2.clone());
-            for other in &family[place + 1..] {
-                add(
-                    format!("{}_less_{}", one.0, other.0),
-                    format!("{}, less {}", one.1, other.1),
-                    format!("{} - {}", one.2, other.2),
-                );
+
+    fn count_safe_moves(&mut self, Composition { name, meaning, text }: &Composition, mover: &Kind) {
+        let enemy = (!mover.colour).name();
+        self.add(format!("safely_{name}"), format!("safe {meaning}"), format!("count({text} - attacks({enemy}))"));
+    }
+
+    /// Adds the families, with the differences within each.
+    fn finish(mut self) -> Vec<Composition> {
+        // A race counts steps against ranks.
+        if self.has_pawns {
+            for step in &self.steps {
+                self.done.extend(self.ranks.iter().map(|rank| step.joined("plus", '+', rank)));
+            }
+            self.steps.append(&mut self.ranks);
+        }
+        for family in [self.steps, self.files, self.ranks] {
+            for (place, first) in family.iter().enumerate() {
+                self.done.push(first.clone());
+                self.done.extend(family[place + 1..].iter().map(|second| first.joined("less", '-', second)));
             }
         }
+        self.done
     }
-    all
 }

@@ -2,8 +2,9 @@
 
 use std::{fmt, time::Instant};
 
-use super::Search;
+use super::search::Search;
 
+/// The time and the trials that a search has left.
 pub(super) struct Budget {
     deadline: Option<Instant>,
     steps: Option<u64>,
@@ -26,17 +27,19 @@ impl Budget {
 
     /// Counts one trial, if there is room for it.
     pub fn spend(&mut self) -> bool {
-        let room = !self.is_spent();
-        self.used += u64::from(room);
-        room
+        let has_room = !self.is_spent();
+        self.used += u64::from(has_room);
+        has_room
     }
 }
 
 impl fmt::Display for Budget {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.deadline {
-            Some(deadline) => write!(f, "{} s left", deadline.saturating_duration_since(Instant::now()).as_secs()),
-            None => write!(f, "trial {}", self.used),
+            Some(deadline) => {
+                write!(formatter, "{} s left", deadline.saturating_duration_since(Instant::now()).as_secs())
+            }
+            None => write!(formatter, "trial {}", self.used),
         }
     }
 }

@@ -214,7 +214,7 @@ impl Expr {
     }
 
     /// Whether it was written in brackets of its own.
-    pub(super) fn is_bracketed(&self) -> bool {
+    pub fn is_bracketed(&self) -> bool {
         self.span.start < self.at
     }
 

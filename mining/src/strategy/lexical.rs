@@ -52,21 +52,8 @@ impl Strategy {
 
     /// Its `horizon` and `goal` statements.
     pub fn statements(&self) -> String {
-        let mut text = format!("horizon {}\n", self.horizon);
-        for goal in &self.goals {
-            text += "goal ";
-            if let Some(label) = &goal.label {
-                text += &format!("{} ", lore::quoted(label));
-            }
-            text += &format!("{}\n", goal.condition.text());
-            if let Some(measure) = &goal.measure {
-                text += &format!("    minimise {}\n", measure.text());
-            }
-            if let Some(holding) = &goal.holding {
-                text += &format!("    holding {}\n", holding.text());
-            }
-        }
-        text
+        let goals: String = self.goals.iter().map(Goal::statement).collect();
+        format!("horizon {}\n{goals}", self.horizon)
     }
 
     /// A `.lore` file that stands alone.

@@ -36,4 +36,4 @@ pub use play::{Agent, Aim, Choice, Decision, Player};
 pub(crate) use prove::Policy;
 pub use prove::{Blame, Counterexample, Fault, Proof, Style, Subgoal};
 pub use shipped::{METHODS, SHIPPED};
-pub use wording::{Glossary, accidents};
+pub use wording::{Explanation, Glossary, accidents};

@@ -1,111 +1,110 @@
 //! Goals as separate tests, in words, and which of those a player would not name.
 
-use crate::{Feature, Result, Scope, induce::Explanation, lore::Goal};
+use serde::Serialize;
 
-/// The parts of some text between a word or sign that stands outside brackets, each with the sign before it.
-fn parts<'a>(text: &'a str, signs: &[&'a str]) -> Vec<(&'a str, &'a str)> {
-    let (mut all, mut depth, mut last) = (Vec::new(), 0, ("", 0));
-    for (at, character) in text.char_indices() {
-        depth += i32::from("({".contains(character)) - i32::from(")}".contains(character));
-        if let Some(sign) = signs.iter().find(|sign| depth == 0 && at >= last.1 && text[at..].starts_with(**sign)) {
-            all.push((last.0, text[last.1..at].trim()));
-            last = (sign.trim(), at + sign.len());
-        }
-    }
-    all.push((last.0, text[last.1..].trim()));
-    all
-}
+use crate::{
+    Feature, Formula, Result, Scope,
+    lore::{Form, Goal, Operator, Term, Test},
+};
 
-/// A formula's text on one line, without comments.
-fn flat(text: &str) -> String {
-    text.lines()
-        .flat_map(|line| line.split('#').next().unwrap_or_default().split_whitespace())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-/// The conditions that a condition joins with `and`.
-pub(crate) fn tests(condition: &str) -> Vec<String> {
-    let text = flat(condition);
-    let is_plain = parts(&format!(" {text}"), &[" or ", " if ", "||"]).len() == 1;
-    if is_plain {
-        parts(&text, &[" and "]).into_iter().map(|part| part.1.into()).collect()
+/// The conditions that a condition joins with `and`, each on one line and fit to be joined again.
+pub(crate) fn tests(condition: &Formula) -> Vec<Formula> {
+    let condition = condition.on_one_line();
+    let is_looser_than_and = match &condition.expr.form {
+        Form::Chain(_, rest) => rest.iter().any(|(operator, _)| *operator == Operator::Or),
+        Form::If(_) => true,
+        _ => false,
+    };
+    if is_looser_than_and && !condition.expr.is_bracketed() {
+        vec![condition.bracketed()]
     } else {
-        vec![format!("({text})")]
+        condition.conjuncts()
     }
-}
-
-/// A test's feature and bounds, if it compares one with numbers.
-fn bounds(test: &str) -> Option<(&str, Option<i64>, Option<i64>)> {
-    let number = |text: &str| text.parse::<i64>().ok();
-    Some(match parts(test, &[" <= ", " >= ", " == ", " < ", " > "])[..] {
-        [(_, low), ("<=", usage), ("<=", high)] => (usage, Some(number(low)?), Some(number(high)?)),
-        [(_, usage), (sign, value)] => {
-            let value = number(value)? + i64::from(sign == ">") - i64::from(sign == "<");
-            (usage, (!sign.starts_with('<')).then_some(value), (!sign.starts_with('>')).then_some(value))
-        }
-        _ => return None,
-    })
 }
 
 /// Whether a lower bound on a feature is an accident: it keeps two men far apart, unless they are the kings, or it
 /// names a large count of squares or moves. Players say "close" and "few", and seldom those.
-pub(crate) fn is_accident(usage: &str, least: i64) -> bool {
-    let (builtin, men) = usage.split_once('(').unwrap_or_default();
+pub(crate) fn is_accident(feature: &Formula, least: i64) -> bool {
+    let Some((builtin, arguments)) = feature.as_use() else { return false };
     match builtin {
-        "distance" | "taxi" | "offset" | "knight_moves" => least > 3 && men != "K, k)",
+        "distance" | "taxi" | "offset" | "knight_moves" => least > 3 && arguments != ["K", "k"].map(Formula::name),
         "room" | "mobility" | "safe_mobility" | "quadrant" | "count" => least > 4,
         _ => false,
     }
 }
 
+/// Whether a test has such a bound.
+pub(crate) fn is_accidental_test(test: &Formula) -> bool {
+    let Some(Test { feature, range }) = test.as_test() else { return false };
+    range.least.is_some_and(|least| is_accident(&feature, least))
+}
+
 /// The accidents among some goals' tests.
 pub fn accidents(goals: &[Goal]) -> usize {
-    let all = goals.iter().flat_map(|goal| tests(goal.condition.text()));
-    all.filter(|test| {
-        bounds(test).is_some_and(|(usage, least, _)| least.is_some_and(|least| is_accident(usage, least)))
-    })
-    .count()
+    goals.iter().flat_map(|goal| goal.condition.conjuncts()).filter(is_accidental_test).count()
+}
+
+/// A goal in words.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Explanation {
+    /// What must hold.
+    pub tests: Vec<String>,
+    /// What is added up and driven down, each with its weight.
+    pub terms: Vec<(i32, String)>,
 }
 
 /// What is needed to put an ending's formulas in words.
-pub struct Glossary(Vec<Feature>);
+///
+/// ```
+/// use endlore_mining::{Document, Scope, strategy::Glossary};
+///
+/// let document = Document::parse("example", "ending KRvK  horizon 2  goal safe(1) and edge(k) == 0")?;
+/// let glossary = Glossary::new(&Scope::new(document.ending.as_ref().unwrap())?)?;
+/// assert_eq!(glossary.explain(&document.goals[0]).tests[0], "Black cannot force a draw or a win at once");
+/// # Ok::<(), endlore_mining::Error>(())
+/// ```
+pub struct Glossary {
+    features: Vec<Feature>,
+}
 
 impl Glossary {
     /// Knows the features, the concepts and the inventions.
     pub fn new(scope: &Scope) -> Result<Glossary> {
-        let guards = Feature::guards();
-        Ok(Glossary([guards, scope.features()?, scope.concepts()?, scope.inventions()?].concat()))
-    }
-
-    fn meaning<'a>(&'a self, usage: &'a str) -> &'a str {
-        self.0.iter().find(|own| own.usage.text() == usage || own.name == usage).map_or(usage, |own| &own.meaning)
+        Ok(Glossary {
+            features: [Feature::guards(), scope.features()?, scope.concepts()?, scope.inventions()?].concat(),
+        })
     }
 
     /// A goal's tests and the terms of its measure. What has no meaning in words stays as it is written.
     pub fn explain(&self, goal: &Goal) -> Explanation {
-        let test = |test: String| match (bounds(&test), test.strip_prefix("not ")) {
-            (Some((usage, Some(low), Some(high))), None) if low == high => format!("{}: {low}", self.meaning(usage)),
-            (Some((usage, Some(low), Some(high))), None) => format!("{}: {low} to {high}", self.meaning(usage)),
-            (Some((usage, Some(low), _)), None) => format!("{}: at least {low}", self.meaning(usage)),
-            (Some((usage, _, Some(high))), None) => format!("{}: at most {high}", self.meaning(usage)),
-            (_, Some(usage)) => format!("not so: {}", self.meaning(usage)),
-            _ => self.meaning(&test).into(),
-        };
-        let measure = goal.measure.as_ref().map(|measure| format!(" {}", flat(measure.text())));
-        let term = |(sign, term): (&str, &str)| {
-            let (weight, usage) = term
-                .split_once(" * ")
-                .and_then(|(weight, usage)| Some((weight.parse().ok()?, usage)))
-                .unwrap_or((1, term));
-            (if sign == "-" { -weight } else { weight }, self.meaning(usage).to_owned())
-        };
-        let terms = measure
-            .iter()
-            .flat_map(|measure| parts(measure, if measure.contains(" if ") { &[] } else { &[" + ", " - "] }));
+        let terms = goal.measure.iter().flat_map(|measure| measure.on_one_line().terms());
         Explanation {
-            tests: tests(goal.condition.text()).into_iter().map(test).collect(),
-            terms: terms.filter(|term| !term.1.is_empty()).map(term).collect(),
+            tests: tests(&goal.condition).iter().map(|test| self.test_in_words(test)).collect(),
+            terms: terms.map(|Term { weight, feature }| (weight as i32, self.meaning(&feature))).collect(),
         }
+    }
+
+    fn test_in_words(&self, test: &Formula) -> String {
+        // What is in brackets is one feature, whatever it holds.
+        if test.expr.is_bracketed() {
+            return self.meaning(test);
+        }
+        if let Some(denied) = test.as_negation() {
+            return format!("not so: {}", self.meaning(&denied));
+        }
+        let Some(Test { feature, range }) = test.as_test() else { return self.meaning(test) };
+        let meaning = self.meaning(&feature);
+        match (range.least, range.most) {
+            (Some(least), Some(most)) if least == most => format!("{meaning}: {least}"),
+            (Some(least), Some(most)) => format!("{meaning}: {least} to {most}"),
+            (Some(least), None) => format!("{meaning}: at least {least}"),
+            (None, Some(most)) => format!("{meaning}: at most {most}"),
+            (None, None) => meaning,
+        }
+    }
+
+    fn meaning(&self, formula: &Formula) -> String {
+        let known = self.features.iter().find(|feature| feature.usage == *formula || feature.name == formula.text());
+        known.map_or_else(|| formula.to_string(), |feature| feature.meaning.clone())
     }
 }

@@ -62,7 +62,8 @@ impl Plan {
     fn classify_one(&self, context: &Context, goal: &Goal, deep_wins: &Set) -> Result<Subgoal> {
         let space = context.space();
         let reaching = context.select(Colour::Black, &goal.condition)?;
-        let forcible = Formula::parse("a subgoal", &format!("moves_to({}\n) >= 0", goal.condition.text()))?;
+        let moves_needed = Formula::call("moves_to", [goal.condition.clone()]);
+        let forcible = moves_needed.at_least(Formula::number(0)).with_origin("a subgoal");
         let bypassed = deep_wins.without(&context.select(Colour::White, &forcible)?);
         let (not_won, not_won_example) = self.exceptions(context, goal)?.unzip();
         Ok(Subgoal {

@@ -1,0 +1,141 @@
+//! The search for goals that are formulas over features.
+//!
+//! Search alone wins if it looks as far as the longest win, so there is always a proved strategy in hand.
+//! Two families then take turns at lowering its horizon, with more effort in each round:
+//! `cover` adds goals that are sound by construction, and `tune` adjusts a measure against the proof.
+//! `polish` then shortens the best.
+
+mod chain;
+mod cover;
+mod measure;
+mod polish;
+mod propose;
+mod regression;
+mod state;
+mod tune;
+mod vocabulary;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    budget::Budget,
+    found::{Found, Lengths},
+    induction::Induction,
+    search::{Guidance, Search},
+};
+use crate::{
+    Context, Feature, Result,
+    strategy::{Distances, Glossary, Strategy},
+};
+use cover::Cover;
+use polish::polish;
+use state::SearchState;
+use tune::Tuner;
+use vocabulary::Vocabulary;
+
+/// The first rounds that covering has to itself, unless the ending is small.
+const COVERING_ROUNDS: usize = 4;
+
+/// Searches with those of the features that are oracle-free.
+///
+/// ```
+/// use endlore_mining::{Context, Document, Scope, induce::{Search, induce}};
+/// use endlore_solver::{Scoring, Tablebase};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let ending = Document::parse("example", "ending KRvK  board 5x5")?.ending.unwrap();
+/// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
+/// let search = Search { time: None, steps: Some(20), ..Search::new(&ending) };
+/// let induction = induce(&context, &context.scope().features()?, &search)?;
+/// assert!(induction.best().strategy.player(&context)?.prove()?.is_complete());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Result<Induction> {
+    induce_with(context, features, search, &Guidance::default())
+}
+
+/// The same, with guidance.
+pub fn induce_with(context: &Context, features: &[Feature], search: &Search, guidance: &Guidance) -> Result<Induction> {
+    let to_the_end = Distances::to(context, None)?;
+    let longest_win = to_the_end.furthest().max(1);
+    let mut results = Induction::new(Found::search_only(longest_win), search.horizon);
+    if let Some(horizon) = search.horizon {
+        results.note_proved(horizon, to_the_end.within(horizon));
+    }
+    context.require_bytes("a search", 6.0 + 0.6 * features.len() as f64)?;
+    if let Some(keep) = guidance.keep {
+        keep(&results.best().strategy)?;
+    }
+    let budget = Budget::new(search);
+    if longest_win <= search.horizon.unwrap_or(1) || (budget.is_spent() && guidance.start.is_none()) {
+        return Ok(results);
+    }
+    let mut state = SearchState {
+        context,
+        vocabulary: Vocabulary::new(context, features, guidance.start)?,
+        glossary: Glossary::new(context.scope())?,
+        keep: guidance.keep,
+        won: to_the_end.within(u32::MAX),
+        max_size: search.max_size,
+        budget,
+        random: ChaCha8Rng::seed_from_u64(search.seed),
+        results,
+    };
+    if let Some(start) = guidance.start {
+        try_start(&mut state, start)?;
+    }
+    run_rounds(&mut state)?;
+    Ok(Induction { steps: state.budget.used(), ..state.results })
+}
+
+/// Offers the starting strategy if it wins everywhere already, and shortens it.
+fn try_start(state: &mut SearchState, start: &Strategy) -> Result<()> {
+    let proof = start.player(state.context)?.prove()?;
+    state.results.note_proved(start.horizon, proof.proved);
+    if !proof.is_complete() {
+        return Ok(());
+    }
+    let lengths = Lengths { longest: proof.longest_game(), total: (proof.mean_game() * state.won as f64) as u64 };
+    state.offer(start.clone(), lengths)?;
+    if state.proves_quickly() && state.results.wanted_horizon.is_none_or(|wanted| start.horizon <= wanted) {
+        polish(state, start.horizon, &start.goals)?;
+    }
+    Ok(())
+}
+
+/// Covers, tunes and polishes in turn, until the budget is spent.
+fn run_rounds(state: &mut SearchState) -> Result<()> {
+    let first_tuned_round = if state.is_small() { 0 } else { COVERING_ROUNDS };
+    let mut cover = Cover::default();
+    let mut tuner = None;
+    let mut last_polished = String::new();
+    for round in 0.. {
+        let used_before = state.budget.used();
+        cover.round(state, effort(round))?;
+        if round >= first_tuned_round && state.proves_quickly() && !state.budget.is_spent() {
+            let tuner = match &mut tuner {
+                Some(tuner) => tuner,
+                None => tuner.insert(Tuner::new(state)?),
+            };
+            tuner.round(state, effort(round - first_tuned_round))?;
+        }
+        let best = state.results.best().strategy.clone();
+        let may_polish = round > 0 && state.proves_quickly() && state.results.wanted_horizon.is_none();
+        if may_polish && best.statements() != last_polished {
+            polish(state, best.horizon, &best.goals)?;
+            last_polished = state.results.best().strategy.statements();
+        }
+        // At horizon 1 covering has nothing left to try.
+        if state.budget.is_spent() || state.budget.used() == used_before {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Effort doubles in each of a family's first rounds.
+fn effort(round: usize) -> usize {
+    1 << round.min(4)
+}
