@@ -26,7 +26,8 @@ impl Slow<'_> {
     }
 
     fn attacks(&self, from: Square, absent: &[Square]) -> BTreeSet<Square> {
-        let (board, piece) = (self.0.board(), self.0.piece_at(from).unwrap());
+        let board = self.0.board();
+        let piece = self.0.piece_at(from).unwrap();
         let man = self.0.variant().man(piece.letter).unwrap();
         let leaps =
             if piece.is_pawn() { vec![(-1, piece.colour.forward()), (1, piece.colour.forward())] } else { man.leaps() };
@@ -70,10 +71,16 @@ impl Slow<'_> {
 
     /// Formulas about the kings and the man `x`, with their values. `own` is the side to move.
     fn cases(&self, x: Square) -> Vec<(&'static str, i32)> {
-        let (position, board, turn) = (self.0, self.0.board(), self.0.turn());
-        let (white, black, colour) = (position.men()[0].1, position.men()[1].1, position.piece_at(x).unwrap().colour);
-        let ((file, rank), (files, ranks)) = (self.xy(x), self.apart(x, black));
-        let (width, height) = (board.files() as i32, board.ranks() as i32);
+        let position = self.0;
+        let board = self.0.board();
+        let turn = self.0.turn();
+        let white = position.men()[0].1;
+        let black = position.men()[1].1;
+        let colour = position.piece_at(x).unwrap().colour;
+        let (file, rank) = self.xy(x);
+        let (files, ranks) = self.apart(x, black);
+        let width = board.files() as i32;
+        let height = board.ranks() as i32;
         let margins = (file.min(width - 1 - file), rank.min(height - 1 - rank));
         let light = |square| (self.xy(square).0 + self.xy(square).1) % 2 == 1;
         let taxi = |a, b| self.apart(a, b).0 + self.apart(a, b).1;
@@ -110,7 +117,8 @@ impl Slow<'_> {
             attacked.contains(&own_king) && !attacked.contains(&x) && self.attacks(from, &[own_king]).contains(&x)
         };
         let piece = position.piece_at(x).unwrap();
-        let (enemy_king, forward) = (self.of(!colour)[0], colour.forward() as i32);
+        let enemy_king = self.of(!colour)[0];
+        let forward = colour.forward() as i32;
         let steps = if forward > 0 { height - 1 - rank } else { rank };
         let chase = (self.xy(enemy_king).0 - file).abs().max((self.xy(enemy_king).1 - rank - forward * steps).abs());
         let run = steps - i32::from(steps == height - 2 && height >= 6);
@@ -208,7 +216,8 @@ fn every_builtin_agrees_with_its_slow_definition() {
         [("KQvKR", "8x8"), ("KRBvKQ", "5x5"), ("KBBvKR", "4x5"), ("KRPvKP", "4x6"), ("KAvKB", "9x8"), ("KCvK", "17x16")]
     {
         let context = context(name, board);
-        let (space, ending) = (context.space(), context.ending());
+        let space = context.space();
+        let ending = context.ending();
         for (turn, slot) in
             Colour::BOTH.into_iter().flat_map(|turn| (2..ending.men().len()).map(move |slot| (turn, slot)))
         {
@@ -216,10 +225,8 @@ fn every_builtin_agrees_with_its_slow_definition() {
             while chosen.len() < 150 {
                 // Few rows and many positions in each, so that values kept from row to row are tested too.
                 let row = random.random_range(0..12) * space.diagram_rows() / 12 + random.random_range(0..2);
-                let (cell, lane) = (
-                    row * space.cells() + random.random_range(0..space.cells()),
-                    random.random_range(0..space.board().squares()),
-                );
+                let cell = row * space.cells() + random.random_range(0..space.cells());
+                let lane = random.random_range(0..space.board().squares());
                 if space.legal(turn).has(cell, lane) {
                     let position = space.position(cell, lane, turn).unwrap();
                     chosen.push((cell, lane, Slow(&position).cases(space.diagram(cell, lane)[slot]), position));
@@ -308,13 +315,15 @@ fn a_formula_that_names_a_side_of_the_board_is_taken_in_the_canonical_orientatio
 #[test]
 fn the_moves_between_stored_positions_are_the_legal_ones_and_know_their_before_and_after() {
     for (name, board) in [("KRvKN", "4x4"), ("KPvKP", "3x6"), ("KBBvK", "4x4")] {
-        let (context, text) = (context(name, board), "mobility(k) + 9 * distance(K, k)");
+        let context = context(name, board);
+        let text = "mobility(k) + 9 * distance(K, k)";
         let formulas = [format!("before({text})"), format!("after({text})"), "moved(K) or moved(k)".into()];
         let formulas = formulas.map(|text| formula(&text));
         for turn in Colour::BOTH {
             let listed = context.for_moves(turn, formulas.iter().map(|formula| (formula, None))).unwrap();
             for position in positions(&context, turn).into_iter().step_by(61) {
-                let (web, mut plies) = (context.web(), Vec::new());
+                let web = context.web();
+                let mut plies = Vec::new();
                 let node = web.node(&position).unwrap();
                 let position = web.position(node).unwrap();
                 web.plies(node, &mut plies);
@@ -332,7 +341,8 @@ fn the_moves_between_stored_positions_are_the_legal_ones_and_know_their_before_a
 
 #[test]
 fn the_distance_to_a_subgoal_is_one_more_than_after_the_best_move() {
-    let (context, goal) = (context("KRvK", "4x4"), "safe(1) and corner(k) == 0");
+    let context = context("KRvK", "4x4");
+    let goal = "safe(1) and corner(k) == 0";
     let formulas = [formula(&format!("moves_to({goal})")), formula(goal)];
     let listed = Colour::BOTH.map(|turn| context.for_positions(turn, formulas.iter().map(|own| (own, None))).unwrap());
     let read = |own: &Position, which: usize| {
@@ -352,7 +362,8 @@ fn the_distance_to_a_subgoal_is_one_more_than_after_the_best_move() {
 
 #[test]
 fn a_fortress_is_the_greatest_set_that_black_can_keep_to() {
-    let (context, pattern) = (context("KRvKB", "4x4"), "distance(k, b) == 1");
+    let context = context("KRvKB", "4x4");
+    let pattern = "distance(k, b) == 1";
     let [inside, held] = [(Colour::White, pattern.into()), (Colour::White, format!("fortress({pattern})"))]
         .map(|(turn, text): (_, String)| context.select(turn, &formula(&text)).unwrap());
     let place =
@@ -363,7 +374,8 @@ fn a_fortress_is_the_greatest_set_that_black_can_keep_to() {
     };
     let mut kept = positions(&context, Colour::White);
     kept.retain(|own| place(own).is_some_and(|(cell, lane)| inside.has(cell, lane)));
-    let (all, mut earlier) = (kept.clone(), usize::MAX);
+    let all = kept.clone();
+    let mut earlier = usize::MAX;
     while std::mem::replace(&mut earlier, kept.len()) > kept.len() {
         let set = BTreeSet::from_iter(kept.iter().map(place));
         let answered = |after: Position| {

@@ -59,9 +59,13 @@ fn longest(agent: &Agent, position: &Position, known: &mut HashMap<String, Optio
 /// Checks a proof in every position, and gives its counterexample's fault.
 fn agree(ending: &str, board: &str, text: &str) -> Option<Fault> {
     let (context, plan) = read(ending, board, text);
-    let (agent, space) = (plan.agent(&context).unwrap(), context.space());
-    let (proof, mut known) = (agent.prove().unwrap(), HashMap::new());
-    let (mut won, mut proved, mut efficiency) = (0, 0, 0.0);
+    let agent = plan.agent(&context).unwrap();
+    let space = context.space();
+    let proof = agent.prove().unwrap();
+    let mut known = HashMap::new();
+    let mut won = 0;
+    let mut proved = 0;
+    let mut efficiency = 0.0;
     for position in positions(&context, Colour::White) {
         let length = longest(&agent, &position, &mut known);
         assert_eq!(proof.length(&context, &position), length, "{text} in {position}");
@@ -75,7 +79,8 @@ fn agree(ending: &str, board: &str, text: &str) -> Option<Fault> {
     assert_eq!([proof.won, proof.proved], [won, proved].map(|count| count / space.copies()), "{text}");
     assert!((proof.path_efficiency - efficiency / won as f64).abs() < 1e-9, "{text}");
     assert_eq!(proof.counterexample.is_none(), proved == won, "{text}");
-    let (costs, failing) = (proof.faults.iter().map(|blame| blame.positions), proof.won - proof.proved);
+    let costs = proof.faults.iter().map(|blame| blame.positions);
+    let failing = proof.won - proof.proved;
     assert!(costs.clone().sum::<u64>() >= failing && costs.max().unwrap_or(0) <= failing, "{text}");
     let example = proof.counterexample?;
     let mut line = vec![example.start.clone()];
@@ -118,7 +123,8 @@ fn a_defence_is_proved_where_no_attack_beats_it() {
         let (context, plan) = read("KPvK", "4x6", text);
         let agent = plan.agent(&context).unwrap();
         let holds = |start: &Position| {
-            let (mut waiting, mut seen) = (vec![start.clone()], HashSet::new());
+            let mut waiting = vec![start.clone()];
+            let mut seen = HashSet::new();
             while let Some(position) = waiting.pop() {
                 if white_wins(&position) {
                     return false;

@@ -50,7 +50,8 @@ fn worked_examples_hold() {
 fn there_are_8_fortresses_and_40_pseudo_fortresses() {
     let context = context("KBBvKN", "8x8");
     for (concept, expected) in [("kling_horwitz", 8), ("pseudo_fortress", 40)] {
-        let (space, set) = (context.space(), context.select(Colour::Black, &formula(concept)).unwrap());
+        let space = context.space();
+        let set = context.select(Colour::Black, &formula(concept)).unwrap();
         let images = |(cell, lane)| {
             space
                 .group()
@@ -65,7 +66,9 @@ fn there_are_8_fortresses_and_40_pseudo_fortresses() {
 fn the_box_is_advanced_by_the_move_that_completes_it() {
     let context = context("KBBvKN", "8x8");
     let position = Position::from_fen(context.ending().variant(), "White: Kc3 Bb3 Be1; Black: Kd7 Ne7").unwrap();
-    let (web, concept, mut plies) = (context.web(), formula("advancing_box"), Vec::new());
+    let web = context.web();
+    let concept = formula("advancing_box");
+    let mut plies = Vec::new();
     let node = web.node(&position).unwrap();
     web.plies(node, &mut plies);
     let values =

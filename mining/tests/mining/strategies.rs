@@ -105,7 +105,8 @@ impl Searcher<'_> {
 #[test]
 fn the_player_heads_for_the_least_goal_measure_and_moves() {
     for (name, board, text) in CASES {
-        let (context, strategy) = (context(name, board), strategy(text));
+        let context = context(name, board);
+        let strategy = strategy(text);
         let player = strategy.player(&context).unwrap();
         let mut searcher =
             Searcher { context: &context, strategy: &strategy, known: HashMap::new(), forced: HashMap::new() };

@@ -76,7 +76,9 @@ impl ListEvaluator<'_> {
             let before = self.entry(from);
             let mut after = before;
             if !ply.played.converts() {
-                (after.squares[ply.slot], after.cell, after.lane) = (ply.played.to, ply.next.cell, ply.next.lane);
+                after.squares[ply.slot] = ply.played.to;
+                after.cell = ply.next.cell;
+                after.lane = ply.next.lane;
             }
             (before, after)
         };

@@ -61,7 +61,8 @@ impl Graph {
     /// Records that a node's values lie in a narrower range than its operands suggest.
     pub fn narrow(&mut self, id: Id, (low, high): (i32, i32)) -> Id {
         let node = &mut self.nodes[id];
-        (node.low, node.high) = (node.low.max(low), node.high.min(high));
+        node.low = node.low.max(low);
+        node.high = node.high.min(high);
         id
     }
 

@@ -60,9 +60,11 @@ impl Graph {
 
     /// How many files, and how many ranks, two squares are apart.
     pub fn differences(&mut self, a: Id, b: Id) -> [Id; 2] {
-        let (a, b) = (self.coordinates(a.min(b)), self.coordinates(a.max(b)));
+        // Taken in one order, so that both ways round share their nodes.
+        let first = self.coordinates(a.min(b));
+        let second = self.coordinates(a.max(b));
         [0, 1].map(|axis| {
-            let difference = self.arithmetic(Subtract, a[axis], b[axis]);
+            let difference = self.arithmetic(Subtract, first[axis], second[axis]);
             self.abs(difference)
         })
     }
@@ -108,7 +110,7 @@ impl Graph {
         let mut least = last;
         for key in [anchor, self.man(WHITE_KING), self.man(BLACK_KING), square] {
             let images: Vec<Id> =
-                group.iter().map(|symmetry| self.map(key, |own| symmetry.apply(board, own))).collect();
+                group.iter().map(|symmetry| self.map(key, |square| symmetry.apply(board, square))).collect();
             let gated: Vec<Id> =
                 images.iter().zip(&running).map(|(&image, &gate)| self.choose(gate, image, last)).collect();
             least = self.fold(Min, &gated);
@@ -130,9 +132,9 @@ impl Graph {
     pub fn own_corner(&mut self, from: Id, coloured: Id) -> Id {
         let board = self.ending.board();
         let [dark, light] = [false, true].map(|light| {
-            let own: Vec<Square> =
+            let matching: Vec<Square> =
                 corners(board).into_iter().filter(|&corner| is_light(board, corner) == light).collect();
-            self.distance_to(Distance::Taxi, from, &if own.is_empty() { corners(board).into() } else { own })
+            self.distance_to(Distance::Taxi, from, &if matching.is_empty() { corners(board).into() } else { matching })
         });
         let is_light = self.light(coloured);
         self.choose(is_light, light, dark)
