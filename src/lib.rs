@@ -3,15 +3,12 @@
 //! This crate joins [`solver`] and [`mining`] into one pipeline, and adds notation, diagrams and the report.
 
 pub mod analysis;
-pub mod annotate;
-pub mod chart;
 pub mod cli;
 pub mod commands;
 mod error;
 pub mod games;
 mod released;
 pub mod render;
-pub mod study;
 
 pub use endlore_mining as mining;
 pub use endlore_solver as solver;

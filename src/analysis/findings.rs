@@ -1,6 +1,7 @@
 //! All that mining an ending finds: what its features say, its rules, and a proved strategy.
 
 use super::{
+    chart::{Chart, Frame},
     judge::Judge,
     learning::inventions,
     lesson::{self, Chapter},
@@ -8,7 +9,6 @@ use super::{
 };
 use crate::{
     Result,
-    chart::Chart,
     mining::{
         Context, Feature,
         dataset::{Population, Profile, Samples},
@@ -151,12 +151,12 @@ fn charts(agent: &Agent, start: &Position) -> Result<Vec<Chart>> {
     let judge = Judge::new(agent.context().tables(), agent.context().scoring(), None);
     let moving = |man: usize| {
         let (_, square) = start.men()[man];
-        Chart::new(start, &start.board().name(square), false)
+        Frame::varying(start, &start.board().name(square))
     };
     let mut charts = Vec::new();
     for man in 1..start.men().len() {
-        charts.push(moving(man)?.values(judge, true)?);
+        charts.push(Chart::depths(moving(man)?, judge)?);
     }
-    charts.push(moving(1)?.look_ahead(agent)?);
+    charts.push(Chart::look_ahead(moving(1)?, agent)?);
     Ok(charts)
 }

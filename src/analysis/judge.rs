@@ -1,14 +1,27 @@
 //! Answers from whichever tables have a position: the user's Syzygy files, or our own.
 
-use endlore_solver::{MAX_MEN, Metric, Move, Outcome, Position, Probe, Scoring, Tablebase, Value};
+use endlore_solver::{MAX_MEN, Metric, Move, Position, Probe, Scoring, Tablebase, Value};
 
 use crate::{
     Result,
-    syzygy::{self, Syzygy},
-    words,
+    games::{
+        notation::san,
+        syzygy::{self, Syzygy},
+    },
 };
 
 /// Tables, and how they count.
+///
+/// ```
+/// use endlore::{analysis::judge::Judge, solver::{Position, Scoring, Tablebase}};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let position = Position::from_fen(&Default::default(), "7k/8/8/8/8/8/8/R6K w")?;
+/// let value = Judge::new(&tables, Scoring::default(), None).try_value(&position)?;
+/// assert_eq!(value.unwrap().depth(), Some(9));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     /// Our own.
@@ -19,69 +32,112 @@ pub struct Judge<'a> {
     pub syzygy: Option<&'a Syzygy>,
 }
 
+/// What makes one of several best moves harder to meet. Earlier fields count first, and greater is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Stubbornness {
+    value: Value,
+    losing_replies_per_mille: usize,
+    keeps_the_men: bool,
+    is_new: bool,
+    replies: usize,
+}
+
 impl<'a> Judge<'a> {
     /// The judge with some tables.
     pub fn new(tables: &'a Tablebase, scoring: Scoring, syzygy: Option<&'a Syzygy>) -> Self {
-        Judge {
-            tables,
-            scoring: if syzygy.is_some() { Scoring { metric: Metric::Dtz, ..scoring } } else { scoring },
-            syzygy,
-        }
+        let metric = if syzygy.is_some() { Metric::Dtz } else { scoring.metric };
+        Judge { tables, scoring: Scoring { metric, ..scoring }, syzygy }
     }
 
     /// What its depths count.
     pub fn label(&self) -> String {
-        self.syzygy.map_or_else(|| words::scoring(self.scoring), |_| syzygy::LABEL.into())
+        if self.syzygy.is_some() { syzygy::LABEL.into() } else { meaning(self.scoring) }
+    }
+
+    /// Whether the Syzygy files have a position and all its moves.
+    pub fn is_in_syzygy(&self, position: &Position) -> Result<bool> {
+        self.syzygy.map_or(Ok(false), |files| Ok(files.probe(position)?.is_some()))
     }
 
     /// A position's probe, and whether it is Syzygy's.
     pub fn probe(&self, position: &Position) -> Result<(Probe, bool)> {
-        match self.syzygy.map(|files| files.probe(position)).transpose()?.flatten() {
-            Some(probe) => Ok((probe, true)),
-            None => Ok((self.tables.probe(position, self.scoring)?, false)),
+        if let Some(files) = self.syzygy
+            && let Some(probe) = files.probe(position)?
+        {
+            return Ok((probe, true));
         }
+        Ok((self.tables.probe(position, self.scoring)?, false))
     }
 
-    /// The same, or none if no table has the position.
+    /// A position's probe, or none if no table has it.
     pub fn try_probe(&self, position: &Position) -> Result<Option<Probe>> {
-        unless_missing(position, self.probe(position).map(|probe| probe.0))
+        unless_missing(position, self.probe(position).map(|(probe, _)| probe))
     }
 
-    /// A position's value alone, or none if no table has it.
-    pub fn try_value(&self, position: &Position) -> Result<Option<Value>> {
-        match self.syzygy {
-            Some(_) => Ok(self.try_probe(position)?.map(|probe| probe.value)),
-            None => unless_missing(position, self.tables.value(position, self.scoring).map_err(Into::into)),
+    /// A position's value alone.
+    pub fn value(&self, position: &Position) -> Result<Value> {
+        if self.syzygy.is_none() {
+            return Ok(self.tables.value(position, self.scoring)?);
         }
+        self.probe(position).map(|(probe, _)| probe.value)
+    }
+
+    /// A position's value, or none if no table has it.
+    pub fn try_value(&self, position: &Position) -> Result<Option<Value>> {
+        unless_missing(position, self.value(position))
     }
 
     /// A best move. Where several draw, it is the one that leaves the other side the greatest share of losing replies,
     /// and then one that keeps the game going without repeating any `earlier` position.
     pub fn stubborn(&self, position: &Position, earlier: &[Position]) -> Result<Option<Move>> {
-        let (probe, mut best) = (self.probe(position)?.0, None);
+        let (probe, _) = self.probe(position)?;
+        let mut chosen = None;
+        let mut best = None;
         for probed in probe.moves.iter().take_while(|probed| probed.value == probe.moves[0].value) {
             let after = position.play(probed.played);
-            let next = self.probe(&after)?.0;
-            let errors = next.moves.iter().filter(|reply| reply.value.outcome() == Some(Outcome::Loss)).count();
-            let is_new = earlier.iter().all(|own| (own.men(), own.turn()) != (after.men(), after.turn()));
-            let rating = (
-                next.value.before(false),
-                1000 * errors / next.moves.len().max(1),
-                !probed.played.converts(),
-                is_new,
-                next.moves.len(),
-            );
-            best = best.filter(|&(better, _)| better >= rating).or(Some((rating, probed.played)));
+            let (next, _) = self.probe(&after)?;
+            let losing_replies = next.moves.iter().filter(|reply| reply.value.is_loss()).count();
+            let rating = Stubbornness {
+                value: next.value.before(false),
+                losing_replies_per_mille: 1000 * losing_replies / next.moves.len().max(1),
+                keeps_the_men: !probed.played.converts(),
+                is_new: !earlier.iter().any(|seen| repeats(seen, &after)),
+                replies: next.moves.len(),
+            };
+            if Some(rating) > best {
+                best = Some(rating);
+                chosen = Some(probed.played);
+            }
         }
-        Ok(best.map(|best| best.1))
+        Ok(chosen)
     }
+}
+
+/// What a metric's depths count.
+pub fn meaning(scoring: Scoring) -> String {
+    let end = match scoring.metric {
+        Metric::Dtc => "mate or a winning capture or promotion",
+        Metric::Dtm => "mate",
+        Metric::Dtz => "mate or a winning capture or pawn move",
+    };
+    let rule = if scoring.rule50 { ", under the 50-move rule" } else { "" };
+    format!("{}: the winner's moves to {end}{rule}", scoring.metric)
+}
+
+/// A position's optimal moves, in SAN.
+pub fn optimal_moves(position: &Position, probe: &Probe) -> Vec<String> {
+    probe.moves.iter().filter(|probed| probed.optimal).map(|probed| san(position, probed.played)).collect()
+}
+
+/// Whether two positions have the same diagram and side to move.
+pub(crate) fn repeats(one: &Position, other: &Position) -> bool {
+    one.turn() == other.turn() && one.men() == other.men()
 }
 
 fn unless_missing<T>(position: &Position, answer: Result<T>) -> Result<Option<T>> {
     match answer {
-        Err(error) if error.is_missing_table() || (error.exit_code() == 2 && position.men().len() > MAX_MEN) => {
-            Ok(None)
-        }
+        Err(error) if error.is_missing_table() => Ok(None),
+        Err(error) if error.exit_code() == 2 && position.men().len() > MAX_MEN => Ok(None),
         answer => answer.map(Some),
     }
 }

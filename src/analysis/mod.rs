@@ -1,9 +1,12 @@
 //! What the tables say about positions, games and strategies, as values. [`render`](crate::render) puts them into words.
 
+pub mod annotation;
 pub mod cache;
 pub mod census;
+pub mod chart;
 pub mod comparison;
 pub mod evidence;
+pub mod exam;
 pub mod exported;
 pub mod findings;
 pub mod frontier;
@@ -12,10 +15,13 @@ pub mod judge;
 pub mod learning;
 pub mod lesson;
 pub mod matches;
+pub(crate) mod mates;
+pub mod probe;
 pub mod proof;
 pub mod replay;
 pub mod solved;
 pub mod strategies;
+pub mod study;
 pub mod subgoals;
 pub mod survey;
 pub mod verification;

@@ -1,24 +1,22 @@
 //! The command line: reads a request from the arguments, has the [`Workbench`](crate::commands::Workbench) answer it,
 //! and prints the responses.
 
-mod annotate;
-mod batch;
-mod chart;
 mod completions;
-mod concepts;
 mod options;
 mod output;
 mod play;
-mod probe;
-mod strategy;
-mod study;
 mod uci;
 
 use std::{ffi::OsString, io::ErrorKind};
 
 use clap::{Parser, Subcommand};
 
-use crate::{Error, Result, solver::AtomicFile};
+use crate::{
+    Error, Result,
+    commands::{play::Play, uci::Uci},
+    solver::AtomicFile,
+};
+use completions::Completions;
 use options::{Options, Setup};
 
 /// Solves chess endgames, learns rules and strategies from them, and proves those on every position.
@@ -56,27 +54,26 @@ macro_rules! subcommands {
 
 crate::commands::with_commands!(subcommands);
 
-macro_rules! commands {
-    ($($module:ident::$name:ident,)*) => {
-        #[derive(Subcommand)]
-        enum Command {
-            #[command(flatten)]
-            Shared(Shared),
-            $($name($module::$name)),*
-        }
-
-        impl Command {
-            fn run(self, setup: &Setup) -> Result<u8> {
-                match self {
-                    Command::Shared(command) => command.run(setup),
-                    $(Command::$name(command) => command.run(setup)),*
-                }
-            }
-        }
-    };
+// The shared commands, and those that need a terminal or a shell.
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Shared(Box<Shared>),
+    Play(Box<Play>),
+    Uci(Box<Uci>),
+    Completions(Completions),
 }
 
-commands!(probe::Probe, annotate::Annotate, study::Study, chart::Chart, play::Play, uci::Uci, completions::Completions,);
+impl Command {
+    fn run(self, setup: &Setup) -> Result<u8> {
+        match self {
+            Command::Shared(command) => command.run(setup),
+            Command::Play(request) => play::run(&request, setup),
+            Command::Uci(request) => uci::run(&request, setup),
+            Command::Completions(command) => command.run(setup),
+        }
+    }
+}
 
 /// Runs a command line, whose first argument is the program's name, and returns its exit code. It takes over the
 /// process's handling of interrupts.

@@ -5,7 +5,6 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use crate::{
     Error, Result,
     commands::{Command, Job, Response, Settings, Workbench},
-    solver::{Board, Ending, Scoring, Tablebase, Variant},
 };
 use clap::Args;
 
@@ -37,8 +36,6 @@ pub struct Options {
 pub struct Setup {
     pub job: Job,
     pub out: Arc<Output>,
-    pub variant: Arc<Variant>,
-    pub scoring: Scoring,
 }
 
 impl Setup {
@@ -51,39 +48,16 @@ impl Setup {
             .with_checkpoint_interval(Duration::from_secs(options.checkpoint_every.into()));
         let out = Arc::new(Output::new(options.json, options.quiet));
         let job = workbench.job(options.settings)?.with_listener(out.clone());
-        Ok(Setup { variant: job.variant().clone(), scoring: job.scoring(), job, out })
+        Ok(Setup { job, out })
     }
 
-    /// Runs a request and prints its responses. Of their exit codes, a failed check matters more than bad input.
-    pub fn print(&self, request: &impl Command) -> Result<u8> {
+    /// Runs a request, prints its responses, and gives the gravest of their exit codes.
+    pub fn print<C: Command>(&self, request: &C) -> Result<u8> {
         let mut code = 0;
         self.job.run(request, &mut |response| {
-            if code != 1 && response.exit_code() != 0 {
-                code = response.exit_code();
-            }
-            let text = if self.out.json { response.json_text()? } else { response.text() };
-            if text.is_empty() { Ok(()) } else { self.out.line(text) }
+            code = C::graver(code, response.exit_code());
+            self.out.show(&response)
         })?;
         Ok(code)
-    }
-
-    pub fn board(&self) -> Result<Option<Board>> {
-        self.job.settings().board()
-    }
-
-    pub fn adjusted(&self, variant: Variant) -> Result<Variant> {
-        self.job.settings().adjusted(variant)
-    }
-
-    pub fn ending(&self, name: &str) -> Result<Ending> {
-        self.job.ending(name)
-    }
-
-    pub fn tables(&self) -> Tablebase {
-        self.job.tables().clone()
-    }
-
-    pub fn small_tables(&self) -> Tablebase {
-        self.job.small_tables().clone()
     }
 }

@@ -7,10 +7,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use crate::words::columns;
-use crate::{Result, commands::Listener, solver::Progress};
+use crate::{
+    Result,
+    commands::{Listener, Response},
+};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
 
 /// How often a log hears of one job.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -68,11 +69,6 @@ impl Output {
         Output { json, quiet, status: Arc::default(), stdout: Mutex::new(BufWriter::new(std::io::stdout())) }
     }
 
-    pub fn progress(&self) -> Progress {
-        let status = (!self.quiet).then(|| self.status.clone());
-        Arc::new(move |line| status.iter().for_each(|status| lock(status).show(line)))
-    }
-
     /// Tells the user something that is not a result.
     pub fn notice(&self, line: &str) {
         lock(&self.status).clear();
@@ -84,13 +80,10 @@ impl Output {
         Ok(writeln!(lock(&self.stdout), "{text}")?)
     }
 
-    /// Prints a result as one line of JSON or as text, whichever was asked for.
-    pub fn result(&self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        if self.json {
-            self.line(serde_json::to_string(json).map_err(std::io::Error::from)?)
-        } else {
-            self.line(text().trim_end())
-        }
+    /// Prints a response as JSON or as text, whichever was asked for.
+    pub fn show(&self, response: &impl Response) -> Result<()> {
+        let text = if self.json { response.json_text()? } else { response.text() };
+        if text.is_empty() { Ok(()) } else { self.line(text) }
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -119,30 +112,4 @@ impl Drop for Output {
     fn drop(&mut self) {
         lock(&self.status).clear();
     }
-}
-
-/// Fails if a command would write its result over its own input.
-pub fn refuse_to_overwrite(input: &std::path::Path, output: &std::path::Path) -> Result<()> {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(input), Ok(same)) if input == same => {
-            Err(crate::Error::Input(format!("{} is the input; write to another file", output.display())))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Writes a whole file, or nothing.
-pub fn save(path: &std::path::Path, text: &str) -> Result<()> {
-    let mut file = crate::solver::AtomicFile::create(path)?;
-    file.append(text.as_bytes())?;
-    Ok(file.commit()?)
-}
-
-/// An option as it would be typed into a shell, after a space; nothing if it has no value.
-pub fn option(name: &str, value: Option<impl ToString>) -> String {
-    let quoted = |text: String| match text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
-        true => text,
-        false => format!("'{}'", text.replace('\'', r"'\''").replace(['\n', '\r'], " ")),
-    };
-    value.map_or(String::new(), |value| format!(" --{name} {}", quoted(value.to_string())).trim_end().into())
 }

@@ -18,6 +18,11 @@ pub trait Command: Serialize + DeserializeOwned {
 
     /// Does the work. Callers go through [`Job::run`].
     fn run(&self, job: &Job, respond: Respond<Self::Response>) -> Result<()>;
+
+    /// Which of two responses' exit codes stands for both. Usually a failed check matters more than bad input.
+    fn graver(one: u8, other: u8) -> u8 {
+        if one == 1 || other == 1 { 1 } else { one.max(other) }
+    }
 }
 
 /// An answer. Serialised, it is what `--json` prints.

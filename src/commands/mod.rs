@@ -15,7 +15,9 @@
 //! ```
 
 pub mod advise;
+pub mod annotate;
 mod call;
+pub mod chart;
 pub mod check;
 mod command;
 pub mod compare;
@@ -29,16 +31,20 @@ pub mod learn;
 pub mod lesson;
 pub mod mine;
 pub mod options;
+pub mod play;
 mod players;
+pub mod probe;
 pub mod prove;
 pub mod query;
 mod settings;
 pub mod solve;
 pub mod stats;
+pub mod study;
 pub mod subgoals;
 pub mod survey;
 pub mod tables;
 pub mod test;
+pub mod uci;
 pub mod verify;
 mod workbench;
 
@@ -58,6 +64,7 @@ macro_rules! with_commands {
             "solve" => Solve($crate::commands::solve::Solve),
             "verify" => Verify($crate::commands::verify::Verify),
             "stats" => Stats($crate::commands::stats::Stats),
+            "probe" => Probe($crate::commands::probe::Probe),
             "survey" => Survey($crate::commands::survey::Survey),
             "tables" => Tables($crate::commands::tables::Tables),
             "features" => Features($crate::commands::features::Features),
@@ -73,6 +80,9 @@ macro_rules! with_commands {
             "compare" => Compare($crate::commands::compare::Compare),
             "subgoals" => Subgoals($crate::commands::subgoals::Subgoals),
             "lesson" => Lesson($crate::commands::lesson::Lesson),
+            "annotate" => Annotate($crate::commands::annotate::Annotate),
+            "study" => Study($crate::commands::study::Study),
+            "chart" => Chart($crate::commands::chart::Chart),
         }
     };
 }

@@ -13,7 +13,7 @@ use endlore_mining::{Context, Formula, dataset::Population, text};
 use endlore_solver::{Board, Colour, Metric, Move, Position, excerpt};
 use serde::Serialize;
 
-use crate::{Error, Result, notation::uci};
+use crate::{Error, Result, games::notation::uci};
 
 /// How long past its time an engine is waited for.
 const PATIENCE: Duration = Duration::from_secs(2);

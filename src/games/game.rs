@@ -69,6 +69,12 @@ impl Step {
         Step { side, number, san, from, glyphs: vec![], comments: vec![], variations: vec![] }
     }
 
+    /// The position and the move, if a table could hold the one and the other is not null.
+    pub fn in_tables(&self) -> Option<(&Position, Move)> {
+        let (position, played) = self.from.as_ref()?;
+        Some((position, (*played)?))
+    }
+
     /// With its number: `68. Kd4` or `68... Bf7`.
     pub fn name(&self) -> String {
         format!("{}{} {}", self.number, if self.side == Colour::White { "." } else { "..." }, self.san)

@@ -2,7 +2,15 @@
 
 use endlore_solver::{Board, Colour, Move, Position};
 
-use crate::games::{self, Game};
+use super::{Game, Letters, Misread, Played, State};
+
+/// The legal move that a word names, in any notation that [`State::read`] knows.
+pub fn read(position: &Position, word: &str, letters: &Letters) -> Result<Move, Misread> {
+    match State::Plain(position.clone()).read(word, letters)? {
+        Played::Plain(played) => Ok(played),
+        Played::Orthodox(_) => unreachable!("a move of another position"),
+    }
+}
 
 /// A move as UCI writes it: `e7e8q`.
 pub fn uci(board: Board, played: Move) -> String {
@@ -73,7 +81,7 @@ pub fn pgn(event: &str, start: &Position, line: &[Move], comment: Option<&str>) 
         .last_mut()
         .map_or(&mut game.line.comments, |last| &mut last.comments)
         .extend(comment.map(String::from));
-    games::write(&game)
+    super::write(&game)
 }
 
 #[cfg(test)]

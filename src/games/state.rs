@@ -8,7 +8,7 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError,
 use super::{Letters, Misread, algebraic, descriptive};
 use crate::{
     Error, Result,
-    notation::{san, uci},
+    games::notation::{san, uci},
 };
 
 /// The most men that any table has.

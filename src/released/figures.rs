@@ -1,16 +1,11 @@
 //! The figures of proofs, probes and tables, as JSON and as text.
 
 use endlore_mining::{induce::Search, strategy::Proof};
-use endlore_solver::{
-    Colour, Ending, Metric, Position, Probe, ProbedMove, Scoring, SideStats, Stats, Tablebase, Zugzwang,
-};
+use endlore_solver::{Colour, Ending, Metric, Position, Probe, Scoring, SideStats, Stats, Tablebase, Zugzwang};
 use serde_json::{Value, json};
 
 pub use crate::render::proof::{against_search, cost, text, verdict};
-use crate::{
-    games::notation::{san, uci},
-    render,
-};
+use crate::{analysis::probe::Probed, render};
 
 /// What `prove --json` prints.
 pub fn json(proof: &Proof) -> Value {
@@ -24,25 +19,7 @@ pub fn remarks(proof: &Proof, search: &Search, steps: u64) -> Vec<String> {
 
 /// What `probe --json` prints.
 pub fn probe(position: &Position, probe: &Probe, scoring: Scoring, by_syzygy: bool) -> Value {
-    let each = |probed: &ProbedMove| {
-        let mut json = json!({
-            "san": san(position, probed.played), "uci": uci(position.board(), probed.played),
-            "result": probed.value.outcome(), "depth": probed.depth, "optimal": probed.optimal,
-        });
-        if scoring.rule50 {
-            json["cursed"] = probed.cursed.into();
-        }
-        json
-    };
-    let mut json = json!({
-        "fen": position.to_string(), "result": probe.value.outcome(), "depth": probe.value.depth(), "plies": probe.value.plies(),
-        "metric": scoring.metric, "unit": "moves", "rule50": scoring.rule50, "cursed": probe.cursed,
-        "moves": Vec::from_iter(probe.moves.iter().map(each)),
-    });
-    if by_syzygy {
-        (json["source"], json["rounding"]) = ("syzygy".into(), crate::syzygy::LABEL.into());
-    }
-    json
+    serde_json::to_value(Probed::new(position, probe, scoring, by_syzygy)).expect("figures are plain data")
 }
 
 /// A table's counts, and what `stats --json` prints of them.

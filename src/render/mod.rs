@@ -1,15 +1,20 @@
 //! Words, diagrams, plots and pages, made from the values of [`analysis`](crate::analysis).
 
 pub mod advice;
+pub mod annotation;
+pub mod chart;
 pub mod comparison;
 pub mod concepts;
 pub mod diagram;
+pub mod exam;
 pub mod findings;
 pub mod learning;
 pub mod lesson;
 pub mod pages;
 pub(crate) mod plot;
+pub mod probe;
 pub mod proof;
+pub mod study;
 pub mod subgoals;
 pub mod survey;
 pub mod tables;

@@ -4,7 +4,7 @@ use endlore_mining::{
     rules::RuleSet,
     strategy::{Aim, Choice, Strategy},
 };
-use endlore_solver::{Metric, Position, Scoring, Value};
+use endlore_solver::{Position, Scoring, Value};
 
 /// A whole number with commas: `175,168`.
 pub fn grouped(number: impl ToString) -> String {
@@ -51,13 +51,7 @@ pub fn percent(part: u64, whole: u64) -> String {
 
 /// What a metric's depths count.
 pub fn scoring(scoring: Scoring) -> String {
-    let end = match scoring.metric {
-        Metric::Dtc => "mate or a winning capture or promotion",
-        Metric::Dtm => "mate",
-        Metric::Dtz => "mate or a winning capture or pawn move",
-    };
-    let rule = if scoring.rule50 { ", under the 50-move rule" } else { "" };
-    format!("{}: the winner's moves to {end}{rule}", scoring.metric)
+    crate::analysis::judge::meaning(scoring)
 }
 
 /// A position's value as a sentence.

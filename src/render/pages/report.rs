@@ -15,6 +15,7 @@ use crate::{
     },
     mining::{Context, dataset::Profile, strategy::Proof},
     render::{
+        chart::Picture,
         diagram,
         lesson::WordedChapter,
         plot::{self, BLUE, Bars, ORANGE},
@@ -144,7 +145,8 @@ impl DeepestView {
             charts: win
                 .charts
                 .iter()
-                .map(|chart| ChartView { svg: chart.svg(), caption: chart.caption.clone() })
+                .map(|chart| Picture::from(chart.clone()))
+                .map(|picture| ChartView { svg: picture.svg(), caption: picture.caption })
                 .collect(),
             strategy_game: GameView::new(&win.strategy_game),
             shortest_game: GameView::new(&win.shortest_game),

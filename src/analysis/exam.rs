@@ -1,0 +1,210 @@
+//! Roycroft's exam of expert against oracle: a candidate plays against the table, and is scored.
+
+use endlore_mining::{Context, Formula, dataset::Population, strategy::Agent};
+use endlore_solver::{Colour, Metric, Move, Outcome, Position, RULE50_PLIES, Value};
+use rand::{
+    SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+
+use super::{
+    annotation::Tally,
+    judge::{Judge, repeats},
+    probe::Probed,
+};
+use crate::{Error, Result, games::Game};
+
+/// Up to so many starts, each of another symmetry class, in a random order and orientation.
+pub fn starts(context: &Context, turn: Colour, condition: &Formula, games: usize, seed: u64) -> Result<Vec<Position>> {
+    let mut population = Population::new(context, Some(turn), Some(condition))?;
+    population.sample(games, seed);
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut starts = Vec::new();
+    for position in population.iter(context) {
+        let symmetry = context.space().group().choose(&mut random).expect("the identity at least");
+        starts.push(position?.image(*symmetry));
+    }
+    if starts.is_empty() {
+        return Err(Error::Input(format!("no position with {turn} to move has {}", condition.text())));
+    }
+    starts.shuffle(&mut random);
+    Ok(starts)
+}
+
+/// What a game is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The candidate's move.
+    Candidate,
+    /// Nothing: this is the table's move, which is yet to be played.
+    Reply(Move),
+    /// Nothing: it has ended, with this result for the candidate.
+    Over(Outcome),
+}
+
+/// One game of an exam. The candidate moves first.
+///
+/// ```
+/// use endlore::{
+///     analysis::{exam::{Round, Status}, judge::Judge},
+///     solver::{Outcome, Position, Scoring, Tablebase},
+/// };
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let judge = Judge::new(&tables, Scoring::default(), None);
+/// let mut round = Round::new(Position::from_fen(&Default::default(), "6k1/8/6K1/8/8/8/8/R7 w")?);
+/// assert_eq!(round.status(judge)?, Status::Candidate);
+/// round.play(judge.stubborn(round.position(), &[])?.unwrap());
+/// assert_eq!(round.status(judge)?, Status::Over(Outcome::Win));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Round {
+    /// The start, and the position after each move.
+    positions: Vec<Position>,
+    line: Vec<Move>,
+}
+
+impl Round {
+    /// A game with no moves yet.
+    pub fn new(start: Position) -> Round {
+        Round { positions: vec![start], line: Vec::new() }
+    }
+
+    /// Where it began.
+    pub fn start(&self) -> &Position {
+        &self.positions[0]
+    }
+
+    /// Where it stands.
+    pub fn position(&self) -> &Position {
+        &self.positions[self.line.len()]
+    }
+
+    /// Makes a legal move for the side to move.
+    pub fn play(&mut self, played: Move) {
+        self.positions.push(self.position().play(played));
+        self.line.push(played);
+    }
+
+    /// A game ends where the metric's count does, or by repetition, or by the 50-move rule if that applies.
+    pub fn status(&self, judge: Judge) -> Result<Status> {
+        let position = self.position();
+        let value = judge.value(position)?;
+        let is_candidates_move = position.turn() == self.start().turn();
+        let has_converted = self.line.last().is_some_and(|last| last.converts());
+        let is_counted_out = has_converted && (judge.scoring.metric != Metric::Dtm || value == Value::DRAW);
+        if is_counted_out || position.moves().is_empty() {
+            let own = if is_candidates_move { value } else { value.before(true) };
+            return Ok(Status::Over(own.outcome().expect("a legal position")));
+        }
+        let occurrences = self.positions.iter().filter(|earlier| repeats(earlier, position)).count();
+        if occurrences == 3 || (judge.scoring.rule50 && position.clock() >= RULE50_PLIES) {
+            return Ok(Status::Over(Outcome::Draw));
+        }
+        if is_candidates_move {
+            return Ok(Status::Candidate);
+        }
+        Ok(Status::Reply(judge.stubborn(position, &self.positions)?.expect("there are moves")))
+    }
+
+    /// Its record, given its number and the candidate's result. An abandoned game has none.
+    pub fn game(&self, number: usize, outcome: Option<Outcome>) -> Game {
+        let candidate = self.start().turn();
+        let result = match (outcome, candidate) {
+            (None, _) => "*",
+            (Some(Outcome::Draw), _) => "1/2-1/2",
+            (Some(Outcome::Win), Colour::White) | (Some(Outcome::Loss), Colour::Black) => "1-0",
+            (Some(_), _) => "0-1",
+        };
+        let tags = vec![
+            ("Event".into(), "Expert against oracle".into()),
+            ("Round".into(), number.to_string()),
+            (candidate.to_string(), "Candidate".into()),
+            ((!candidate).to_string(), "Endlore".into()),
+        ];
+        Game::of(tags, self.start(), &self.line, result)
+    }
+}
+
+/// Help for the candidate.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Hint {
+    /// What the table says.
+    Table(Probed),
+    /// The strategy's move, and its reason.
+    Strategy(Move, String),
+    /// The strategy applies, and has no move.
+    NoMove,
+}
+
+impl Hint {
+    /// From a strategy where it applies, and otherwise from the table.
+    pub fn new(judge: Judge, strategy: Option<&Agent>, position: &Position) -> Result<Hint> {
+        if let Some(agent) = strategy.filter(|agent| agent.plays(position)) {
+            let decision = agent.decide(position)?;
+            return Ok(decision.map_or(Hint::NoMove, |decision| Hint::Strategy(decision.played, decision.why)));
+        }
+        let (probe, by_syzygy) = judge.probe(position)?;
+        Ok(Hint::Table(Probed::new(position, &probe, judge.scoring, by_syzygy)))
+    }
+}
+
+/// The candidate's games so far, added up.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// The games begun.
+    pub games: usize,
+    /// The won starts that he won.
+    pub won: usize,
+    /// The games in which he got the table's result, or better.
+    pub results_kept: usize,
+    /// His moves.
+    pub moves: usize,
+    /// Those that were optimal.
+    pub optimal: usize,
+    /// The sum of optimal over the sum of played, over the games won.
+    pub roycroft_ratio: f64,
+    /// The mean of optimal / played over the won starts, with a failure scoring 0.
+    pub path_efficiency: f64,
+    /// Roycroft's penalty for his mistakes.
+    pub question_marks: u32,
+    #[serde(skip)]
+    wins: Wins,
+}
+
+/// The sums behind a score's ratios.
+#[derive(Clone, Debug, Default)]
+struct Wins {
+    starts: usize,
+    optimal_moves: f64,
+    played_moves: f64,
+    efficiency: f64,
+}
+
+impl Score {
+    /// Adds a game: the value of its start, the candidate's result, and his moves.
+    pub fn add(&mut self, start: Value, outcome: Option<Outcome>, tally: &Tally) {
+        self.games += 1;
+        self.results_kept += usize::from(outcome >= start.outcome());
+        self.moves += tally.moves;
+        self.optimal += tally.optimal;
+        self.question_marks += tally.question_marks;
+        self.wins.starts += usize::from(start.is_win());
+        if start.is_win() && outcome == Some(Outcome::Win) {
+            let depth = f64::from(start.depth().unwrap_or(0));
+            self.won += 1;
+            self.wins.optimal_moves += depth;
+            self.wins.played_moves += tally.moves as f64;
+            self.wins.efficiency += depth / tally.moves.max(1) as f64;
+        }
+        self.roycroft_ratio = self.wins.optimal_moves / self.wins.played_moves.max(1.0);
+        self.path_efficiency = self.wins.efficiency / self.wins.starts.max(1) as f64;
+    }
+}

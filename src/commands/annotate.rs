@@ -1,0 +1,220 @@
+//! `annotate`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Command, Files, Job, Player, Respond, Response,
+    options::{Concepts, Failure, ForEnding, Item, Notation, Pgn, StrategySource, SyzygyFolder},
+};
+use crate::{
+    Result,
+    analysis::{
+        annotation::{Annotation, Annotator, read_only},
+        judge::Judge,
+    },
+    games::{Game, Score},
+    render,
+    solver::AtomicFile,
+};
+
+/// The games that are read and annotated together.
+const BATCH: usize = 256;
+
+/// Mark each move of some games with its result, its depth and the optimal moves, and sum up each player
+#[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
+#[command(
+    after_help = "Examples:\n  endlore annotate games.pgn -o annotated.pgn\n  endlore annotate krkb-studies --table"
+)]
+#[serde(default)]
+pub struct Annotate {
+    /// A PGN file, - for standard input, or shipped studies such as krkb-studies
+    #[arg(value_name = "F.pgn")]
+    pub file: PathBuf,
+    /// The PGN itself, for callers that have no files.
+    #[arg(skip)]
+    pub text: Option<String>,
+    /// Write to a file rather than standard output
+    #[arg(short, long, value_name = "F")]
+    pub output: Option<PathBuf>,
+    /// Write Roycroft's table rather than PGN
+    #[arg(long)]
+    pub table: bool,
+    /// Write JSON rather than either. The shell's `--json` sets it.
+    #[arg(from_global)]
+    pub json: bool,
+    /// Put each game's `pgn` and `table` into its response as well.
+    #[arg(skip)]
+    pub with_texts: bool,
+    /// Say which moves follow a strategy
+    #[arg(long)]
+    pub strategy: Option<StrategySource>,
+    /// The user's own definitions.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub concepts: Concepts,
+    /// The language of the moves.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub notation: Notation,
+    /// The files to ask first.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub syzygy: SyzygyFolder,
+}
+
+/// One game's marks and sums.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MarkedGame {
+    /// What is said of it.
+    #[serde(flatten)]
+    pub annotation: Annotation,
+    /// The game with its comments, under `with_texts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pgn: Option<String>,
+    /// Roycroft's table, under `with_texts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+}
+
+/// The response for one game.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Annotated {
+    /// The game, or why it is left out.
+    pub game: Item<MarkedGame>,
+    /// The same in the form that was asked for. It is made on many threads, and is empty once it is in a file.
+    #[serde(skip)]
+    written: String,
+    #[serde(skip)]
+    is_json: bool,
+}
+
+/// A game and what is said of it.
+struct Judged {
+    game: Game,
+    annotation: Annotation,
+}
+
+impl Annotate {
+    /// The strategy plays by the metric alone, whatever the 50-move rule says.
+    fn player(&self, job: &Job) -> Result<Option<Player>> {
+        let Some(strategy) = &self.strategy else { return Ok(None) };
+        let mut recipe = strategy.recipe(job, &self.concepts, ForEnding::Own)?;
+        recipe.scoring.rule50 = false;
+        job.player(&recipe).map(Some)
+    }
+
+    fn response(&self, number: usize, judged: Result<Judged>) -> Result<Annotated> {
+        let mut written = String::new();
+        let game = match judged {
+            Ok(Judged { game, annotation }) => {
+                let pgn = || render::annotation::pgn(&game, &annotation);
+                let table = || render::annotation::table(&annotation);
+                if !self.json {
+                    written =
+                        if self.table { format!("Game {number}  {}\n{}", annotation.title, table()) } else { pgn() };
+                }
+                Item::Listed(MarkedGame {
+                    pgn: self.with_texts.then(pgn),
+                    table: self.with_texts.then(table),
+                    annotation,
+                })
+            }
+            Err(error) => Item::Failed(Failure { game: Some(number), ..error.into() }),
+        };
+        if self.json {
+            written = serde_json::to_string(&game).map_err(std::io::Error::from)?;
+        }
+        Ok(Annotated { game, written, is_json: self.json })
+    }
+
+    /// Reads and annotates some games, which follow `done` others.
+    fn batch(&self, job: &Job, annotator: &mut Annotator, scores: &[Score], done: usize) -> Result<Vec<Annotated>> {
+        let letters = self.notation.letters()?;
+        let games: Vec<Result<Game>> =
+            scores.par_iter().flat_map_iter(|score| score.games(job.variant(), &letters)).collect();
+        let readable: Vec<&Game> = games.iter().flatten().collect();
+        let mut annotations = annotator.annotate(&readable)?.into_iter();
+        let judged: Vec<Result<Judged>> = games
+            .into_iter()
+            .map(|game| Ok(Judged { game: game?, annotation: annotations.next().expect("one for each game read")? }))
+            .collect();
+        judged.into_par_iter().enumerate().map(|(place, judged)| self.response(done + place + 1, judged)).collect()
+    }
+}
+
+impl Command for Annotate {
+    type Response = Annotated;
+
+    fn files(&self) -> Files {
+        Files::none()
+            .reading(Pgn::file(&self.file))
+            .reading(self.strategy.as_ref().and_then(StrategySource::path))
+            .reading(&self.concepts.files)
+            .reading(&self.syzygy.folder)
+            .writing(&self.output)
+    }
+
+    fn run(&self, job: &Job, respond: Respond<Annotated>) -> Result<()> {
+        let pgn = Pgn::either("file", &self.file, self.text.as_deref())?;
+        self.notation.letters()?;
+        let syzygy = self.syzygy.open(job)?;
+        let concepts = self.concepts.documents()?;
+        let mut scores = pgn.scores()?.peekable();
+        let mut file = self.output.as_deref().map(AtomicFile::create).transpose()?;
+        let player = self.player(job)?;
+        let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
+        let reader = read_only(judge.tables);
+        let mut annotator = Annotator::new(judge, &reader, &concepts, player.as_ref().map(Player::agent));
+
+        let mut done = 0;
+        while scores.peek().is_some() {
+            if done > 0 {
+                job.report(&format!("annotating: game {}", done + 1));
+            }
+            let batch = scores.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
+            for mut response in self.batch(job, &mut annotator, &batch, done)? {
+                done += 1;
+                if let Item::Failed(failure) = &response.game
+                    && !self.json
+                {
+                    job.notice(&format!("error: game {done} is left out: {}", failure.error));
+                } else if let Some(file) = &mut file {
+                    file.append((std::mem::take(&mut response.written) + "\n").as_bytes())?;
+                }
+                respond(response)?;
+            }
+        }
+
+        for line in annotator.missing_in_brief() {
+            job.notice(&format!("note: some moves have no marks: {line}"));
+        }
+        if done == 0 {
+            job.notice(&format!("note: {} has no games", pgn.name().display()));
+        }
+        file.map(AtomicFile::commit).transpose()?;
+        Ok(())
+    }
+}
+
+impl Response for Annotated {
+    fn text(&self) -> String {
+        self.written.clone()
+    }
+
+    fn json_text(&self) -> Result<String> {
+        if self.is_json {
+            return Ok(self.written.clone());
+        }
+        Ok(serde_json::to_string(self).map_err(std::io::Error::from)?)
+    }
+
+    fn exit_code(&self) -> u8 {
+        self.game.answer().map_or_else(|failure| failure.exit_code, |_| 0)
+    }
+}

@@ -1,0 +1,206 @@
+//! `play`, which is a dialogue rather than one request and response.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{
+    Files, Job, Player, Response,
+    files::save,
+    options::{Concepts, Filter, ForEnding, Notation, StrategySource},
+};
+use crate::{
+    Result,
+    analysis::{
+        annotation::{Annotator, read_only},
+        exam::{self, Hint, Round, Score, Status},
+        judge::Judge,
+    },
+    games::{Letters, notation},
+    mining::{Formula, strategy::Agent},
+    render,
+    solver::{AtomicFile, Colour, Move, Outcome, Position},
+};
+
+/// The other end of an exam.
+pub trait Candidate {
+    /// Shows him some text.
+    fn tell(&mut self, text: &str) -> Result<()>;
+
+    /// The next line that he types, or none if he has gone.
+    fn listen(&mut self) -> Result<Option<String>>;
+}
+
+/// Sit Roycroft's exam: play against the table, and be scored
+#[derive(Args, Clone, Debug)]
+#[command(
+    after_help = "Type a move, or hint, resign or quit.\n\nExamples:\n  endlore play KBNvK --depth 20 --hints kbnk-staged -o exam.pgn\n  \
+                        endlore play KBBvKN --phase 3 --games 10 --seed 1"
+)]
+pub struct Play {
+    /// An ending to draw starts from, or one position. You have the move
+    #[arg(value_name = "ENDING-OR-POSITION")]
+    pub start: String,
+    /// Start from wins of this depth [default: any win, unless --where says]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u16>,
+    /// Start from this phase, in an ending that has them
+    #[arg(long, value_name = "N")]
+    pub phase: Option<u8>,
+    /// What else the starts must be.
+    #[command(flatten)]
+    pub filter: Filter,
+    /// The number of games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub games: usize,
+    /// The seed of the starts
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// The strategy that answers `hint` [default: the table]
+    #[arg(long, value_name = "STRATEGY")]
+    pub hints: Option<StrategySource>,
+    /// A PGN file for the games, annotated. It is saved after each
+    #[arg(short, long, value_name = "F")]
+    pub output: Option<PathBuf>,
+    /// The user's own definitions.
+    #[command(flatten)]
+    pub concepts: Concepts,
+    /// The language of the moves.
+    #[command(flatten)]
+    pub notation: Notation,
+}
+
+impl Play {
+    /// Every file that it reads or writes.
+    pub fn files(&self) -> Files {
+        Files::none()
+            .reading(self.hints.as_ref().and_then(StrategySource::path))
+            .reading(&self.concepts.files)
+            .writing(&self.output)
+    }
+
+    /// Plays the games, and scores them.
+    pub fn examine(&self, job: &Job, candidate: &mut dyn Candidate) -> Result<Score> {
+        self.files().check()?;
+        let concepts = self.concepts.documents()?;
+        if let Some(path) = &self.output {
+            // Better to fail now than after the first game.
+            AtomicFile::create(path)?;
+        }
+        let starts = self.starts(job)?;
+        let player = self.player(job, starts.first())?;
+        let judge = Judge::new(job.tables(), job.scoring(), None);
+        let reader = read_only(judge.tables);
+        let mut annotator = Annotator::new(judge, &reader, &concepts, None);
+        let hints = player.as_ref().map(Player::agent);
+        let mut examiner = Examiner { judge, hints, letters: self.notation.letters()?, candidate, has_quit: false };
+
+        let mut score = Score::default();
+        let mut record = String::new();
+        for (number, start) in (1..).zip(&starts) {
+            examiner.candidate.tell(&render::exam::opening(number, starts.len(), start))?;
+            let mut round = Round::new(start.clone());
+            let outcome = examiner.play(&mut round)?;
+            let game = round.game(number, outcome);
+            let annotation = annotator.annotate(&[&game])?.remove(0)?;
+            let value = judge.value(start)?;
+            examiner.candidate.tell(&render::exam::closing(start, value, outcome, &annotation))?;
+            score.add(value, outcome, annotation.tally(start.turn()));
+            record += &(render::annotation::pgn(&game, &annotation) + "\n");
+            if let Some(path) = &self.output {
+                save(path, &record)?;
+            }
+            if examiner.has_quit {
+                break;
+            }
+        }
+        Ok(score)
+    }
+
+    fn starts(&self, job: &Job) -> Result<Vec<Position>> {
+        let ending = job.ending(&self.start);
+        if self.start.contains('/') || (self.start.contains(' ') && ending.is_err()) {
+            return Ok(vec![Position::from_fen(job.variant(), &self.start)?; self.games]);
+        }
+        let context = self.concepts.context(job, &ending?)?;
+        let given = self.filter.condition(job, context.scope())?;
+        let mut conditions = vec![given.map_or(Formula::name("win"), Formula::bracketed)];
+        for (feature, wanted) in [("depth", self.depth), ("phase", self.phase.map(u16::from))] {
+            conditions.extend(wanted.map(|wanted| Formula::name(feature).equals(Formula::number(wanted.into()))));
+        }
+        let condition = Formula::all(conditions).with_origin("the starts");
+        let stronger = if context.ending().is_stored() { Colour::White } else { Colour::Black };
+        exam::starts(&context, self.filter.turn().unwrap_or(stronger), &condition, self.games, self.seed)
+    }
+
+    fn player(&self, job: &Job, start: Option<&Position>) -> Result<Option<Player>> {
+        let (Some(strategy), Some(start)) = (&self.hints, start) else { return Ok(None) };
+        let mut recipe = strategy.recipe(job, &self.concepts, ForEnding::Otherwise(&start.ending()?.to_string()))?;
+        recipe.scoring.rule50 = false;
+        job.player(&recipe).map(Some)
+    }
+}
+
+/// Carries moves between the candidate and a [`Round`].
+struct Examiner<'a> {
+    judge: Judge<'a>,
+    hints: Option<&'a Agent<'a>>,
+    letters: Letters,
+    candidate: &'a mut dyn Candidate,
+    has_quit: bool,
+}
+
+impl Examiner<'_> {
+    /// The candidate's result, or none if he abandons the game.
+    fn play(&mut self, round: &mut Round) -> Result<Option<Outcome>> {
+        loop {
+            match round.status(self.judge)? {
+                Status::Over(outcome) => return Ok(Some(outcome)),
+                Status::Reply(played) => {
+                    self.candidate.tell(&render::exam::reply(round.position(), played))?;
+                    round.play(played);
+                }
+                Status::Candidate => match self.ask(round.position())? {
+                    Some(played) => round.play(played),
+                    None => return Ok(None),
+                },
+            }
+        }
+    }
+
+    /// The candidate's move, or none if he gives up.
+    fn ask(&mut self, position: &Position) -> Result<Option<Move>> {
+        self.candidate.tell(&render::exam::prompt(position))?;
+        loop {
+            let line = self.candidate.listen()?.unwrap_or("quit".into());
+            let answer = match unnumbered(line.trim()) {
+                "" => continue,
+                "resign" => return Ok(None),
+                "quit" => {
+                    self.has_quit = true;
+                    return Ok(None);
+                }
+                "hint" => render::exam::hint(position, &Hint::new(self.judge, self.hints, position)?),
+                word => match notation::read(position, word, &self.letters) {
+                    Ok(played) => return Ok(Some(played)),
+                    Err(cause) => render::exam::refusal(word, &cause),
+                },
+            };
+            self.candidate.tell(&answer)?;
+        }
+    }
+}
+
+/// What follows a move's number, if it has one.
+fn unnumbered(line: &str) -> &str {
+    match line.rsplit_once('.') {
+        Some((number, rest)) if number.trim_end_matches('.').parse::<u32>().is_ok() => rest.trim(),
+        _ => line,
+    }
+}
+
+impl Response for Score {
+    fn text(&self) -> String {
+        render::exam::score(self)
+    }
+}

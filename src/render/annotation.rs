@@ -1,0 +1,155 @@
+//! An annotated game as PGN, or as Roycroft's table.
+
+use endlore_solver::{Colour, Outcome};
+
+use super::words::{columns, counted};
+use crate::{
+    analysis::annotation::{Annotation, Mark, Marks, Tally, Turning},
+    games::{self, Game, Line},
+};
+
+/// PGN's glyphs for `?!`, `?` and `??`.
+const DUBIOUS: u8 = 6;
+const MISTAKE: u8 = 2;
+const BLUNDER: u8 = 4;
+
+/// The most moves that are listed for a concept, and the most optimal moves in a cell of the table.
+const LISTED_MOVES: usize = 8;
+const LISTED_OPTIMAL: usize = 3;
+
+/// The game with a comment on each move that the tables cover, and the summary at its end.
+pub fn pgn(game: &Game, annotation: &Annotation) -> String {
+    let mut game = game.clone();
+    mark_up(&mut game.line, &annotation.marks);
+    if let Some(last) = game.line.steps.last_mut()
+        && !annotation.marks.moves.is_empty()
+    {
+        last.comments.push(summary(annotation));
+    }
+    games::write(&game)
+}
+
+fn mark_up(line: &mut Line, marks: &Marks) {
+    for mark in marks.moves.iter().filter(|mark| !mark.is_null()) {
+        let step = &mut line.steps[mark.place];
+        // The author's own praise or blame stands.
+        if !step.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
+            step.glyphs.extend(glyph(mark));
+        }
+        step.comments.push(remark(mark));
+    }
+    let variations = line.steps.iter_mut().flat_map(|step| &mut step.variations);
+    for (variation, (_, marks)) in variations.zip(&marks.variations) {
+        mark_up(variation, marks);
+    }
+}
+
+fn glyph(mark: &Mark) -> Option<u8> {
+    match mark.question_marks {
+        0 => None,
+        _ if mark.depth_lost.is_none() => Some(BLUNDER),
+        1 => Some(DUBIOUS),
+        _ => Some(MISTAKE),
+    }
+}
+
+fn remark(mark: &Mark) -> String {
+    let after = verdict(mark.result, mark.depth);
+    let before = verdict(mark.result_before, mark.depth_before);
+    let others: Vec<&str> = mark.optimal_moves.iter().map(String::as_str).filter(|&san| san != mark.san).collect();
+    let standing = match mark.optimal {
+        _ if mark.only_move => "only move".into(),
+        Some(true) if others.is_empty() => "optimal".into(),
+        Some(true) => format!("optimal, as are {}", others.join(" ")),
+        _ => format!("optimal: {}", others.join(" ")),
+    };
+    let strategy = match mark.follows {
+        None => String::new(),
+        Some(true) => "; follows the strategy".into(),
+        Some(false) => format!("; the strategy plays {}", mark.strategy_move.as_deref().unwrap_or("nothing")),
+    };
+    format!("{after}, from {before}; {standing}{strategy}")
+}
+
+fn verdict(result: Option<Outcome>, depth: Option<u32>) -> String {
+    let result = result.map_or("", Outcome::name);
+    depth.map_or(result.into(), |depth| format!("{result} in {depth}"))
+}
+
+/// Each player's figures, the 50-move rule, and the concepts, a line each.
+pub fn summary(annotation: &Annotation) -> String {
+    let mut text = format!("Depths are {}.\n", annotation.depths);
+    for side in Colour::BOTH {
+        if annotation.tally(side).moves > 0 {
+            text += &format!("{side}: {}.\n", figures(annotation.tally(side)));
+        }
+    }
+    if let Some(first) = annotation.fifty_move_rule.first() {
+        let turnings: Vec<String> = annotation.fifty_move_rule.iter().map(turning).collect();
+        text += &format!("{}'s win within the 50-move rule {}.\n", first.winner, turnings.join(", "));
+    }
+    for (concept, moves) in &annotation.concepts {
+        text += &format!("{concept}: after {}.\n", first_few(moves, LISTED_MOVES, ", "));
+    }
+    text
+}
+
+fn figures(tally: &Tally) -> String {
+    let mut parts = vec![
+        format!("{} optimal of {}", tally.optimal, counted(tally.moves, "move")),
+        format!("{} of depth given away", counted(tally.depth_lost, "move")),
+    ];
+    if tally.results_lost > 0 {
+        parts.push(format!("{} thrown away", counted(tally.results_lost, "result")));
+    }
+    if tally.strategy_moves > 0 {
+        parts.push(format!("{} of {} by the strategy", tally.followed, tally.strategy_moves));
+    }
+    parts.push(counted(tally.question_marks, "question mark"));
+    parts.join(", ")
+}
+
+fn turning(turning: &Turning) -> String {
+    format!("{} with {}", if turning.within { "came" } else { "went" }, turning.after)
+}
+
+fn first_few(moves: &[String], most: usize, separator: &str) -> String {
+    if moves.len() <= most {
+        return moves.join(separator);
+    }
+    format!("{} and {} more", moves[..most].join(separator), moves.len() - most)
+}
+
+/// The main line as Roycroft prints it: each move, the optimal ones if it is not among them, and the depth after it.
+pub fn table(annotation: &Annotation) -> String {
+    let marks = &annotation.marks.moves;
+    if marks.is_empty() {
+        return "No table covers a move of the main line.\n".into();
+    }
+    let mut rows = vec![["", "White", "(optimal)", "depth", "Black", "(optimal)", "depth"].map(String::from).to_vec()];
+    for pair in marks.chunk_by(|one, next| one.number == next.number) {
+        let mut row = vec![format!("{}.", pair[0].number)];
+        for side in Colour::BOTH {
+            row.extend(pair.iter().find(|mark| mark.side == side).map(cells).unwrap_or_default());
+        }
+        rows.push(row);
+    }
+    let has_strategy = marks.iter().any(|mark| mark.follows.is_some());
+    let key = if has_strategy { "A star marks a move that follows the strategy.\n" } else { "" };
+    format!("{}\n{key}{}", columns(&rows, 0..1), summary(annotation))
+}
+
+fn cells(mark: &Mark) -> [String; 3] {
+    let star = if mark.follows == Some(true) { " *" } else { "" };
+    let played = format!("{}{}{star}", mark.san, "?".repeat(mark.question_marks as usize));
+    let better = match mark.optimal {
+        Some(false) => format!("({})", first_few(&mark.optimal_moves, LISTED_OPTIMAL, " ")),
+        _ => String::new(),
+    };
+    let depth = match mark.depth {
+        Some(depth) => depth.to_string(),
+        None if mark.is_null() => String::new(),
+        None => "=".into(),
+    };
+    [played, better, depth]
+}
