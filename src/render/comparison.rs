@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    plot::{self, Line},
+    plot::{self, Line, Panel},
     words::{columns, counted, grouped, percent},
 };
 use crate::{
@@ -90,13 +90,14 @@ fn difference(Difference { fen, san, why, optimal, depth_lost }: &Difference) ->
 pub fn plots(title: &str, entries: &[Entry]) -> Result<String> {
     let moves = entries.iter().flat_map(|entry| entry.games.keys().chain(entry.look_ahead.keys()));
     let longest = moves.max().copied().unwrap_or(1);
-    let lines = |histogram: fn(&Entry) -> BTreeMap<u32, u64>| -> Vec<Line> {
-        entries.iter().map(|entry| (entry.name.clone(), percentages(&histogram(entry), longest))).collect()
+    let panel = |title, histogram: fn(&Entry) -> BTreeMap<u32, u64>| {
+        let line = |entry: &Entry| Line { name: entry.name.clone(), heights: percentages(&histogram(entry), longest) };
+        Panel { title, lines: entries.iter().map(line).collect() }
     };
     let panels = [
-        ("% by game length", lines(|entry| entry.games.clone())),
-        ("% by look-ahead", lines(|entry| entry.look_ahead.clone())),
-        ("% by 1 + log2 of tree size", lines(trees_by_bit_length)),
+        panel("% by game length", |entry| entry.games.clone()),
+        panel("% by look-ahead", |entry| entry.look_ahead.clone()),
+        panel("% by 1 + log2 of tree size", trees_by_bit_length),
     ];
     let labels: Vec<String> = (1..=longest).map(|moves| moves.to_string()).collect();
     plot::panels(title, &labels, &panels)

@@ -90,17 +90,18 @@ pub fn svg(ending: &str, scoring: Scoring, findings: &[&Finding]) -> Result<Stri
         let name = if one_board { &finding.board } else { men };
         points.push(Point { finding, label: place_among(&mut labels, label), line: place_among(&mut names, name) });
     }
-    let lines = |height: fn(&Finding) -> f64| {
+    let panel = |title, height: fn(&Finding) -> f64| {
         let mut heights = vec![vec![None; labels.len()]; names.len()];
         for point in &points {
             heights[point.line][point.label] = Some(height(point.finding));
         }
-        names.iter().cloned().zip(heights).collect::<Vec<plot::Line>>()
+        let lines = names.iter().cloned().zip(heights).map(|(name, heights)| plot::Line { name, heights });
+        plot::Panel { title, lines: lines.collect() }
     };
     let panels = [
-        ("% won", lines(|finding| 100.0 * finding.share_won)),
-        ("longest win", lines(|finding| finding.longest_win.into())),
-        ("mutual zugzwangs", lines(|finding| finding.mutual_zugzwangs as f64)),
+        panel("% won", |finding| 100.0 * finding.share_won),
+        panel("longest win", |finding| finding.longest_win.into()),
+        panel("mutual zugzwangs", |finding| finding.mutual_zugzwangs as f64),
     ];
     plot::panels(&format!("{ending}, White to move; depths in moves, by {}", scoring.metric), &labels, &panels)
 }

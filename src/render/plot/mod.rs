@@ -9,7 +9,7 @@ use plotters::prelude::*;
 
 use crate::{Result, analysis::frontier::FrontierPoint, mining::dataset::Profile};
 use frame::Frame;
-pub use panels::{Line, panels};
+pub use panels::{Line, Panel, panels};
 
 /// The colour of the oracle's figures.
 pub const BLUE: RGBColor = RGBColor(0x2f, 0x62, 0x94);

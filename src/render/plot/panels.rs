@@ -13,8 +13,18 @@ const LEGEND_COLUMN_WIDTH: usize = 90;
 /// About the width of a letter in the legend.
 const LETTER_WIDTH: usize = 8;
 
-/// A line's name, and its height at each label that it has one for.
-pub type Line = (String, Vec<Option<f64>>);
+/// One plot. Every panel of a file has the same lines, in the same order.
+pub struct Panel<'a> {
+    pub title: &'a str,
+    pub lines: Vec<Line>,
+}
+
+/// One line of a panel.
+pub struct Line {
+    pub name: String,
+    /// Its height at each label that it has one for.
+    pub heights: Vec<Option<f64>>,
+}
 
 #[derive(Serialize)]
 struct Sheet<'a> {
@@ -39,15 +49,15 @@ struct PlacedPanel {
     svg: String,
 }
 
-/// A whole SVG file, with a title and a legend. Each panel has its own title, and the same lines in the same order.
-pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> Result<String> {
+/// A whole SVG file, with a title and a legend.
+pub fn panels(title: &str, labels: &[String], panels: &[Panel]) -> Result<String> {
     let label_width = |label: &String| if label.len() > 2 { 52 } else { 12 };
     let plot_width = labels.iter().map(label_width).sum::<usize>().clamp(640, 4000);
     let mut placed = Vec::new();
-    for (place, (title, lines)) in panels.iter().enumerate() {
-        placed.push(PlacedPanel { y: 30 + place * PANEL_HEIGHT, svg: panel(title, labels, lines, plot_width)? });
+    for (place, panel) in panels.iter().enumerate() {
+        placed.push(PlacedPanel { y: 30 + place * PANEL_HEIGHT, svg: draw(panel, labels, plot_width)? });
     }
-    let legend = panels.first().map(|(_, lines)| legend(lines, plot_width + 10)).unwrap_or_default();
+    let legend = panels.first().map(|panel| legend(&panel.lines, plot_width + 10)).unwrap_or_default();
     let sheet = Sheet {
         width: plot_width + 20 + legend_width(&legend),
         height: 40 + panels.len() * PANEL_HEIGHT,
@@ -58,19 +68,19 @@ pub fn panels(title: &str, labels: &[String], panels: &[(&str, Vec<Line>)]) -> R
     Ok(templates::render("panels.svg", &sheet)? + "\n")
 }
 
-fn panel(title: &str, labels: &[String], lines: &[Line], width: usize) -> Result<String> {
+fn draw(Panel { title, lines }: &Panel, labels: &[String], width: usize) -> Result<String> {
     let frame = Frame {
         width: width as u32,
         height: PANEL_HEIGHT as u32,
         x: -0.5..labels.len() as f64 - 0.5,
-        greatest_y: lines.iter().flat_map(|(_, heights)| heights).flatten().copied().fold(0.0, f64::max),
+        greatest_y: lines.iter().flat_map(|line| &line.heights).flatten().copied().fold(0.0, f64::max),
         x_title: "",
         y_title: title,
         x_label: &|x| labels.get(x as usize).cloned().unwrap_or_default(),
     };
     frame.draw(|chart| {
-        for (place, (_, heights)) in lines.iter().enumerate() {
-            let points = heights.iter().enumerate().filter_map(|(x, y)| y.map(|y| (x as f64, y)));
+        for (place, line) in lines.iter().enumerate() {
+            let points = line.heights.iter().enumerate().filter_map(|(x, y)| y.map(|y| (x as f64, y)));
             chart.draw_series(LineSeries::new(points, colour(place).filled().stroke_width(2)).point_size(3))?;
         }
         Ok(())
@@ -79,10 +89,10 @@ fn panel(title: &str, labels: &[String], lines: &[Line], width: usize) -> Result
 
 fn legend(lines: &[Line], left: usize) -> Vec<Caption<'_>> {
     let mut captions = Vec::new();
-    for (place, (name, _)) in lines.iter().enumerate() {
+    for (place, line) in lines.iter().enumerate() {
         let x = left + place / LEGEND_ROWS * LEGEND_COLUMN_WIDTH;
         let y = 50 + place % LEGEND_ROWS * 17;
-        captions.push(Caption { x, y, colour: colour(place).rgb(), words: name });
+        captions.push(Caption { x, y, colour: colour(place).rgb(), words: &line.name });
     }
     captions
 }
