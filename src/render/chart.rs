@@ -125,7 +125,7 @@ impl Picture {
             let hue = if cell.contrary { ORANGE } else { BLUE };
             let fill = shade.map_or(UNSHADED.into(), |shade| format!("hsl({hue},55%,{:.0}%)", 90.0 - 55.0 * shade));
             let is_dark = shade > Some(0.55);
-            labels.push((cell.square, cell.text.clone(), fill, is_dark));
+            labels.push(diagram::Label { square: cell.square, text: &cell.text, fill, is_dark });
         }
         diagram::drawing(self.frame.position().board(), self.frame.fixed(), &self.caption, None, &labels)
     }

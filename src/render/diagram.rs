@@ -43,13 +43,23 @@ pub fn svg(position: &Position, last: Option<Move>) -> String {
     drawing(position.board(), position.men(), &position.to_string(), last, &[])
 }
 
-/// Men on a board. Each label is a square, its text, its colour, and whether that is dark.
+/// A short text on a coloured square.
+pub(crate) struct Label<'a> {
+    pub square: Square,
+    pub text: &'a str,
+    /// A CSS colour.
+    pub fill: String,
+    /// Whether the fill needs white text.
+    pub is_dark: bool,
+}
+
+/// Men and labels on a board.
 pub(crate) fn drawing(
     board: Board,
     men: &[(Piece, Square)],
     title: &str,
     last: Option<Move>,
-    labels: &[(Square, String, String, bool)],
+    labels: &[Label],
 ) -> String {
     let corner = |square| Corner::of(board, square);
     let view = BoardView {
@@ -59,10 +69,7 @@ pub(crate) fn drawing(
         files: file_names(board),
         ranks: board.ranks(),
         marks: last.iter().flat_map(|played| [played.from, played.to]).map(corner).collect(),
-        labels: labels
-            .iter()
-            .map(|(square, text, fill, is_dark)| LabelView { corner: corner(*square), text, fill, is_dark: *is_dark })
-            .collect(),
+        labels: labels.iter().map(|label| LabelView::new(label, corner(label.square))).collect(),
         men: men.iter().map(|&(piece, square)| ManView::new(piece, corner(square))).collect(),
     };
     templates::render("board.svg", &view).expect("the template reads only what the view has")
@@ -100,6 +107,12 @@ struct LabelView<'a> {
     text: &'a str,
     fill: &'a str,
     is_dark: bool,
+}
+
+impl<'a> LabelView<'a> {
+    fn new(label: &'a Label, corner: Corner) -> LabelView<'a> {
+        LabelView { corner, text: label.text, fill: &label.fill, is_dark: label.is_dark }
+    }
 }
 
 #[derive(Serialize)]
