@@ -11,7 +11,7 @@ use crate::{
 /// ```
 /// use endlore_mining::{Document, strategy::Strategy};
 ///
-/// let document = Document::parse("example", "horizon 2  goal safe(2) minimise room(k)")?;
+/// let document = Document::parse("example", "horizon 2\ngoal safe(2) minimise room(k)")?;
 /// let strategy = Strategy::from_document(&document)?;
 /// assert_eq!(strategy.statements(), "horizon 2\ngoal safe(2)\n    minimise room(k)\n");
 /// # Ok::<(), endlore_mining::Error>(())

@@ -58,7 +58,7 @@ pub struct Explanation {
 /// ```
 /// use endlore_mining::{Document, Scope, strategy::Glossary};
 ///
-/// let document = Document::parse("example", "ending KRvK  horizon 2  goal safe(1) and edge(k) == 0")?;
+/// let document = Document::parse("example", "ending KRvK\nhorizon 2\ngoal safe(1) and edge(k) == 0")?;
 /// let glossary = Glossary::new(&Scope::new(document.ending.as_ref().unwrap())?)?;
 /// assert_eq!(glossary.explain(&document.goals[0]).tests[0], "Black cannot force a draw or a win at once");
 /// # Ok::<(), endlore_mining::Error>(())

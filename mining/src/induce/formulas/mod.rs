@@ -45,7 +45,7 @@ const COVERING_ROUNDS: usize = 4;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let ending = Document::parse("example", "ending KRvK  board 5x5")?.ending.unwrap();
+/// let ending = Document::parse("example", "ending KRvK\nboard 5x5")?.ending.unwrap();
 /// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
 /// let search = Search { time: None, steps: Some(20), ..Search::new(&ending) };
 /// let induction = induce(&context, &context.scope().features()?, &search)?;

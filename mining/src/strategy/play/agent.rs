@@ -21,7 +21,7 @@ use crate::{
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let document = Document::parse("example", "ending KRvK  board 5x5  oracle dtc")?;
+/// let document = Document::parse("example", "ending KRvK\nboard 5x5\noracle dtc")?;
 /// let context = Context::new(&tables, Scope::new(document.ending.as_ref().unwrap())?, Scoring::default())?;
 /// let agent = Plan::from_document(&document)?.agent(&context)?;
 /// let style = agent.style(0)?;

@@ -15,7 +15,7 @@ use crate::Context;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let document = Document::parse("example", "ending KRvK  board 5x5  horizon 2")?;
+/// let document = Document::parse("example", "ending KRvK\nboard 5x5\nhorizon 2")?;
 /// let context = Context::new(&tables, Scope::new(document.ending.as_ref().unwrap())?, Scoring::default())?;
 ///
 /// // Looking two moves ahead for mate is not enough, and the proof shows a game in which it fails.
