@@ -129,6 +129,8 @@ impl Ending {
 
 /// Spells out a GBR code: queens, rooks, bishops, knights (1 for White's, 3 for Black's), then pawns.
 fn gbr_letters(code: &str) -> Option<String> {
+    // A study's code starts with its stipulation.
+    let code = code.strip_prefix(['+', '=']).unwrap_or(code);
     let (pieces, pawns) = code.split_once('.').unwrap_or((code, "00"));
     let digits = |text: &str| text.chars().map(|c| c.to_digit(10).map(|n| n as usize)).collect::<Option<Vec<_>>>();
     let (pieces, pawns) = (digits(pieces)?, digits(pawns)?);

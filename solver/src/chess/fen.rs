@@ -2,10 +2,11 @@
 //!
 //! Leniencies: one to six fields (White moves if none says); underscores or `%20` for spaces; quotes,
 //! brackets, a byte-order mark and trailing punctuation; a slash after the last rank; `W` or `B` for the
-//! side; any dash for `-`; move number 0; a lichess link; and EPD operations after the fourth field, of which `hmvc` and
-//! `fmvn` are read. A castling right is refused, since no table holds one.
+//! side; any dash for `-`; move number 0; a link to an analysis board; a title after `|`; EPD operations after the
+//! fourth field, of which `hmvc` and `fmvn` are read; and UCI's `moves`, which are played. A castling right is dropped
+//! if the king or the rook has left home, and otherwise refused, since no table holds one.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, iter::Peekable, str::SplitWhitespace, sync::Arc};
 
 use super::{Colour, MAX_MEN, Piece, Position, Variant};
 use crate::{
@@ -51,38 +52,25 @@ impl fmt::Display for Position {
     }
 }
 
-fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
-    let text = text
-        .replace("%20", " ")
-        .replace("%2F", "/")
-        .replace("%2f", "/")
-        .replace('_', " ")
-        .replace(['–', '—', '−'], "-");
-    let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`“”‘’[]().,;".contains(c));
-    let text = text.strip_prefix("FEN").map_or(text, |rest| rest.trim_start_matches([' ', ':', '"']));
-    // A link to an analysis board ends in its position.
-    let link = text.strip_prefix("http").and_then(|link| {
-        ["fen=", "/standard/", "/fromPosition/", "/analysis/", "/editor/"].iter().find_map(|mark| link.split_once(mark))
-    });
-    let text = link.map_or(text, |(_, position)| position.split(['?', '#', '&']).next().unwrap_or(position));
+type Fields<'a> = Peekable<SplitWhitespace<'a>>;
+
+fn read(variant: &Arc<Variant>, pasted: &str) -> Result<Position> {
+    let text = super::pasted::unwrapped(pasted);
     if !text.contains('/') && text.contains(|c: char| c.is_ascii_digit()) && text.contains([' ', ',']) {
-        return super::list::read(variant, text);
+        return super::list::read(variant, &text);
     }
-    let mut fields = text.split_whitespace().peekable();
-    let men = read_diagram(variant.board(), fields.next().unwrap_or(""))?;
-    let turn = match fields.next().map(str::to_ascii_lowercase).as_deref() {
-        None | Some("w" | "white") => Colour::White,
-        Some("b" | "black") => Colour::Black,
-        Some(other) => refuse!("the side to move is w or b, not `{}`", excerpt(other)),
-    };
-    let mut position = Position::new(variant.clone(), men, turn)?;
-    match fields.next() {
-        None | Some("-") => {}
-        Some(_) if position.men().len() > MAX_MEN => return position.ending().map(|_| position),
-        Some(rights) if rights.chars().all(|c| "KQkqABCDEFGHabcdefgh".contains(c)) => {
-            refuse!("tables hold no castling right; write - for `{}` to do without it", excerpt(rights))
+    let (fen, moves) = match text.split_once(" moves ") {
+        // In EPD the word may be part of an operation.
+        Some((fen, moves)) if !fen.split_whitespace().skip(4).any(is_opcode) && !fen.contains([';', '#']) => {
+            (fen, moves)
         }
-        Some(other) => refuse!("the third field is for castling rights, not `{}`; write -", excerpt(other)),
+        _ => (&text[..], ""),
+    };
+    let mut fields = fen.split_whitespace().peekable();
+    let men = read_diagram(variant.board(), fields.next().unwrap_or(""))?;
+    let mut position = Position::new(variant.clone(), men, read_turn(fields.next())?)?;
+    if let Some(rights) = fields.next().filter(|&rights| rights != "-") {
+        check_castling(&position, rights, pasted.contains("chess960"))?;
     }
     if let Some(name) = fields.next().map(|field| field.trim_end_matches(';')).filter(|&name| name != "-") {
         let Some(square) = variant.board().square(name) else {
@@ -90,25 +78,85 @@ fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
         };
         position = position.with_en_passant(square)?;
     }
-    let mut counters = [0, 1];
-    for counter in &mut counters {
-        if let Some(field) = fields.next_if(|field| !field.starts_with([';', '#']) && !is_opcode(field)) {
-            *counter = read_counter(field.trim_end_matches([';', ',']))?;
-        }
+    position = read_counters(position, fields)?;
+    moves.split_whitespace().try_fold(position, after_move)
+}
+
+fn read_turn(field: Option<&str>) -> Result<Colour> {
+    Ok(match field.map(str::to_ascii_lowercase).as_deref() {
+        None | Some("w" | "white") => Colour::White,
+        Some("b" | "black") => Colour::Black,
+        Some(other) => refuse!("the side to move is w or b, not `{}`", excerpt(other)),
+    })
+}
+
+/// Refuses any right that could still be used. `shuffled` is for Chess960.
+fn check_castling(position: &Position, rights: &str, shuffled: bool) -> Result<()> {
+    if position.men().len() > MAX_MEN {
+        // Having too many men is the more useful thing to say.
+        position.ending()?;
     }
+    if !rights.chars().all(|right| "KQkqABCDEFGHabcdefgh".contains(right)) {
+        refuse!("the third field is for castling rights, not `{}`; write -", excerpt(rights));
+    }
+    if rights.chars().any(|right| could_castle(position, right, shuffled)) {
+        refuse!("tables hold no castling right; write - for `{}` to do without it", excerpt(rights));
+    }
+    Ok(())
+}
+
+/// Whether the king and the rook stand where a right needs them.
+fn could_castle(position: &Position, right: char, shuffled: bool) -> bool {
+    let board = position.board();
+    let colour = if right.is_ascii_uppercase() { Colour::White } else { Colour::Black };
+    let rank = if colour == Colour::White { 0 } else { board.ranks() - 1 };
+    let stands = |letter, file| position.piece_at(board.at(file, rank)) == Some(Piece { colour, letter });
+    let Some(king) = (0..board.files()).find(|&file| stands('K', file)) else { return false };
+    let mut rooks = (0..board.files()).filter(|&file| stands('R', file));
+    let is_central = king == board.files() / 2;
+    match right.to_ascii_uppercase() {
+        'K' if shuffled => rooks.any(|rook| rook > king),
+        'Q' if shuffled => rooks.any(|rook| rook < king),
+        'K' => is_central && stands('R', board.files() - 1),
+        'Q' => is_central && stands('R', 0),
+        file => rooks.any(|rook| rook == file as usize - 'A' as usize),
+    }
+}
+
+/// Reads the clock and the move number, from FEN's last two fields or from EPD's operations.
+fn read_counters(position: Position, mut fields: Fields) -> Result<Position> {
+    let mut next_counter = |default| match fields.next_if(|field| !field.starts_with([';', '#']) && !is_opcode(field)) {
+        Some(field) => read_counter(field.trim_end_matches([';', ','])),
+        None => Ok(default),
+    };
+    let mut clock = next_counter(0)?;
+    let mut number = next_counter(1)?;
     let operations = fields.collect::<Vec<_>>().join(" ");
     let unquoted: String = operations.split('"').step_by(2).collect();
-    if unquoted.matches('/').count() >= variant.board().ranks() - 1 {
+    if unquoted.matches('/').count() >= position.board().ranks() - 1 {
         refuse!("a second position follows the first; give each a line of its own");
     }
     for operation in unquoted.split(';') {
         match operation.trim().split_once(' ') {
-            Some(("hmvc", value)) => counters[0] = read_counter(value)?,
-            Some(("fmvn", value)) => counters[1] = read_counter(value)?,
+            Some(("hmvc", value)) => clock = read_counter(value)?,
+            Some(("fmvn", value)) => number = read_counter(value)?,
             _ => {}
         }
     }
-    Ok(position.with_counters(counters[0], counters[1]))
+    Ok(position.with_counters(clock, number))
+}
+
+/// The position after a move as UCI writes it.
+fn after_move(position: Position, word: &str) -> Result<Position> {
+    let board = position.board();
+    for played in position.moves() {
+        let name =
+            format!("{}{}{}", board.name(played.from), board.name(played.to), String::from_iter(played.promotion));
+        if name.eq_ignore_ascii_case(word) {
+            return Ok(position.play(played));
+        }
+    }
+    refuse!("after `moves`, `{}` is not a legal move written as in e7e8q", excerpt(word))
 }
 
 fn is_opcode(field: &str) -> bool {
@@ -172,10 +220,23 @@ mod tests {
             "https://lichess.org/analysis/standard/8/8/8/3k4/8/8/8/KR6_w_-_-_0_1?color=white",
             "\u{feff}\"8/8/8/3k4/8/8/8/KR6  W – –\";\r",
             "[FEN \"8/8/8/3k4/8/8/11111111/KR6 w - - 0 1\"]",
+            "lichess.org/analysis/chess960/8/8/8/3k4/8/8/8/KR6+w",
+            "https://www.chess.com/analysis?fen=8%2F8%2F8%2F3k4%2F8%2F8%2F8%2FKR6+w+-+-+0+1&flip=false",
+            "position fen 8/8/8/3k4/8/8/8/KR6 w KQkq - 0 1",
+            "8/8/8/3k4/8/8/8/KR6 w - - 0 1|Mate in 15|1. Rb4",
+            "8/8/8/3k4/8/8/8/KR6 w - -\0",
+            "8/8/8/3k4/8/8/8/KR6 w - - c0 \"few moves left\";",
             "8/8/8/3k4/8/8/8/KR6 w - - bm Rb5+; c0 \"a; hmvc 9\";",
         ] {
             assert_eq!(Position::from_fen(&Arc::default(), text).unwrap().to_string(), PLAIN, "{text}");
         }
+    }
+
+    #[test]
+    fn moves_after_a_position_are_played_or_refused() {
+        let read = |moves| Position::from_fen(&Arc::default(), &format!("{PLAIN} moves {moves}"));
+        assert_eq!(read("b1b4 d5c5").unwrap().to_string(), "8/8/8/2k5/1R6/8/8/K7 w - - 2 2");
+        assert!(read("b1b4 d5d4").unwrap_err().to_string().contains("`d5d4` is not a legal move"));
     }
 
     #[test]

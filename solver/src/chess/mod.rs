@@ -4,6 +4,7 @@ mod ending;
 mod fen;
 mod list;
 mod man;
+mod pasted;
 mod position;
 mod reach;
 mod variant;

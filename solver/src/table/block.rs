@@ -46,26 +46,52 @@ pub(super) fn encode(values: &[u16], bytes: &mut Vec<u8>) -> std::io::Result<Vec
     COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(&bytes[..values.len() << usize::from(wide)]))
 }
 
-/// Undoes [`encode`], if the bytes hold exactly as many values as `values` does.
-pub(super) fn decode(compressed: &[u8], values: &mut [u16]) -> Option<()> {
-    let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(compressed, 2 * values.len())).ok()?;
-    let (low, high) = bytes.split_at_checked(values.len())?;
-    vectorised(
-        #[inline(always)]
-        || match high.len() {
-            0 => {
-                values.iter_mut().zip(low).for_each(|(out, &low)| *out = value(low.into()));
-                Some(())
-            }
-            length if length == low.len() => {
-                for ((out, &low), &high) in values.iter_mut().zip(low).zip(high) {
-                    *out = value(u16::from_le_bytes([low, high]));
+/// A block that is decompressed, but still in codes. That takes half the room of its values, unless it is deep.
+pub(super) struct Block {
+    bytes: Vec<u8>,
+    values: usize,
+}
+
+impl Block {
+    /// Undoes the compression of [`encode`], if the bytes hold exactly so many values.
+    pub fn inflate(compressed: &[u8], values: usize) -> Option<Block> {
+        let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(compressed, 2 * values)).ok()?;
+        [values, 2 * values].contains(&bytes.len()).then_some(Block { bytes, values })
+    }
+
+    /// The same with no room to spare, for keeping.
+    pub fn compact(mut self) -> Block {
+        self.bytes.shrink_to_fit();
+        self
+    }
+
+    /// The bytes that it takes when compact.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// One of its values.
+    pub fn get(&self, place: usize) -> Value {
+        let high = self.bytes.get(self.values + place).copied().unwrap_or(0);
+        Value(value(u16::from_le_bytes([self.bytes[place], high])))
+    }
+
+    /// Fills `out` with all of them.
+    pub fn decode(&self, out: &mut [u16]) {
+        let (low, high) = self.bytes.split_at(self.values);
+        vectorised(
+            #[inline(always)]
+            || {
+                if high.is_empty() {
+                    out.iter_mut().zip(low).for_each(|(out, &low)| *out = value(low.into()));
+                } else {
+                    for ((out, &low), &high) in out.iter_mut().zip(low).zip(high) {
+                        *out = value(u16::from_le_bytes([low, high]));
+                    }
                 }
-                Some(())
-            }
-            _ => None,
-        },
-    )
+            },
+        )
+    }
 }
 
 #[cfg(test)]
@@ -77,10 +103,14 @@ mod tests {
         for deepest in [5, 126, 127, 255, 256, Value::MAX_PLIES] {
             let values =
                 [Value::ILLEGAL, Value::DRAW, Value::loss(0), Value::win(1), Value::win(deepest), Value::loss(deepest)];
-            let (values, mut back) = (values.map(|value| value.0), [7; 6]);
-            let bytes = encode(&values, &mut vec![]).unwrap();
-            assert_eq!((decode(&bytes, &mut back), back), (Some(()), values));
-            assert_eq!(decode(&bytes, &mut [0; 5]), None);
+            let raw = values.map(|value| value.0);
+            let bytes = encode(&raw, &mut vec![]).unwrap();
+            let block = Block::inflate(&bytes, 6).unwrap();
+            let mut back = [7; 6];
+            block.decode(&mut back);
+            assert_eq!(back, raw);
+            assert_eq!(std::array::from_fn(|place| block.get(place)), values);
+            assert!(Block::inflate(&bytes, 5).is_none());
         }
     }
 }

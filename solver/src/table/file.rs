@@ -9,7 +9,10 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{TableId, block};
+use super::{
+    TableId,
+    block::{self, Block},
+};
 use crate::{AtomicFile, Buffer, Colour, Error, Result, Space, error::excerpt};
 
 const MAGIC: &[u8; 8] = b"ENDLORE\0";
@@ -201,9 +204,9 @@ impl TableFile {
         Ok(bytes)
     }
 
-    pub fn read_block(&self, turn: Colour, block: usize, out: &mut [u16]) -> Result<()> {
+    pub fn block(&self, turn: Colour, block: usize) -> Result<Block> {
         let entry = turn.index() * self.index.len() / 2 + block;
-        block::decode(&self.compressed(entry)?, out)
+        Block::inflate(&self.compressed(entry)?, self.block_len(block))
             .ok_or_else(|| damaged(&self.path, &format!("block {entry} of the table cannot be decoded")))
     }
 
@@ -213,10 +216,10 @@ impl TableFile {
             let (block, skipped) = (start / self.block_len(0), start % self.block_len(0));
             let (part, rest) = out.split_at_mut(out.len().min(self.block_len(block) - skipped));
             if part.len() == self.block_len(block) {
-                self.read_block(turn, block, part)?;
+                self.block(turn, block)?.decode(part);
             } else {
                 let mut whole = vec![0; self.block_len(block)];
-                self.read_block(turn, block, &mut whole)?;
+                self.block(turn, block)?.decode(&mut whole);
                 part.copy_from_slice(&whole[skipped..][..part.len()]);
             }
             (start, out) = (start + part.len(), rest);

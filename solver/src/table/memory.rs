@@ -8,7 +8,7 @@ use super::TableId;
 use crate::{Colour, Ending, Error, Metric, Result, Scoring, Space};
 
 /// The machine's memory, or its container's share. `ENDLORE_MEMORY_GIB` overrides it.
-static AVAILABLE: LazyLock<f64> = LazyLock::new(|| {
+pub(super) static AVAILABLE: LazyLock<f64> = LazyLock::new(|| {
     if let Some(gibibytes) = std::env::var("ENDLORE_MEMORY_GIB").ok().and_then(|text| text.parse::<f64>().ok()) {
         return gibibytes * f64::from(1 << 30);
     }

@@ -1,6 +1,7 @@
 //! Solved endings: their files, the folder that caches them, and what can be asked of them.
 
 mod block;
+mod cache;
 mod file;
 mod id;
 mod listing;
@@ -10,9 +11,8 @@ mod stats;
 mod tablebase;
 
 use std::{
-    collections::HashMap,
     path::Path,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, OnceLock},
 };
 
 use rayon::prelude::*;
@@ -26,10 +26,9 @@ pub use stats::{SideStats, Stats, Zugzwang};
 pub use tablebase::{Building, Progress, Tablebase};
 
 use crate::{BLACK_KING, Colour, Ending, Field, MAX_MEN, Result, Space, Square, Symmetry, Value};
+use block::Block;
+use cache::Shelf;
 use file::TableFile;
-
-/// The most decompressed blocks that a table keeps for single look-ups.
-const KEPT_BLOCKS: usize = 512;
 
 /// The value of every position of one ending. It reads its file on demand.
 #[derive(Debug)]
@@ -43,7 +42,7 @@ pub struct Table {
 enum Source {
     File {
         file: TableFile,
-        recent: Mutex<HashMap<(Colour, usize), Vec<u16>>>,
+        shelf: Shelf,
     },
     /// Another table's values in this one's layout.
     View {
@@ -59,7 +58,7 @@ impl Table {
     pub fn open(path: &Path, id: &TableId) -> Result<Table> {
         let space = Arc::new(Space::new(id.ending()));
         let file = TableFile::open(path, id, &space)?;
-        Ok(Table { id: id.clone(), space: space.into(), source: Source::File { file, recent: Mutex::default() } })
+        Ok(Table { id: id.clone(), space: space.into(), source: Source::File { file, shelf: Shelf::new() } })
     }
 
     /// Writes a table file. `values` fills in the raw [`Value`]s of one row of the ending's [`Space`].
@@ -131,8 +130,8 @@ impl Table {
     /// The same for several positions, whose squares follow one another.
     pub(crate) fn get_each(&self, squares: &[Square], turn: Colour) -> Result<Vec<Value>> {
         let each = squares.chunks(self.space().ending().men().len());
-        let (file, recent) = match &self.source {
-            Source::File { file, recent } => (file, recent),
+        let (file, shelf) = match &self.source {
+            Source::File { file, shelf } => (file, shelf),
             Source::View { stored, swapped: false, .. } => return stored.get_each(squares, turn),
             Source::View { stored, .. } => {
                 let (swap, men) = (self.swapper(), self.space().ending().men().len());
@@ -142,23 +141,24 @@ impl Table {
         };
         let space = self.space();
         let block_len = file.block_rows() * space.row_len::<u16>();
-        let places = Vec::from_iter(each.map(|own| space.find(own)));
-        let mut recent = recent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let value = |place: Option<(usize, Square)>| {
-            let Some(place) = place.map(|(cell, lane)| cell * space.board().squares() + lane) else {
-                return Ok(Value::ILLEGAL);
+        let mut values = Vec::with_capacity(each.len());
+        // Neighbouring positions mostly lie in one block, which then needs no second visit to the cache.
+        let mut latest: Option<(usize, Arc<Block>)> = None;
+        for diagram in each {
+            let Some((cell, lane)) = space.find(diagram) else {
+                values.push(Value::ILLEGAL);
+                continue;
             };
-            let (key, place) = ((turn, place / block_len), place % block_len);
-            if let Some(values) = recent.get(&key) {
-                return Ok(Value(values[place]));
-            } else if recent.len() >= KEPT_BLOCKS {
-                recent.clear();
-            }
-            let mut values = vec![0; file.block_len(key.1)];
-            file.read_block(turn, key.1, &mut values)?;
-            Ok(Value(recent.entry(key).or_insert(values)[place]))
-        };
-        places.into_iter().map(value).collect()
+            let place = cell * space.board().squares() + lane;
+            let number = place / block_len;
+            let block = match latest {
+                Some((held, block)) if held == number => block,
+                _ => shelf.block(turn, number, || Ok(file.block(turn, number)?.compact()))?,
+            };
+            values.push(block.get(place % block_len));
+            latest = Some((number, block));
+        }
+        Ok(values)
     }
 
     /// Fills `out` with the raw [`Value`]s of whole rows, from row `first` on. Rows for en passant read as illegal.

@@ -110,6 +110,8 @@ impl Tablebase {
             if !path.exists() {
                 self.check_buildable(&id, &mut HashSet::new())?;
                 self.build(&id, &path)?;
+                // Solving reads whole tables through views with the colours exchanged, which then hold all their values.
+                open().retain(|_, table| table.ending().is_stored());
             }
             Table::open(&path, &id)?
         };

@@ -1,0 +1,89 @@
+//! The decompressed blocks that single look-ups keep. All of a process's tables share one cache, under one limit.
+
+use std::sync::{
+    Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+    atomic::{AtomicU64, Ordering},
+};
+
+use lru::LruCache;
+
+use super::{block::Block, memory};
+use crate::{Colour, Result};
+
+/// The cache takes at most this many bytes, and at most this share of the memory limit.
+const MOST_BYTES: f64 = (256 << 20) as f64;
+const MEMORY_SHARE: f64 = 0.125;
+
+static SHARED: LazyLock<Mutex<Cache>> =
+    LazyLock::new(|| Mutex::new(Cache::new(MOST_BYTES.min(MEMORY_SHARE * *memory::AVAILABLE) as usize)));
+
+/// One open file's part of the cache. Its blocks stay until newer ones push them out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Shelf(u64);
+
+type Key = (Shelf, Colour, usize);
+
+impl Shelf {
+    pub fn new() -> Shelf {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        Shelf(OPENED.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// A block, from the cache or else from `read`. Other threads go on while it is being read.
+    pub fn block(self, turn: Colour, number: usize, read: impl FnOnce() -> Result<Block>) -> Result<Arc<Block>> {
+        let key = (self, turn, number);
+        if let Some(block) = shared().blocks.get(&key) {
+            return Ok(block.clone());
+        }
+        let block = Arc::new(read()?);
+        shared().keep(key, block.clone());
+        Ok(block)
+    }
+}
+
+fn shared() -> MutexGuard<'static, Cache> {
+    SHARED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Cache {
+    blocks: LruCache<Key, Arc<Block>>,
+    bytes: usize,
+    limit: usize,
+}
+
+impl Cache {
+    fn new(limit: usize) -> Cache {
+        Cache { blocks: LruCache::unbounded(), bytes: 0, limit }
+    }
+
+    fn keep(&mut self, key: Key, block: Arc<Block>) {
+        self.bytes += block.size();
+        if let Some(replaced) = self.blocks.put(key, block) {
+            self.bytes -= replaced.size();
+        }
+        while self.bytes > self.limit
+            && let Some((_, oldest)) = self.blocks.pop_lru()
+        {
+            self.bytes -= oldest.size();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::block::encode, *};
+
+    #[test]
+    fn the_blocks_of_many_tables_stay_under_one_limit() {
+        let block = Arc::new(Block::inflate(&encode(&[0; 100], &mut vec![]).unwrap(), 100).unwrap());
+        let keys = [(); 50].map(|()| (Shelf::new(), Colour::White, 0));
+        let mut cache = Cache::new(350);
+        for key in keys {
+            cache.keep(key, block.clone());
+            cache.keep(key, block.clone());
+            cache.blocks.promote(&keys[0]);
+        }
+        assert_eq!([cache.bytes, cache.blocks.len()], [300, 3]);
+        assert!(cache.blocks.contains(&keys[0]) && cache.blocks.contains(&keys[49]));
+    }
+}
