@@ -165,7 +165,7 @@ impl Command for Annotate {
         self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
         let concepts = self.concepts.documents()?;
-        let mut scores = pgn.scores()?.peekable();
+        let mut scores = pgn.scores(job)?.peekable();
         let mut file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let player = self.player(job)?;
         let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());

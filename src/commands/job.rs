@@ -2,6 +2,7 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -12,6 +13,7 @@ use super::{Command, Player, Respond, Settings, Workbench};
 use crate::{
     Error, Result,
     analysis::strategies::Recipe,
+    mining::text::Encoding,
     solver::{Building, Ending, Progress, Scoring, Tablebase, Variant},
 };
 
@@ -56,6 +58,7 @@ pub struct Job {
     settings: Settings,
     variant: Arc<Variant>,
     scoring: Scoring,
+    encoding: Option<Encoding>,
     listener: Arc<dyn Listener>,
     cancellation: Cancellation,
     tables: Tablebase,
@@ -70,6 +73,7 @@ impl Job {
         };
         Ok(Job {
             scoring: settings.scoring()?,
+            encoding: settings.encoding.as_deref().map(str::parse).transpose()?,
             variant: settings.variant()?.into(),
             listener: Arc::new(Silence),
             cancellation: Cancellation::default(),
@@ -148,6 +152,21 @@ impl Job {
     /// How results and depths are counted.
     pub fn scoring(&self) -> Scoring {
         self.scoring
+    }
+
+    /// The encoding of the user's files, if one was named.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.encoding
+    }
+
+    /// Tells the user if a file's encoding had to be guessed.
+    pub fn note_guess(&self, path: &Path, guess: Option<Encoding>) {
+        if let Some(guess) = guess {
+            self.notice(&format!(
+                "note: {} is not UTF-8, and is read as {guess}; --encoding names another",
+                path.display()
+            ));
+        }
     }
 
     /// The ending with a name, in its variant.

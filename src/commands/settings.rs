@@ -37,6 +37,9 @@ pub struct Settings {
     /// Build no table
     #[arg(long, global = true)]
     pub no_solve: bool,
+    /// The encoding of games, positions and CSV, such as windows-1251 [default: UTF-8, or else a guess]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub encoding: Option<String>,
 }
 
 impl Settings {

@@ -78,7 +78,7 @@ impl Command for Study {
             return respond(Item::Listed(study::check(judge, &game, stipulation)?));
         }
         let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
-        for score in pgn.scores()? {
+        for score in pgn.scores(job)? {
             for game in score?.games(job.variant(), &letters) {
                 let verdict = game.and_then(|game| study::check(judge, &game, stipulation));
                 respond(verdict.map_or_else(|error| Item::Failed(error.into()), Item::Listed))?;

@@ -13,7 +13,7 @@ mod writer;
 
 pub use algebraic::{Letters, Misread};
 pub use game::{Game, Line, Step};
-pub use reader::{Score, scores};
+pub use reader::{LARGEST_GAME, Score, scores, scores_in};
 pub use shipped::{SHIPPED, shipped};
 pub(crate) use state::orthodox;
 pub use state::{Played, State};

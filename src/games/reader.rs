@@ -11,7 +11,7 @@ use endlore_mining::text;
 use crate::{Error, Result};
 
 /// The most bytes in one game, and in a move or other word.
-const LARGEST_GAME: usize = 16 << 20;
+pub const LARGEST_GAME: usize = 16 << 20;
 const LONGEST_WORD: usize = 255;
 
 /// One game's text.
@@ -69,7 +69,12 @@ fn result(word: &str) -> Option<&'static str> {
 
 /// The games in a stream, one at a time. Only a failure to read it is an error here.
 pub fn scores(stream: impl Read) -> impl Iterator<Item = std::io::Result<Score>> {
-    let mut lines = (1..).zip(text::lines(stream)).peekable();
+    scores_in(text::lines(stream))
+}
+
+/// The same, from lines that are already decoded.
+pub fn scores_in(lines: impl Iterator<Item = std::io::Result<String>>) -> impl Iterator<Item = std::io::Result<Score>> {
+    let mut lines = (1..).zip(lines).peekable();
     std::iter::from_fn(move || {
         let (mut score, mut has_moves, mut in_comment, mut after_blank, mut names) =
             (Score::default(), false, false, false, Vec::new());

@@ -1,6 +1,6 @@
 //! Where games come from, and the language of their moves.
 
-use std::{io::Read, path::Path};
+use std::path::Path;
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::input;
 use crate::{
     Error, Result,
-    games::{self, Letters, Score},
+    commands::Job,
+    games::{self, LARGEST_GAME, Letters, Score},
+    mining::text::Lines,
     solver,
 };
 
@@ -66,14 +68,15 @@ impl<'a> Pgn<'a> {
     }
 
     /// The text of each game, read as it is needed.
-    pub fn scores(self) -> Result<impl Iterator<Item = Result<Score>>> {
-        let stream: Box<dyn Read> = match self {
-            Pgn::Text(text) => Box::new(text.as_bytes()),
-            Pgn::Named(path) => match games::shipped(path) {
-                Some(text) => Box::new(text.as_bytes()),
-                None => input::open(path)?,
-            },
+    pub fn scores(self, job: &'a Job) -> Result<impl Iterator<Item = Result<Score>>> {
+        let text = match self {
+            Pgn::Text(text) => Some(text),
+            Pgn::Named(path) => games::shipped(path),
         };
-        Ok(games::scores(stream).map(move |score| Ok(score.map_err(solver::Error::at(self.name()))?)))
+        let lines: Box<dyn Iterator<Item = std::io::Result<String>>> = match text {
+            Some(text) => Box::new(Lines::new(text.as_bytes(), None).with_longest(LARGEST_GAME)),
+            None => Box::new(input::lines(job, self.name(), LARGEST_GAME)?),
+        };
+        Ok(games::scores_in(lines).map(move |score| Ok(score.map_err(solver::Error::at(self.name()))?)))
     }
 }

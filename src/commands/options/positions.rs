@@ -123,6 +123,12 @@ fn answer_list<T>(
     Ok(())
 }
 
+/// Whether a line is blank or a comment.
+fn is_remark(line: &str) -> bool {
+    let text = line.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
+    text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
+}
+
 fn answer_file<T>(
     job: &Job,
     path: &Path,
@@ -130,13 +136,13 @@ fn answer_file<T>(
     respond: Respond<Item<T>>,
 ) -> Result<()> {
     let mut is_empty = true;
-    for (number, line) in (1..).zip(text::lines(input::open(path)?)) {
+    for (number, line) in (1..).zip(input::lines(job, path, text::LONGEST_LINE)?) {
         let answered = match line {
-            Ok(line) if is_empty && line.contains('\0') => {
-                let encodings = "UTF-8, Latin-1, or UTF-16 with a byte-order mark";
-                return Err(Error::Input(format!("{} is not text in {encodings}", path.display())));
+            // Some programs end a line with NUL, but one within the first line means that this is no text.
+            Ok(line) if is_empty && line.trim_matches('\0').contains('\0') => {
+                return Err(Error::Input(format!("{} is not text; if it is, give its --encoding", path.display())));
             }
-            Ok(line) if line.trim().is_empty() || line.trim_start().starts_with('#') => continue,
+            Ok(line) if is_remark(&line) => continue,
             Ok(line) => answer(&line),
             Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::Input(error.to_string())),
             Err(error) => return Err(solver::Error::at(path)(error).into()),

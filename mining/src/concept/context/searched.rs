@@ -9,12 +9,20 @@ impl Context<'_> {
     /// For each of some positions with Black to move, whether White wins it without ever reaching another such
     /// position or its images. None has an answer unless all are of the ending.
     pub fn wins_avoiding(&self, positions: &[Position], avoided: &Position) -> Result<Option<Vec<bool>>> {
+        self.wins_avoiding_all(positions, std::slice::from_ref(avoided))
+    }
+
+    /// The same, with several positions to avoid.
+    pub fn wins_avoiding_all(&self, positions: &[Position], avoided: &[Position]) -> Result<Option<Vec<bool>>> {
         let space = self.space();
         let finishes = self.finishes(Colour::White)?;
-        let places: Option<Vec<_>> = positions.iter().map(|position| space.place(position)).collect();
-        let Some(((cell, lane), places)) = space.place(avoided).zip(places) else { return Ok(None) };
+        let places =
+            |positions: &[Position]| positions.iter().map(|position| space.place(position)).collect::<Option<Vec<_>>>();
+        let Some((avoided, places)) = places(avoided).zip(places(positions)) else { return Ok(None) };
         let mut barred = Set::new(space);
-        barred[cell * space.board().words() + lane / 64] = 1 << (lane % 64);
+        for (cell, lane) in avoided {
+            barred[cell * space.board().words() + lane / 64] |= 1 << (lane % 64);
+        }
         barred.add(&space.symmetrised(&barred));
         let open = finishes.losable.without(&barred);
         let mut wins =
