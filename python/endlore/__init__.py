@@ -5,30 +5,42 @@
 True
 """
 
-from ._bridge import set_progress
-from ._native import VERSION, Batch, EndloreError
+from ._bridge import Answer, set_progress
+from ._native import VERSION, Batch, EndloreError, release_memory
+from .commands import remove_tables, run, study, survey, tables
 from .dataset import Dataset
 from .ending import Ending
 from .players import Model, Strategy
 from .positions import Position, annotate, probe, probe_many
+from .reports import Evidence, Mined, Report
 from .results import Chart, Comparison, Page, Proof, Rules
 
 __version__ = VERSION
 __all__ = [
+    "Answer",
     "Batch",
     "Chart",
     "Comparison",
     "Dataset",
     "Ending",
     "EndloreError",
+    "Evidence",
+    "Mined",
     "Model",
     "Page",
     "Position",
     "Proof",
+    "Report",
     "Rules",
     "Strategy",
     "annotate",
     "probe",
     "probe_many",
+    "release_memory",
+    "remove_tables",
+    "run",
     "set_progress",
+    "study",
+    "survey",
+    "tables",
 ]

@@ -1,11 +1,15 @@
 """Calls the native module, and shows its progress."""
 
+import inspect
 import json
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -18,6 +22,7 @@ Metric: TypeAlias = Literal["dtc", "dtm", "dtz"]
 PathLike: TypeAlias = str | os.PathLike[str]
 Json: TypeAlias = dict[str, Any]
 
+_PACKAGE = os.path.dirname(__file__) + os.sep
 _listener: Callable[[str], None] | bool = True
 
 
@@ -29,7 +34,8 @@ def set_progress(listener: Callable[[str], None] | bool) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
-    start, width = time.monotonic(), 0
+    start = time.monotonic()
+    width = 0
 
     def show(line: str) -> None:
         nonlocal width
@@ -57,6 +63,75 @@ def encode(request: Mapping[str, object]) -> str:
     return json.dumps({key: value for key, value in request.items() if value is not None}, default=plain)
 
 
-def call(name: str, request: Mapping[str, object], scores: Sequence[NDArray[np.float64]] = ()) -> Any:
+def settings(*, men: Mapping[str, str] | None = None, **others: object) -> Json:
+    """The options that every request shares, with fairy men written as `--man` takes them."""
+    return {"man": [f"{letter}={moves}" for letter, moves in (men or {}).items()], **others}
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """One response of a command: what it prints with `--json` and without, its exit code, and any SVG or HTML view."""
+
+    figures: Any
+    exit_code: int
+    text: str
+    markup: str | None
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        if self.markup is None:
+            return f"<pre>{escape(self.text)}</pre>"
+        return self.markup if self.markup.startswith("<svg") else inline_frame(self.markup)
+
+
+def inline_frame(page: str) -> str:
+    """A whole page, kept apart from the notebook's own styles and scripts."""
+    return f'<iframe srcdoc="{escape(page)}" style="width:100%;height:600px;border:0"></iframe>'
+
+
+def _warn(notice: str) -> None:
+    """Blames the first caller outside this package."""
+    level = 1
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_filename.startswith(_PACKAGE):
+        level += 1
+        frame = frame.f_back
+    warnings.warn(notice.removeprefix("note: "), stacklevel=level)
+
+
+def call(
+    name: str,
+    request: Mapping[str, object],
+    *,
+    scores: Sequence[NDArray[np.float64]] = (),
+    text: bool = False,
+    markup: bool = False,
+    warn: bool = False,
+) -> list[Answer]:
+    """Runs a command. Its `text` and `markup` are made only if asked for, and with `warn` its notices are warnings."""
     with progress() as show:
-        return json.loads(_native.call(name, encode(request), show, list(scores)))
+        answers, notices = _native.call(name, encode(request), show, list(scores), text, markup)
+    if warn:
+        for notice in notices:
+            _warn(notice)
+    return [Answer(**answer) for answer in json.loads(answers)]
+
+
+def call_one(
+    name: str,
+    request: Mapping[str, object],
+    *,
+    scores: Sequence[NDArray[np.float64]] = (),
+    text: bool = False,
+    markup: bool = False,
+    warn: bool = False,
+) -> Answer:
+    """Runs a command that has one response."""
+    [answer] = call(name, request, scores=scores, text=text, markup=markup, warn=warn)
+    return answer

@@ -87,7 +87,7 @@ def histogram(dataset: Dataset, by: Sequence[str], shards: int) -> pl.DataFrame:
 
 
 def _case(ending: Ending, folder: Path | None) -> Json:
-    name = hashlib.sha256(_recipe(ending._request()).encode()).hexdigest()[:16]
+    name = hashlib.sha256(_recipe(ending._recipe()).encode()).hexdigest()[:16]
     path = folder / f"{name}.json" if folder else None
     if path and path.exists():
         return dict(json.loads(path.read_text(encoding="utf-8")))

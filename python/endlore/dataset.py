@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from . import _native
-from ._bridge import Json, PathLike, call, encode, progress
+from ._bridge import Json, PathLike, call_one, encode, progress, settings
 
 
 @dataclass(frozen=True)
@@ -15,21 +15,34 @@ class Dataset:
 
     request: Json
 
+    def _options(self) -> Json:
+        """The recipe as `export` takes it. The recipe has keys of its own, since `cluster.export` stores it."""
+        options = settings(**self.request)
+        options["where"] = options.pop("condition", None)
+        options["concept_texts"] = options.pop("concepts", None)
+        if "shard" in options:
+            index, count = options["shard"]
+            if not 0 <= index < count:
+                raise _native.EndloreError("shards are numbered from 0, below their number")
+            options["shard"] = f"{index + 1}/{count}"
+        return options
+
     def batches(self) -> Iterator[_native.Batch]:
         """Arrow batches in order, in bounded memory and with no copy."""
         with progress() as show:
-            batches = _native.Batches(encode(self.request), show)
+            batches = _native.Batches(encode(self._options()), show)
             while (batch := batches.next(show)) is not None:
                 yield batch
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         with progress() as show:
-            return _native.Batches(encode(self.request), show).stream()
+            return _native.Batches(encode(self._options()), show).stream()
 
     def empty(self) -> pl.DataFrame:
         """The columns, with no rows."""
         with progress() as show:
-            return pl.DataFrame(_native.Batches(encode(self.request | {"sample": 0, "stratify": None}), show).empty())
+            no_rows = self._options() | {"sample": 0, "stratify": None}
+            return pl.DataFrame(_native.Batches(encode(no_rows), show).empty())
 
     def frame(self) -> pl.DataFrame:
         """All the rows."""
@@ -43,8 +56,8 @@ class Dataset:
 
     def write(self, path: PathLike) -> int:
         """Writes Parquet, Arrow or CSV, by the file's name, whole or not at all. Returns the number of rows."""
-        return int(call("export", self.request | {"path": path}))
+        return int(call_one("export", self._options() | {"output": path}).figures["rows"])
 
     def count(self) -> int:
         """Makes every row, and keeps none."""
-        return int(call("export", self.request))
+        return sum(len(batch) for batch in self.batches())

@@ -1,26 +1,29 @@
 """One ending, and all that can be asked of it."""
 
 import os
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ._bridge import Json, Metric, PathLike, Side, call
+from ._bridge import Answer, Json, Metric, PathLike, Side, call, call_one, settings
 from ._native import EndloreError
+from .commands import report
 from .dataset import Dataset
 from .players import Model, Player, Strategy, written
 from .positions import Position, PositionLike, fen
+from .reports import Evidence, Mined, Report
 from .results import Chart, Comparison, Page, Proof, Rules
 
 
 def _names(features: Sequence[str] | None) -> list[str] | None:
-    return [features] if isinstance(features, str) else None if features is None else list(features)
+    if features is None:
+        return None
+    return [features] if isinstance(features, str) else list(features)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,16 @@ class Ending:
     no_solve: bool = False
     concepts: tuple[str, ...] = ()
 
+    def _settings(self) -> Json:
+        rules = settings(board=self.board, men=self.men, metric=self.metric, rule50=self.rule50)
+        return rules | {"tables": self.tables, "no_solve": self.no_solve}
+
     def _request(self, **more: object) -> Json:
+        """A request about the ending and its concepts."""
+        return self._settings() | {"ending": self.name, "concept_texts": self.concepts, **more}
+
+    def _recipe(self, **more: object) -> Json:
+        """The same in a dataset's form, which `cluster` stores and so never changes."""
         rules = {"board": self.board, "men": dict(self.men), "metric": self.metric, "rule50": self.rule50}
         sources = {"tables": self.tables, "no_solve": self.no_solve, "concepts": self.concepts}
         return {"ending": self.name, **rules, **sources, **more}
@@ -53,24 +65,48 @@ class Ending:
 
     def solve(self) -> Path:
         """Builds the table, and gives its file."""
-        return Path(call("solve", self._request()))
+        return Path(call_one("solve", self._settings() | {"ending": self.name}).figures["path"])
+
+    def verify(self, *, all: bool = False) -> Report:
+        """Checks every position of the table against its successors; with `all`, the tables that it rests on too."""
+        return report(call("verify", self._settings() | {"ending": self.name, "all": all}, text=True))
 
     def stats(self) -> Json:
         """What `endlore stats --json` prints."""
-        return dict(call("stats", self._request()))
+        return dict(call_one("stats", self._settings() | {"ending": self.name}).figures)
 
     def features(self) -> pl.DataFrame:
         """Each feature and concept, with its meaning and definition."""
-        return pl.DataFrame(call("features", self._request()))
+        glossary = call_one("features", self._request(brief=True)).figures
+        rows = [entry | {"default": True} for entry in glossary["features"]]
+        rows += [entry | {"default": False} for entry in glossary["concepts"]]
+        return pl.DataFrame(rows).select("name", "meaning", "definition", "default", "oracle_free")
 
     def count(self, where: str | None = None, *, turn: Side | None = None) -> int:
         """The positions, over the full board, in which a condition holds."""
-        return int(call("find", self._request(condition=where, turn=turn))["positions"])
+        return int(call_one("find", self._request(where=where, turn=turn, limit=0)).figures["positions"])
 
     def find(self, where: str, *, turn: Side | None = None, limit: int = 100) -> list[Position]:
         """One position of each of the first classes in which a condition holds."""
-        found = call("find", self._request(condition=where, turn=turn, limit=limit))
-        return [Position(each, board=self.board, men=self.men) for each in found["fens"]]
+        return self._positions(call_one("find", self._request(where=where, turn=turn, limit=limit)).figures["fens"])
+
+    def _positions(self, fens: Sequence[str]) -> list[Position]:
+        return [Position(each, board=self.board, men=self.men) for each in fens]
+
+    def test(
+        self,
+        concept: str,
+        *,
+        claim: str | None = None,
+        where: str | None = None,
+        turn: Side | None = None,
+        baseline: str | None = None,
+        examples: int | None = None,
+    ) -> Evidence:
+        """Tests on every position whether a `claim` holds wherever a concept does. The default is that White wins."""
+        request = self._request(concept=concept, claim=claim, baseline=baseline, examples=examples)
+        answer = call_one("test", request | {"where": where, "turn": turn}, text=True, warn=True)
+        return Evidence(answer.figures, answer.text, self._positions(answer.figures["counterexamples"]))
 
     def dataset(
         self,
@@ -90,7 +126,7 @@ class Ending:
         """Rows as `endlore export` writes them, with the same options."""
         rows = {"condition": where, "turn": turn, "sample": sample, "stratify": stratify, "seed": seed}
         columns = {"features": _names(features), "split": split, "fen": fen, "optimal": optimal, "moves": moves}
-        return Dataset(self._request(**rows, **columns, invent=invent))
+        return Dataset(self._recipe(**rows, **columns, invent=invent))
 
     def learn(
         self,
@@ -115,13 +151,17 @@ class Ending:
 
         With a `name`, `define(rules.lore)` makes the rules a feature.
         """
-        rows = {"turn": turn, "condition": where, "features": _names(features), "invent": invent}
-        limits = {"leaves": leaves, "max_depth": max_depth, "max_size": max_size, "one_sided": one_sided}
-        search = {"learner": learner, "lookahead": lookahead, "steps": steps, "seed": seed, "holdout": holdout}
-        answer = call("learn", self._request(target=target, text=name, **rows, **limits, **search))
-        for notice in answer.pop("notices"):
-            warnings.warn(notice, stacklevel=2)
-        return Rules(**answer)
+        request = self._settings() | {"source": self.name, "concept_texts": self.concepts, "target": target}
+        request |= {"turn": turn, "where": where, "features": _names(features), "invent": invent}
+        request |= {"leaves": leaves, "max_depth": max_depth, "max_size": max_size, "one_sided": one_sided}
+        request |= {"learner": learner, "lookahead": lookahead, "steps": steps, "seed": seed, "holdout": holdout}
+        figures = call_one("learn", request | {"as": name, "unlimited": True, "inline": True}, warn=True).figures
+        inline = figures.pop("inline")
+        return Rules(figures=figures, **inline)
+
+    def check(self, rules: PathLike | Rules, *, limit: int | None = None) -> Report:
+        """Checks learned, saved or shipped rules on every class, and lists up to `limit` errors of each statement."""
+        return report(call("check", self._request(rules=written(rules), limit=limit), text=True))
 
     def induce(
         self,
@@ -136,10 +176,30 @@ class Ending:
         start: PathLike | Strategy | None = None,
     ) -> Strategy:
         """Searches for a short strategy that is proved everywhere, for `budget` seconds or `steps` trials."""
-        limits = {"horizon": horizon, "max_size": max_size, "budget": budget, "steps": steps, "seed": seed}
-        players = [written(start)] if start else []
-        answer = call("induce", self._request(**limits, features=_names(features), invent=invent, players=players))
-        return Strategy(answer["lore"], "induced", [(horizon, size) for horizon, size in answer["frontier"]], self)
+        request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
+        request |= {"features": _names(features), "invent": invent, "from": written(start) if start else None}
+        figures = call_one("induce", request | {"lore": True}).figures
+        frontier = [(point["horizon"], point["size"]) for point in figures["frontier"]]
+        return Strategy(figures["lore"], "induced", frontier, self)
+
+    def mine(
+        self,
+        output: PathLike,
+        *,
+        horizon: int | None = None,
+        max_size: int | None = None,
+        budget: float | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+        features: Sequence[str] | None = None,
+    ) -> Mined:
+        """Solves, exports, learns rules, induces and proves a strategy, and writes it all into the folder `output`."""
+        request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
+        request |= {"output": output, "features": _names(features)}
+        answer = call_one("mine", request, text=True, markup=True, warn=True)
+        folder = Path(output)
+        strategy = Strategy((folder / "strategy.lore").read_text(encoding="utf-8"), "mined", ending=self)
+        return Mined(answer.figures, answer.text, answer.ok, folder, strategy, Page(answer.markup or ""))
 
     def _scores(self, model: Model) -> NDArray[np.float64]:
         rows = self.dataset(model.features, turn="black" if model.side == "white" else "white", fen=model.fen)
@@ -151,33 +211,49 @@ class Ending:
             parts.append(scores.ravel())
         return np.concatenate(parts)
 
-    def _play(self, name: str, players: Iterable[Player], **more: object) -> Any:
-        entries: list[Json] = []
+    def _source(self, player: Player, scores: list[NDArray[np.float64]]) -> Json | str:
+        """A request's entry for a player. A model's scores travel beside the request, so they are added to a list."""
+        if isinstance(player, str | os.PathLike | Strategy | Rules):
+            return written(player)
+        model = player if isinstance(player, Model) else Model(player)
+        scores.append(self._scores(model))
+        return {"name": model.name, "side": model.side, "scores": []}
+
+    def _play(self, name: str, player: Player, options: Json, *, markup: bool = False) -> list[Answer]:
         scores: list[NDArray[np.float64]] = []
-        for player in players:
-            if isinstance(player, str | os.PathLike | Strategy | Rules):
-                entries.append(written(player))
-            else:
-                model = player if isinstance(player, Model) else Model(player)
-                entries.append({"name": model.name, "side": model.side, "scores": len(scores)})
-                scores.append(self._scores(model))
-        return call(name, self._request(players=entries, **more), scores)
+        request = self._request(strategy=self._source(player, scores), **options)
+        return call(name, request, scores=scores, text=True, markup=markup)
 
     def prove(self, player: Player, *, start: str | None = None) -> Proof:
         """Plays every won position, or those in which `start` holds, against every defence."""
-        return Proof(**self._play("prove", [player], condition=start))
+        [answer] = self._play("prove", player, {"from": start})
+        return Proof(answer.figures, answer.text + "\n")
+
+    def subgoals(self, player: Player) -> Report:
+        """Whether each of a strategy's subgoals is sufficient for the win, necessary, both or neither."""
+        [answer] = self._play("subgoals", player, {})
+        return Report(answer.figures["subgoals"], answer.text, answer.ok)
 
     def compare(self, *players: Player, position: PositionLike | None = None, trees: int = 50) -> Comparison:
         """Sets players beside the shortest path, with their lines from a position if one is given."""
-        return Comparison(**self._play("compare", players, positions=[fen(position)] if position else [], limit=trees))
+        scores: list[NDArray[np.float64]] = []
+        sources = [self._source(player, scores) for player in players]
+        request = self._request(strategies=sources, position=fen(position) if position else None, trees=trees)
+        answer = call_one("compare", request, scores=scores, text=True, markup=True)
+        return Comparison(answer.figures["strategies"], answer.text + "\n", answer.markup or "")
 
     def advise(self, player: Player, *positions: PositionLike) -> list[Json]:
         """A player's `san`, `uci` and `why` in each position; they are None if it has no move."""
-        return list(self._play("advise", [player], positions=[fen(position) for position in positions]))
+        answers = self._play("advise", player, {"positions": [fen(position) for position in positions]})
+        for answer in answers:
+            if "error" in answer.figures:
+                raise EndloreError(answer.figures["error"])
+        return [answer.figures for answer in answers]
 
     def lesson(self, player: Player) -> Page:
         """A strategy's stages in plain English, each with a model game."""
-        return Page(self._play("lesson", [player]))
+        [answer] = self._play("lesson", player, {}, markup=True)
+        return Page(answer.markup or "")
 
     def chart(
         self,
@@ -192,5 +268,8 @@ class Ending:
 
         It shows the depth, the result, any concept, or a player's look-ahead.
         """
-        subject = {"positions": [fen(position)], "man": add or vary, "added": add is not None, "target": show}
-        return Chart(**self._play("chart", [player] if player else [], **subject))
+        scores: list[NDArray[np.float64]] = []
+        request = self._request(position=fen(position), **({"add": add} if add else {"vary": vary}))
+        request |= {"strategy": self._source(player, scores)} if player else {"show": show}
+        answer = call_one("chart", request, scores=scores, text=True, markup=True)
+        return Chart(answer.markup or "", answer.text + "\n", answer.figures["squares"])

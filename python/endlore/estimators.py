@@ -26,6 +26,7 @@ class _Learner(BaseEstimator):
     def _learn(self, records: NDArray[Any], targets: NDArray[Any], classes: list[str] | None = None) -> Self:
         names = getattr(self, "feature_names_in_", [f"x{column}" for column in range(records.shape[1])])
         request = self.get_params() | {"learner": self._family, "names": list(names), "classes": classes}
+        request["unlimited"] = True
         request["seed"] = request.pop("random_state", None)
         if request.get("one_sided") is not None:
             request["one_sided"] = str(request["one_sided"])

@@ -55,10 +55,10 @@ class Model:
 Player: TypeAlias = PathLike | Strategy | Rules | Model | Callable[[pl.DataFrame], ArrayLike]
 
 
-def written(player: PathLike | Strategy | Rules) -> Json:
+def written(player: PathLike | Strategy | Rules) -> Json | str:
     """A request's entry for a player that is a name, a path or `.lore` text."""
     if isinstance(player, Strategy):
         return {"name": player.name, "text": player.lore}
     if isinstance(player, Rules):
         return {"name": "the rules", "text": player.lore}
-    return {"name": os.fspath(player)}
+    return os.fspath(player)

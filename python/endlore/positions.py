@@ -1,12 +1,11 @@
 """Single positions, and games."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeAlias
 
-from ._bridge import Json, Metric, PathLike, call
-from ._native import EndloreError
+from ._bridge import Answer, Json, Metric, PathLike, call, call_one, encode, settings
+from ._native import draw
 from .players import Strategy, written
 from .results import figure
 
@@ -21,10 +20,10 @@ class Position:
     """A legal position, from any text that `endlore probe` reads, or a python-chess board."""
 
     def __init__(self, position: "PositionLike", *, board: str = "8x8", men: Mapping[str, str] | None = None) -> None:
-        self._drawn: Json = call("draw", {"positions": [fen(position)], "board": board, "men": dict(men or {})})
+        self._drawn = draw(fen(position), encode(settings(board=board, men=men)))
 
     def fen(self) -> str:
-        return str(self._drawn["fen"])
+        return self._drawn["fen"]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self.fen() == other.fen()
@@ -36,7 +35,7 @@ class Position:
         return f"Position({self.fen()!r})"
 
     def __str__(self) -> str:
-        return str(self._drawn["text"])
+        return self._drawn["text"]
 
     def _repr_html_(self) -> str:
         return figure(self._drawn["svg"], self.fen())
@@ -47,6 +46,16 @@ PositionLike: TypeAlias = str | HasFen
 
 def fen(position: PositionLike) -> str:
     return position if isinstance(position, str) else position.fen()
+
+
+def is_text(source: PathLike) -> bool:
+    """Whether an argument is text to be read, rather than a file's name."""
+    return isinstance(source, str) and any(map(str.isspace, source)) and not os.path.isfile(source)
+
+
+def _entry(answer: Answer) -> Json:
+    """An item of a list. A failure's place there says which it was, so it keeps only its cause."""
+    return {"error": answer.figures["error"]} if "error" in answer.figures else dict(answer.figures)
 
 
 def probe_many(
@@ -64,9 +73,9 @@ def probe_many(
 
     Tables of five or more men need `solve_missing`.
     """
-    rules = {"metric": metric, "rule50": rule50, "board": board, "men": dict(men or {})}
-    sources = {"tables": tables, "syzygy": syzygy, "solve_missing": solve_missing}
-    return list(call("probe", {"positions": [fen(position) for position in positions], **rules, **sources}))
+    request = settings(metric=metric, rule50=rule50, board=board, men=men, tables=tables, solve_missing=solve_missing)
+    request |= {"positions": [fen(position) for position in positions], "syzygy": syzygy}
+    return [_entry(answer) for answer in call("probe", request)]
 
 
 def probe(
@@ -80,12 +89,8 @@ def probe(
     syzygy: PathLike | None = None,
 ) -> Json:
     """A position's `result`, `depth` and `moves`. Its table is built if need be."""
-    [answer] = probe_many(
-        [position], metric=metric, rule50=rule50, board=board, men=men, tables=tables, syzygy=syzygy, solve_missing=True
-    )
-    if "error" in answer:
-        raise EndloreError(answer["error"])
-    return answer
+    request = settings(metric=metric, rule50=rule50, board=board, men=men, tables=tables)
+    return dict(call_one("probe", request | {"position": fen(position), "syzygy": syzygy}).figures)
 
 
 def annotate(
@@ -103,10 +108,7 @@ def annotate(
 
     A game that cannot be read is `{"error": ...}`, and a table that is missing gives a warning.
     """
-    is_text = isinstance(games, str) and any(map(str.isspace, games)) and not os.path.isfile(games)
-    request = {"text" if is_text else "path": games, "players": [written(strategy)] if strategy else []}
-    sources = {"tables": tables, "syzygy": syzygy, "solve_missing": solve_missing}
-    answer = call("annotate", {**request, **sources, "metric": metric, "rule50": rule50, "target": letters})
-    for missing in answer["missing"]:
-        warnings.warn(f"some moves have no marks: {missing}", stacklevel=2)
-    return list(answer["games"])
+    request = settings(metric=metric, rule50=rule50, tables=tables, solve_missing=solve_missing)
+    request |= {"text" if is_text(games) else "file": games, "letters": letters, "syzygy": syzygy}
+    request |= {"strategy": written(strategy) if strategy else None, "json": True, "with_texts": True}
+    return [_entry(answer) for answer in call("annotate", request, warn=True)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ._bridge import Json, PathLike
+from ._bridge import Json, PathLike, inline_frame
 
 
 def figure(svg: str, caption: str = "", width: int = 260) -> str:
@@ -40,7 +40,7 @@ class Page:
         Path(path).write_text(self.html, encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        return f'<iframe srcdoc="{escape(self.html)}" style="width:100%;height:600px;border:0"></iframe>'
+        return inline_frame(self.html)
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +76,9 @@ class Comparison:
 
     def frame(self) -> pl.DataFrame:
         """A row for each player, with the figures that are single values."""
-        rows = [{key: own for key, own in entry.items() if not isinstance(own, list | dict)} for entry in self.entries]
+        rows = [
+            {key: value for key, value in entry.items() if not isinstance(value, list | dict)} for entry in self.entries
+        ]
         return pl.DataFrame(rows).drop("sampled")
 
     def __repr__(self) -> str:

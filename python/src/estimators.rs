@@ -1,12 +1,24 @@
 //! The learners on arrays. An array comes with a row for each feature.
 
-use endlore::{Error, mining::rules::Fitted};
+use endlore::{Error, commands::{Job, options::LearnerChoice}, mining::rules::Fitted};
 use ndarray::ArrayView1;
 use pyo3::{buffer::PyBuffer, prelude::*, types::PyBytes};
 use rayon::prelude::*;
+use serde::Deserialize;
 
-use crate::{EndloreError, job::Job, request::Request};
+use crate::{EndloreError, exception, request::{Request, typed}, work::Work};
 
+/// The options of `learn`, with the names of an array's features and classes.
+#[derive(Deserialize)]
+struct Fitting {
+    #[serde(flatten)]
+    choice: LearnerChoice,
+    names: Vec<String>,
+    /// None for a number.
+    classes: Option<Vec<String>>,
+}
+
+/// An array's cells, in the narrowest type that holds them.
 enum Values {
     Bytes(Vec<i8>),
     Small(Vec<i16>),
@@ -23,14 +35,13 @@ fn values(array: &Bound<'_, PyAny>) -> PyResult<Values> {
     }
 }
 
-fn learn<T: Copy + Into<f64> + Sync>(
-    request: &Request,
-    values: &[T],
-    targets: &[i64],
-    report: &dyn Fn(&str),
-) -> endlore::Result<Fitted> {
-    let columns = Vec::from_iter(values.chunks(targets.len().max(1)).map(ArrayView1::from));
-    Ok(request.learner()?.fit_columns(&request.names, &columns, targets, request.classes.as_deref(), report)?)
+impl Fitting {
+    fn learn<T: Copy + Into<f64> + Sync>(&self, job: &Job, values: &[T], targets: &[i64]) -> endlore::Result<Fitted> {
+        let columns = Vec::from_iter(values.chunks(targets.len().max(1)).map(ArrayView1::from));
+        let classes = self.classes.as_deref();
+        let learner = self.choice.learner(classes.unwrap_or_default())?;
+        Ok(learner.fit_columns(&self.names, &columns, targets, classes, &|line| job.report(line))?)
+    }
 }
 
 /// A model, as JSON.
@@ -42,28 +53,36 @@ pub fn fit(
     records: &Bound<'_, PyAny>,
     targets: PyBuffer<i64>,
 ) -> PyResult<String> {
-    let (request, records, targets) = (Request::parse(request)?, values(records)?, targets.to_vec(py)?);
-    Job::run(py, progress, move |progress| {
+    let Request { job, options } = Request::parse(request).map_err(exception)?;
+    let fitting: Fitting = typed(&options).map_err(exception)?;
+    let records = values(records)?;
+    let targets = targets.to_vec(py)?;
+    let work = Work::single(job, move |job| {
         let fitted = match &records {
-            Values::Bytes(values) => learn(&request, values, &targets, &*progress),
-            Values::Small(values) => learn(&request, values, &targets, &*progress),
-            Values::Any(values) => learn(&request, values, &targets, &*progress),
+            Values::Bytes(values) => fitting.learn(job, values, &targets)?,
+            Values::Small(values) => fitting.learn(job, values, &targets)?,
+            Values::Any(values) => fitting.learn(job, values, &targets)?,
         };
-        serde_json::to_string(&fitted?).map_err(|cause| Error::Input(cause.to_string()))
-    })
+        serde_json::to_string(&fitted).map_err(|cause| Error::Input(cause.to_string()))
+    });
+    work.first(py, progress)
 }
 
 /// A model's predictions, as the bytes of 64-bit integers.
 #[pyfunction]
 pub fn predict<'py>(py: Python<'py>, model: &str, records: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-    let (fitted, records): (Fitted, _) =
-        (serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?, values(records)?);
-    let (cells, value): (usize, &(dyn Fn(usize) -> f64 + Sync)) = match &records {
-        Values::Bytes(values) => (values.len(), &|cell| values[cell].into()),
-        Values::Small(values) => (values.len(), &|cell| values[cell].into()),
-        Values::Any(values) => (values.len(), &|cell| values[cell]),
-    };
-    let rows = cells / fitted.features().max(1);
-    let predict = |row: usize| fitted.predict_row(|column| value(column * rows + row)).to_ne_bytes();
-    Ok(PyBytes::new(py, py.detach(|| (0..rows).into_par_iter().map(predict).collect::<Vec<_>>()).as_flattened()))
+    let fitted: Fitted = serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?;
+    let records = values(records)?;
+    let predictions = py.detach(|| match &records {
+        Values::Bytes(values) => predictions(&fitted, values),
+        Values::Small(values) => predictions(&fitted, values),
+        Values::Any(values) => predictions(&fitted, values),
+    });
+    Ok(PyBytes::new(py, predictions.as_flattened()))
+}
+
+fn predictions<T: Copy + Into<f64> + Sync>(fitted: &Fitted, values: &[T]) -> Vec<[u8; 8]> {
+    let rows = values.len() / fitted.features().max(1);
+    let predict = |row: usize| fitted.predict_row(|column| values[column * rows + row].into()).to_ne_bytes();
+    (0..rows).into_par_iter().map(predict).collect()
 }

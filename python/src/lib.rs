@@ -1,10 +1,13 @@
-//! The native half of the Python package. Requests and answers cross as JSON, and rows as Arrow.
+//! The native half of the Python package, an adapter over `endlore::commands`.
+//!
+//! Requests and answers cross as JSON, and rows as Arrow.
 
 mod calls;
 mod estimators;
-mod job;
+mod models;
 mod request;
 mod rows;
+mod work;
 
 use pyo3::{create_exception, exceptions::PyValueError, prelude::*};
 
@@ -35,6 +38,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(calls::call, module)?)?;
+    module.add_function(wrap_pyfunction!(calls::draw, module)?)?;
+    module.add_function(wrap_pyfunction!(request::release_memory, module)?)?;
     module.add_function(wrap_pyfunction!(estimators::fit, module)?)?;
     module.add_function(wrap_pyfunction!(estimators::predict, module)?)?;
     module.add_class::<rows::Batches>()?;

@@ -4,21 +4,27 @@ use std::{sync::Arc, time::Duration};
 
 use arrow_array::{RecordBatch, RecordBatchIterator, ffi_stream::FFI_ArrowArrayStream};
 use arrow_schema::{ArrowError, SchemaRef};
-use endlore::mining::dataset::Export;
+use endlore::commands::options::Rows;
 use pyo3::{prelude::*, types::PyCapsule};
+use serde::Deserialize;
 
-use crate::{job::Job, request::Request};
+use crate::{exception, request::{Request, typed}, work::Work};
+
+/// What `export` takes, less the file.
+#[derive(Deserialize)]
+struct Recipe {
+    ending: String,
+    #[serde(flatten)]
+    rows: Rows,
+}
 
 fn capsule<'py>(
     py: Python<'py>,
     schema: SchemaRef,
     batches: impl Iterator<Item = Result<RecordBatch, ArrowError>> + Send + 'static,
 ) -> PyResult<Bound<'py, PyCapsule>> {
-    PyCapsule::new_with_value(
-        py,
-        FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema))),
-        c"arrow_array_stream",
-    )
+    let stream = FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema)));
+    PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
 }
 
 /// Some consecutive rows.
@@ -45,7 +51,7 @@ impl Batch {
 /// Rows that are made as they are read.
 #[pyclass(frozen)]
 pub struct Batches {
-    job: Arc<Job<RecordBatch>>,
+    work: Arc<Work<RecordBatch>>,
     /// No rows, with the columns.
     empty: RecordBatch,
 }
@@ -54,16 +60,17 @@ pub struct Batches {
 impl Batches {
     #[new]
     fn new(py: Python<'_>, request: &str, progress: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let request = Request::parse(request)?;
-        let job = Job::start(move |progress, outlet| {
-            let tables = request.tables(progress)?;
-            let context = request.context(&tables)?;
-            let export = Export::with_layout(&context, &request.features(context.scope())?, request.layout())?;
-            let population = request.population(&context)?;
+        let Request { job, options } = Request::parse(request).map_err(exception)?;
+        let Recipe { ending, rows } = typed(&options).map_err(exception)?;
+        let work = Work::start(job, move |job, outlet| {
+            let context = rows.context(job, &ending)?;
+            let export = rows.columns(&context)?;
+            let population = rows.population(job, &context)?;
             outlet.send(RecordBatch::new_empty(export.schema().clone()))?;
-            Ok(export.batches(&population, Ok, |batch| outlet.send(batch)).map(drop)?)
+            export.batches(&population, Ok, |batch| outlet.send(batch))?;
+            Ok(())
         });
-        Ok(Batches { empty: job.next(py, progress)?.expect("the columns come first"), job: job.into() })
+        Ok(Batches { empty: work.first(py, progress)?, work: work.into() })
     }
 
     fn empty(&self) -> Batch {
@@ -71,14 +78,14 @@ impl Batches {
     }
 
     fn next(&self, py: Python<'_>, progress: &Bound<'_, PyAny>) -> PyResult<Option<Batch>> {
-        Ok(self.job.next(py, progress)?.map(Batch))
+        Ok(self.work.next(py, progress)?.map(Batch))
     }
 
     /// The rest, for a reader that drives the stream itself.
     fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        let job = self.job.clone();
+        let work = self.work.clone();
         let next =
-            move || job.wait(Duration::MAX)?.map_err(|error| ArrowError::ExternalError(error.into())).transpose();
+            move || work.wait(Duration::MAX)?.map_err(|error| ArrowError::ExternalError(error.into())).transpose();
         capsule(py, self.empty.schema(), std::iter::from_fn(next).fuse())
     }
 }

@@ -179,6 +179,13 @@ impl Job {
         &self.tables
     }
 
+    /// The tables as they are on disk, for a request about the files themselves. A file may have been removed or changed
+    /// since the workbench read it. What is read through these is not kept.
+    pub fn stored_tables(&self) -> Tablebase {
+        let building = if self.settings.no_solve { Building::Never } else { Building::Always };
+        self.workbench.unopened_tables().with_building(building).with_progress(self.tables.progress().clone())
+    }
+
     /// The tables, for endings that come from a file. They build only those of up to four men.
     pub fn small_tables(&self) -> &Tablebase {
         &self.small_tables

@@ -23,7 +23,7 @@ impl Command for Solve {
     }
 
     fn run(&self, job: &Job, respond: Respond<Solved>) -> Result<()> {
-        respond(Solved::new(job.tables(), &job.ending(&self.ending)?, job.scoring())?)
+        respond(Solved::new(&job.stored_tables(), &job.ending(&self.ending)?, job.scoring())?)
     }
 }
 

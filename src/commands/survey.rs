@@ -74,7 +74,7 @@ impl Command for Survey {
         }
         let endings = self.endings(job)?;
         let scoring = job.scoring();
-        let results = survey(job.tables(), &endings, scoring, &self.output, self.discard)?;
+        let results = survey(&job.stored_tables(), &endings, scoring, &self.output, self.discard)?;
         let cases = endings.iter().zip(results).map(|(ending, result)| Case::new(ending, scoring, result)).collect();
         respond(Surveyed { cases, ending: endings[0].to_string(), scoring, folder: self.output.clone() })
     }

@@ -59,11 +59,12 @@ impl Command for Verify {
 impl Verify {
     fn check(&self, job: &Job, respond: Respond<Verification>) -> Result<()> {
         let ending = job.ending(&self.ending)?;
-        job.tables().table(&ending, job.scoring())?;
+        let tables = job.stored_tables();
+        tables.table(&ending, job.scoring())?;
         let ids = foundations(&ending, job.scoring());
         let trusted = if self.all { 0 } else { ids.len() - 1 };
         for id in &ids[trusted..] {
-            respond(Verification::Checked(Verified::new(job.tables(), id)?))?;
+            respond(Verification::Checked(Verified::new(&tables, id)?))?;
         }
         Ok(())
     }

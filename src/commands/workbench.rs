@@ -9,13 +9,14 @@ use crate::{Error, Result, solver::Tablebase};
 #[derive(Clone)]
 pub struct Workbench {
     pub(super) tables: Tablebase,
+    checkpoint_interval: Option<Duration>,
     pub(super) players: Arc<Players>,
 }
 
 impl Workbench {
     /// A workbench whose tables are cached in a folder.
     pub fn new(folder: impl Into<PathBuf>) -> Workbench {
-        Workbench { tables: Tablebase::new(folder), players: Arc::new(Players::new()) }
+        Workbench { tables: Tablebase::new(folder), checkpoint_interval: None, players: Arc::new(Players::new()) }
     }
 
     /// The folder given; or else `ENDLORE_TABLES`, or else `endlore` in the user's cache folder.
@@ -30,7 +31,17 @@ impl Workbench {
     /// Sets the time between the checkpoints of a long solve.
     pub fn with_checkpoint_interval(mut self, interval: Duration) -> Workbench {
         self.tables = self.tables.with_checkpoint_interval(interval);
+        self.checkpoint_interval = Some(interval);
         self
+    }
+
+    /// The same folder, with none of its tables in memory.
+    pub(super) fn unopened_tables(&self) -> Tablebase {
+        let tables = Tablebase::new(self.tables.folder());
+        match self.checkpoint_interval {
+            Some(interval) => tables.with_checkpoint_interval(interval),
+            None => tables,
+        }
     }
 
     /// Starts a silent job. [`Job::with_listener`] and [`Job::with_cancellation`] connect it to its caller.

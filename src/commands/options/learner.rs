@@ -32,8 +32,8 @@ pub struct LearnerChoice {
     #[arg(long, value_name = "N")]
     pub max_depth: Option<usize>,
     /// Grow out so many splits of each of a tree's nodes, and keep the one with fewest leaves
-    #[arg(long, value_name = "N")]
-    pub lookahead: Option<u8>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=255))]
+    pub lookahead: Option<u32>,
     /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
     #[arg(long)]
     pub nested: bool,
@@ -96,7 +96,7 @@ impl LearnerChoice {
             Some("") => Some(usual_protected(verdicts).into()),
             verdict => verdict.map(String::from),
         };
-        learner.lookahead = self.lookahead.unwrap_or(0).into();
+        learner.lookahead = self.lookahead.unwrap_or(0) as usize;
         learner.nested = self.nested;
         learner.steps = self.steps;
         learner.seed = self.seed;
