@@ -1,12 +1,20 @@
 //! The learners on arrays. An array comes with a row for each feature.
 
-use endlore::{Error, commands::{Job, options::LearnerChoice}, mining::rules::Fitted};
+use endlore::{
+    Error,
+    commands::{Job, options::LearnerChoice},
+    mining::rules::Fitted,
+};
 use ndarray::ArrayView1;
 use pyo3::{buffer::PyBuffer, prelude::*, types::PyBytes};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::{EndloreError, exception, request::{Request, typed}, work::Work};
+use crate::{
+    EndloreError, exception,
+    request::{Request, typed},
+    work::Work,
+};
 
 /// The options of `learn`, with the names of an array's features and classes.
 #[derive(Deserialize)]

@@ -8,7 +8,11 @@ use endlore::commands::options::Rows;
 use pyo3::{prelude::*, types::PyCapsule};
 use serde::Deserialize;
 
-use crate::{exception, request::{Request, typed}, work::Work};
+use crate::{
+    exception,
+    request::{Request, typed},
+    work::Work,
+};
 
 /// What `export` takes, less the file.
 #[derive(Deserialize)]

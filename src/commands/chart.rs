@@ -46,6 +46,9 @@ pub struct Chart {
     /// An SVG file to write too
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
+    /// The ending that a concept or a model is written for, if the position has the colours reversed.
+    #[arg(skip)]
+    pub ending: Option<String>,
     /// The user's own definitions.
     #[command(flatten)]
     #[serde(flatten)]
@@ -65,6 +68,7 @@ impl Default for Chart {
             show: "depth".into(),
             strategy: None,
             output: None,
+            ending: None,
             concepts: Concepts::default(),
             syzygy: SyzygyFolder::default(),
         }
@@ -79,7 +83,7 @@ impl Chart {
             None => Frame::varying(&position, &self.vary)?,
         };
         if let Some(strategy) = &self.strategy {
-            let ending = frame.position().ending()?.to_string();
+            let ending = self.ending(job, &frame)?.to_string();
             let player = strategy.player(job, &self.concepts, ForEnding::Otherwise(&ending))?;
             return chart::Chart::look_ahead(frame, player.agent());
         }
@@ -92,13 +96,20 @@ impl Chart {
         draw(frame, Judge::new(job.tables(), job.scoring(), syzygy.as_ref()))
     }
 
+    fn ending(&self, job: &Job, frame: &Frame) -> Result<Ending> {
+        match &self.ending {
+            Some(name) => job.ending(name),
+            None => Ok(frame.position().ending()?),
+        }
+    }
+
     fn concept(&self, job: &Job, frame: Frame) -> Result<chart::Chart> {
         let formula = Formula::parse("--show", &self.show)?;
         let compiles_for = |ending: &Ending| {
             let scope = self.concepts.scope(ending);
             scope.is_ok_and(|scope| Program::compile(&scope, Colour::White, [(&formula, None)]).is_ok())
         };
-        let mut ending = frame.position().ending()?;
+        let mut ending = self.ending(job, &frame)?;
         // The shipped concepts are written with White as the stronger side.
         if !compiles_for(&ending) && compiles_for(&ending.swapped()) {
             ending = ending.swapped();
