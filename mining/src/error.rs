@@ -41,21 +41,35 @@ impl Error {
 
 /// `; did you mean ...?` for the nearest of some names, or nothing if none is near.
 pub(crate) fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    let differs_only_in_case = names.iter().any(|name| name.eq_ignore_ascii_case(wrong));
+    if let Some(advice) = advice_on(wrong)
+        && !differs_only_in_case
+    {
+        return format!("; {advice}");
+    }
+    nearest(wrong, &names).map_or(String::new(), |name| format!("; did you mean `{name}`?"))
+}
+
+/// What to write instead of a word that people often expect the language to have.
+fn advice_on(word: &str) -> Option<&'static str> {
+    match word.to_lowercase().as_str() {
+        "maximise" | "maximize" => Some("minimise the measure's negative instead"),
+        "turn" => Some("the side to move is told by `white_to_move`"),
+        "result" => Some("the result is told by `win`, `draw` and `loss`"),
+        "weight" | "fen" => Some("that is a column of datasets, and formulas cannot use it"),
+        _ => None,
+    }
+}
+
+/// The name that takes fewest edits, if those are at most about a third of the word.
+fn nearest<'a>(wrong: &str, names: &[&'a str]) -> Option<&'a str> {
+    const LONGEST_MISSPELLING: usize = 100;
+    if wrong.len() > LONGEST_MISSPELLING {
+        return None;
+    }
     let lower = wrong.to_lowercase();
-    let instead = match lower.as_str() {
-        "maximise" | "maximize" => "minimise the measure's negative instead",
-        "turn" => "the side to move is told by `white_to_move`",
-        "result" => "the result is told by `win`, `draw` and `loss`",
-        "weight" | "fen" => "that is a column of datasets, and formulas cannot use it",
-        _ => "",
-    };
-    let names: Vec<&'a str> = names.into_iter().collect();
-    if !instead.is_empty() && !names.iter().any(|name| name.eq_ignore_ascii_case(wrong)) {
-        return format!("; {instead}");
-    }
-    let distance = |name: &'a str| (strsim::damerau_levenshtein(&lower, &name.to_lowercase()), name);
-    match names.into_iter().take_while(|_| wrong.len() <= 100).map(distance).min() {
-        Some((edits, name)) if edits <= wrong.chars().count().div_ceil(3) => format!("; did you mean `{name}`?"),
-        _ => String::new(),
-    }
+    let (edits, name) =
+        names.iter().map(|&name| (strsim::damerau_levenshtein(&lower, &name.to_lowercase()), name)).min()?;
+    (edits <= wrong.chars().count().div_ceil(3)).then_some(name)
 }

@@ -1,8 +1,9 @@
-//! A feature's values as one byte a row, and conjunctions of tests on such columns.
+//! A feature's values as one byte a row.
 
-use std::collections::BTreeMap;
+use crate::{Feature, Formula, concept::Kind, lore::identifier};
 
-use crate::lore::{Bounds, Formula, Test};
+/// The most bins in a column, so that a bin's number is a byte.
+const BINS: usize = 256;
 
 /// A feature's values, each replaced by the number of its bin.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -34,6 +35,53 @@ impl Column {
         }
     }
 
+    /// A column with no rows, for a feature of some kind.
+    pub(crate) fn of_feature(feature: &Feature, kind: Kind) -> Column {
+        Column::empty(&feature.name, feature.usage.text(), &feature.meaning, kind == Kind::Condition)
+    }
+
+    /// A column with no rows, for a user's numbers that are made whole by a shift of so many decimal places.
+    pub(crate) fn of_decimals(name: &str, places: u32) -> Column {
+        let feature = Formula::name(&identifier(name));
+        if places == 0 {
+            return Column::empty(name, feature.text(), name, false);
+        }
+        let scale = 10i64.pow(places);
+        Column::empty(name, (Formula::number(scale) * feature).text(), &format!("{scale} * {name}"), false)
+    }
+
+    /// The feature as a formula. A usage that is no expression is taken as a name.
+    pub fn formula(&self) -> Formula {
+        Formula::parse("a feature", &self.usage).unwrap_or_else(|_| Formula::name(&self.usage))
+    }
+
+    /// A row's value; the least in its bin, if that has several.
+    #[inline]
+    pub(crate) fn value(&self, row: usize) -> i64 {
+        self.least_in(self.bins[row])
+    }
+
+    #[inline]
+    pub(crate) fn least_in(&self, bin: u8) -> i64 {
+        let (least, _) = self.ranges[usize::from(bin)];
+        least
+    }
+
+    pub(crate) fn greatest_in(&self, bin: u8) -> i64 {
+        let (_, greatest) = self.ranges[usize::from(bin)];
+        greatest
+    }
+
+    pub(crate) fn last_bin(&self) -> u8 {
+        self.ranges.len().saturating_sub(1) as u8
+    }
+
+    /// The bin of any value. One that no row has goes to the next bin above it, or else to the last.
+    #[inline]
+    pub(crate) fn bin_for(&self, value: i64) -> u8 {
+        self.ranges.partition_point(|&(_, greatest)| greatest < value).min(self.last_bin().into()) as u8
+    }
+
     /// Bins any numbers, so that bins hold about as many distinct values each.
     pub(crate) fn fill<T: Copy + Into<i64>>(&mut self, values: &[T]) {
         self.fill_by(values, T::into);
@@ -42,100 +90,47 @@ impl Column {
     /// The same for anything that gives a number.
     pub(crate) fn fill_by<T: Copy>(&mut self, values: &[T], number: impl Fn(T) -> i64) {
         let numbers = || values.iter().map(|&value| number(value));
-        let (low, high) = numbers().fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        if low > high || high.abs_diff(low) < 256 {
-            self.bins = numbers().map(|value| (value - low) as u8).collect();
-            return self.close_gaps(low);
+        let mut least = i64::MAX;
+        let mut greatest = i64::MIN;
+        for value in numbers() {
+            least = least.min(value);
+            greatest = greatest.max(value);
+        }
+        if values.is_empty() || greatest.abs_diff(least) < BINS as u64 {
+            self.bins = numbers().map(|value| (value - least) as u8).collect();
+            return self.close_gaps(least);
         }
         let mut distinct: Vec<i64> = numbers().collect();
         distinct.sort_unstable();
         distinct.dedup();
-        self.ranges = distinct.chunks(distinct.len().div_ceil(256)).map(|run| (run[0], run[run.len() - 1])).collect();
-        self.bins = numbers().map(|value| self.ranges.partition_point(|range| range.1 < value) as u8).collect();
+        self.ranges = distinct.chunks(distinct.len().div_ceil(BINS)).map(|run| (run[0], run[run.len() - 1])).collect();
+        self.bins = numbers().map(|value| self.bin_for(value)).collect();
     }
 
-    /// Given bins that are values less `low`, drops those that no row has.
-    pub(super) fn close_gaps(&mut self, low: i64) {
-        let mut present = [false; 256];
-        self.bins.iter().for_each(|&bin| present[usize::from(bin)] = true);
-        let mut renumbered = [0; 256];
-        for bin in (0..256).filter(|&bin| present[bin]) {
+    /// Given bins that are values less `least`, drops those that no row has.
+    pub(super) fn close_gaps(&mut self, least: i64) {
+        let mut is_present = [false; BINS];
+        for &bin in &self.bins {
+            is_present[usize::from(bin)] = true;
+        }
+        let mut renumbered = [0; BINS];
+        for bin in (0..BINS).filter(|&bin| is_present[bin]) {
             renumbered[bin] = self.ranges.len() as u8;
-            self.ranges.push((low + bin as i64, low + bin as i64));
+            self.ranges.push((least + bin as i64, least + bin as i64));
         }
-        if present.iter().take_while(|&&present| present).count() < self.ranges.len() {
-            self.bins.iter_mut().for_each(|bin| *bin = renumbered[usize::from(*bin)]);
+        let has_gaps = is_present[..self.ranges.len()].contains(&false);
+        if has_gaps {
+            for bin in &mut self.bins {
+                *bin = renumbered[usize::from(*bin)];
+            }
         }
-    }
-
-    /// The feature as a formula. A usage that is no expression is taken as a name.
-    pub fn formula(&self) -> Formula {
-        Formula::parse("a feature", &self.usage).unwrap_or_else(|_| Formula::name(&self.usage))
-    }
-
-    /// A test that the bin lies in a range: in `.lore`, and in words.
-    fn test(&self, (first, last): (u8, u8)) -> (Formula, String) {
-        let meaning = &self.meaning;
-        let test = |range| Test::new(self.formula(), range).formula();
-        let (low, high) = (self.ranges[usize::from(first)].0, self.ranges[usize::from(last)].1);
-        match (first == 0, usize::from(last) + 1 == self.ranges.len()) {
-            _ if self.is_condition && low == 1 => (self.formula(), meaning.clone()),
-            _ if self.is_condition => (!self.formula(), format!("not so: {meaning}")),
-            _ if low == high => (test(Bounds::exactly(low)), format!("{meaning}: {low}")),
-            (true, _) => (test(Bounds::at_most(high)), format!("{meaning}: at most {high}")),
-            (_, true) => (test(Bounds::at_least(low)), format!("{meaning}: at least {low}")),
-            _ => (test(Bounds::between(low, high)), format!("{meaning}: {low} to {high}")),
-        }
-    }
-}
-
-/// Tests that must all hold: for some columns, a range of bins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub struct Conjunction {
-    /// The first and last bin allowed, by column.
-    pub(crate) ranges: BTreeMap<usize, (u8, u8)>,
-}
-
-impl Conjunction {
-    /// With one more test: that a column's bin is above a threshold, or that it is not.
-    pub(crate) fn and(&self, columns: &[Column], column: usize, threshold: u8, above: bool) -> Conjunction {
-        let mut narrower = self.clone();
-        let (first, last) = narrower.ranges.entry(column).or_insert((0, (columns[column].ranges.len() - 1) as u8));
-        if above {
-            *first = (*first).max(threshold + 1);
-        } else {
-            *last = (*last).min(threshold);
-        }
-        narrower
-    }
-
-    /// The tests that fail, given each column's bin.
-    pub(crate) fn misses(&self, bin: impl Fn(usize) -> u8) -> impl Iterator<Item = usize> {
-        self.ranges
-            .iter()
-            .filter(move |&(&column, range)| !(range.0..=range.1).contains(&bin(column)))
-            .map(|test| *test.0)
-    }
-
-    /// The condition that all its tests hold.
-    pub fn formula(&self, columns: &[Column]) -> Formula {
-        Formula::all(self.ranges.iter().map(|(&column, &range)| columns[column].test(range).0))
-    }
-
-    /// In `.lore`.
-    pub fn text(&self, columns: &[Column]) -> String {
-        self.formula(columns).to_string()
-    }
-
-    /// Each test in words.
-    pub fn words(&self, columns: &[Column]) -> Vec<String> {
-        self.ranges.iter().map(|(&column, &range)| columns[column].test(range).1).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::dataset::Conjunction;
 
     #[test]
     fn bins_keep_order_and_tests_name_real_values() {

@@ -1,5 +1,7 @@
 //! What a dataset says about itself.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
 /// The version of a dataset's columns and metadata.
@@ -24,6 +26,12 @@ pub(super) struct Description {
     pub features: Vec<Described>,
 }
 
+/// Where a CSV file's description is kept, since the file itself has no place for one.
+pub(super) fn description_path(csv: &Path) -> PathBuf {
+    csv.with_added_extension("json")
+}
+
+/// What a dataset says about the column of one feature.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Described {
     pub name: String,

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use endlore_solver::{Colour, Position};
 use serde::Serialize;
 
-use super::{Column, Population, Samples, profile::spearman};
+use super::{
+    Column, Population, Samples,
+    statistics::{quantile, spearman},
+};
 use crate::{
     Context, Feature, Formula, Result,
     concept::{Kind, Program},
@@ -26,14 +29,15 @@ pub struct Group {
 impl Group {
     /// The depth that a share of those not drawn do not exceed.
     pub fn quantile(&self, share: f64) -> Option<u32> {
-        let (all, mut seen) = (self.depths.values().sum::<u64>() as f64, 0);
-        self.depths.iter().find(|&(_, count)| (seen += count, seen as f64 >= share * all).1).map(|level| *level.0)
+        quantile(self.depths.iter().map(|(&depth, &positions)| (depth, positions)), share)
     }
 
     fn add(&mut self, other: &Group) {
         self.positions += other.positions;
         self.claimed += other.claimed;
-        other.depths.iter().for_each(|(&depth, count)| *self.depths.entry(depth).or_default() += count);
+        for (&depth, positions) in &other.depths {
+            *self.depths.entry(depth).or_default() += positions;
+        }
     }
 }
 
@@ -70,39 +74,69 @@ impl Hypothesis {
         let claim = Feature { usage: claim.clone(), ..concept.clone() };
         let samples = Samples::gather(context, population, &[concept.clone(), baseline.clone(), claim])?;
         let [concept, baseline, claim] = &samples.columns[..] else { unreachable!("three features") };
-        let holds = |column: &Column, row: usize| column.ranges[usize::from(column.bins[row])] != (0, 0);
-        let width = samples.values.iter().filter_map(|value| value.depth()).max().unwrap_or(0) as usize + 1;
-        let tally = |column: &Column| {
-            let (mut groups, mut depths) =
-                (vec![Group::default(); column.ranges.len()], vec![0; column.ranges.len() * width]);
-            for (row, (&bin, &weight)) in column.bins.iter().zip(&samples.weights).enumerate() {
-                let (bin, weight) = (usize::from(bin), u64::from(weight));
-                groups[bin].positions += weight;
-                groups[bin].claimed += weight * u64::from(holds(claim, row));
-                samples.values[row].depth().inspect(|&depth| depths[bin * width + depth as usize] += weight);
+        let (by_concept, by_baseline) =
+            rayon::join(|| Breakdown::of(&samples, concept, claim), || Breakdown::of(&samples, baseline, claim));
+
+        let values = concept.ranges.iter().map(|&(least, _)| least);
+        let levels: Vec<(i64, Group)> = values.zip(by_concept.groups).collect();
+        let mut population = Group::default();
+        let mut holding = Group::default();
+        for (value, group) in &levels {
+            population.add(group);
+            if *value != 0 {
+                holding.add(group);
             }
-            for (group, counts) in groups.iter_mut().zip(depths.chunks(width)) {
-                group.depths = (0..).zip(counts.iter().copied()).filter(|level| level.1 > 0).collect();
-            }
-            (groups, spearman(&Vec::from_iter(depths.chunks(width))))
-        };
-        let ((groups, spearman), (_, baseline_spearman)) = rayon::join(|| tally(concept), || tally(baseline));
-        let levels: Vec<(i64, Group)> = concept.ranges.iter().map(|range| range.0).zip(groups).collect();
-        let (mut population, mut holding) = (Group::default(), Group::default());
-        levels.iter().for_each(|level| population.add(&level.1));
-        levels.iter().filter(|level| level.0 != 0).for_each(|level| holding.add(&level.1));
+        }
+
         let against = (0..samples.values.len()).filter(|&row| holds(concept, row) && !holds(claim, row));
-        let spread = against.clone().step_by(against.count() / examples.max(1) + 1).take(examples);
-        let counterexamples =
-            spread.filter_map(|row| samples.position(context, row).transpose()).collect::<Result<_>>()?;
+        let stride = against.clone().count() / examples.max(1) + 1;
+        let mut counterexamples = Vec::new();
+        for row in against.step_by(stride).take(examples) {
+            counterexamples.extend(samples.position(context, row)?);
+        }
         Ok(Hypothesis {
             is_condition: concept.is_condition,
             population,
             holding,
             levels,
-            spearman,
-            baseline_spearman,
+            spearman: by_concept.spearman,
+            baseline_spearman: by_baseline.spearman,
             counterexamples,
         })
+    }
+}
+
+/// Whether a feature is true in a row, or is not 0.
+fn holds(column: &Column, row: usize) -> bool {
+    column.ranges[usize::from(column.bins[row])] != (0, 0)
+}
+
+/// A population parted by a feature's values.
+struct Breakdown {
+    /// By bin.
+    groups: Vec<Group>,
+    /// The feature's rank correlation with depth.
+    spearman: Option<f64>,
+}
+
+impl Breakdown {
+    fn of(samples: &Samples, feature: &Column, claim: &Column) -> Breakdown {
+        let width = samples.values.iter().filter_map(|value| value.depth()).max().unwrap_or(0) as usize + 1;
+        let mut groups = vec![Group::default(); feature.ranges.len()];
+        let mut by_bin_and_depth = vec![0; feature.ranges.len() * width];
+        for (row, value) in samples.values.iter().enumerate() {
+            let bin = usize::from(feature.bins[row]);
+            let weight = u64::from(samples.weights[row]);
+            groups[bin].positions += weight;
+            groups[bin].claimed += weight * u64::from(holds(claim, row));
+            if let Some(depth) = value.depth() {
+                by_bin_and_depth[bin * width + depth as usize] += weight;
+            }
+        }
+        let table: Vec<&[u64]> = by_bin_and_depth.chunks(width).collect();
+        for (group, by_depth) in groups.iter_mut().zip(&table) {
+            group.depths = (0..).zip(by_depth.iter().copied()).filter(|&(_, positions)| positions > 0).collect();
+        }
+        Breakdown { groups, spearman: spearman(&table) }
     }
 }

@@ -1,32 +1,30 @@
-//! Positions as rows: choosing them, asking questions of them, writing them to files, and holding them in columns
-//! for learners.
+//! Positions as rows. A [`Population`] chooses them, [`Samples`] holds them in columns for learners and questions,
+//! an [`Export`] writes them to a file, and a [`Dataset`] reads such a file back.
 
-mod cells;
 mod column;
+mod conjunction;
 mod description;
 mod export;
 mod families;
-mod foreign;
 mod hypothesis;
 mod import;
 mod move_rows;
 mod population;
 mod profile;
 mod samples;
+mod sampling;
 mod scan;
-mod sheet;
-mod write;
+mod statistics;
 
-pub(crate) use cells::{Cells, NULL};
-pub use column::{Column, Conjunction};
+pub use column::Column;
+pub use conjunction::Conjunction;
 pub use description::FORMAT_VERSION;
-pub use export::{Export, Layout};
+pub use export::{Export, Format, Layout, save_positions};
 pub use families::families;
-pub use foreign::save_positions;
 pub use hypothesis::{Group, Hypothesis};
 pub use import::Dataset;
-pub(crate) use move_rows::{MOVE_COLUMNS, MoveRows};
+pub(crate) use import::{Cells, NULL};
+pub(crate) use move_rows::MoveRows;
 pub use population::Population;
 pub use profile::{Level, Profile};
 pub use samples::Samples;
-pub use write::Format;

@@ -1,20 +1,30 @@
 //! Which symmetry classes a dataset has.
 
-use std::collections::BTreeMap;
-
 use endlore_solver::{Bits, Colour, Node, Position, Set};
-use rand::{SeedableRng, seq::index};
-use rand_chacha::ChaCha8Rng;
 
-use super::scan::{Batch, scan};
 use crate::{Context, Formula, Result};
 
 /// Some of an ending's positions, one for each symmetry class, in the order of their rows in a dataset.
+///
+/// ```
+/// use endlore_mining::{Context, Scope, dataset::Population};
+/// use endlore_solver::{Colour, Scoring, Tablebase};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let mut population = Population::new(&context, Some(Colour::Black), None)?;
+/// assert_eq!(population.classes(), 28_056);
+/// population.sample(100, 7);
+/// assert_eq!(population.iter(&context).count(), 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Population {
     /// Each side to move that it has, with its canonical positions.
     pub(super) sides: Vec<(Colour, Set)>,
 }
 
+/// The members of a part of a set.
 pub(super) fn count(bits: &[u64]) -> usize {
     bits.iter().map(|word| word.count_ones() as usize).sum()
 }
@@ -64,65 +74,22 @@ impl Population {
             .flat_map(move |(turn, set)| set.members().map(move |(cell, lane)| Ok(space.position(cell, lane, *turn)?)))
     }
 
-    /// Keeps so many classes, chosen uniformly, or all if there are no more.
-    pub fn sample(&mut self, classes: usize, seed: u64) {
-        let all = self.classes();
-        if classes < all {
-            let mut chosen = index::sample(&mut ChaCha8Rng::seed_from_u64(seed), all, classes).into_vec();
-            chosen.sort_unstable();
-            self.keep(chosen.into_iter());
-        }
-    }
-
-    /// Keeps so many classes, as equal a number from each stratum as their sizes allow. The strata are the results,
-    /// for each side to move; or with `by_depth`, their depths too.
-    pub fn stratify(&mut self, context: &Context, classes: usize, by_depth: bool, seed: u64) -> Result<()> {
-        let (mut strata, mut numbers) = (Vec::<u32>::new(), BTreeMap::new());
-        scan(context, self, &[], ("sampling", 1), Ok, |batch: Batch| {
-            for run in batch.values.chunk_by(|one, other| one == other) {
-                let (key, next) =
-                    ((batch.turn, run[0].outcome(), run[0].depth().filter(|_| by_depth)), numbers.len() as u32);
-                strata.extend(std::iter::repeat_n(*numbers.entry(key).or_insert(next), run.len()));
-            }
-            Ok(())
-        })?;
-        let mut sizes = vec![0; numbers.len()];
-        strata.iter().for_each(|&stratum| sizes[stratum as usize] += 1);
-        let (mut smallest_first, mut random) = (Vec::from_iter(0..sizes.len()), ChaCha8Rng::seed_from_u64(seed));
-        smallest_first.sort_by_key(|&stratum| sizes[stratum]);
-        let (mut chosen, mut left) = (vec![Vec::new(); sizes.len()], classes);
-        for (done, &stratum) in smallest_first.iter().enumerate() {
-            let share = sizes[stratum].min(left / (sizes.len() - done));
-            (chosen[stratum], left) = (index::sample(&mut random, sizes[stratum], share).into_vec(), left - share);
-            chosen[stratum].sort_unstable_by_key(|&nth| std::cmp::Reverse(nth));
-        }
-        let mut seen = vec![0; sizes.len()];
-        self.keep((0..strata.len()).filter(|&class| {
-            let stratum = strata[class] as usize;
-            seen[stratum] += 1;
-            chosen[stratum].pop_if(|nth| *nth + 1 == seen[stratum]).is_some()
-        }));
-        Ok(())
-    }
-
-    /// Keeps one of several runs of equal length. They are numbered from 1, and 0 stands for the last.
-    pub fn shard(&mut self, shard: usize, shards: usize) {
-        let (all, place) = (self.classes() as u128, ((shard + shards - 1) % shards) as u128);
-        let start = |place: u128| (all * place / shards as u128) as usize;
-        self.keep(start(place)..start(place + 1));
-    }
-
     /// Keeps the classes with some ascending numbers.
-    fn keep(&mut self, numbers: impl Iterator<Item = usize>) {
-        let (mut numbers, mut first) = (numbers.peekable(), 0);
+    pub(super) fn keep(&mut self, numbers: impl Iterator<Item = usize>) {
+        let mut numbers = numbers.peekable();
+        let mut first = 0;
         for word in self.sides.iter_mut().flat_map(|(_, set)| set.iter_mut()) {
-            let (end, mut kept) = (first + word.count_ones() as usize, 0);
+            let end = first + word.count_ones() as usize;
+            let mut kept = 0;
             if numbers.peek().is_some_and(|&next| next < end) {
                 for (number, bit) in (first..).zip(Bits([*word]).squares()) {
-                    kept |= u64::from(numbers.next_if_eq(&number).is_some()) << bit;
+                    if numbers.next_if_eq(&number).is_some() {
+                        kept |= 1 << bit;
+                    }
                 }
             }
-            (*word, first) = (kept, end);
+            *word = kept;
+            first = end;
         }
     }
 }

@@ -1,12 +1,12 @@
 //! A whole population in memory, a byte for each feature of each class.
 
-use endlore_solver::{Bits, Colour, Field, Position, Space, Square, Value};
+use endlore_solver::{Bits, Colour, Field, Position, Space, Square, Value, require_memory};
 use rayon::prelude::*;
 
 use super::{
     Column, Population,
     population::count,
-    scan::{Batch, scan},
+    scan::{Batch, Scan},
 };
 use crate::{
     Context, Feature, Result,
@@ -29,90 +29,60 @@ pub struct Samples {
 impl Samples {
     /// Evaluates numbers and conditions on every class of a population.
     pub fn gather(context: &Context, population: Population, features: &[Feature]) -> Result<Samples> {
-        let (ending, classes) = (context.ending(), population.classes());
-        endlore_solver::require_memory(
-            || format!("holding the features of {ending}"),
-            (classes * (features.len() + 12)) as f64,
-        )?;
-        let compile =
-            |turn, kind| Program::compile(context.scope(), turn, features.iter().map(|feature| (&feature.usage, kind)));
-        let (kinds, white, black) =
-            (compile(Colour::White, None)?, compile(Colour::White, Some(Kind::Number))?, compile(Colour::Black, None)?);
-        // Each feature's least value, if all its values are sure to fit in a byte above that.
-        let lows: Vec<Option<i16>> = (white.outputs.iter().zip(&black.outputs))
-            .map(|(white, black)| (white.low.min(black.low), white.high.max(black.high)))
-            .map(|(low, high)| (high.abs_diff(low) < 256).then_some(low))
-            .collect();
-        let column = |(feature, output): (&Feature, &crate::concept::Output)| {
-            let column =
-                Column::empty(&feature.name, feature.usage.text(), &feature.meaning, output.kind == Kind::Condition);
-            (column, Vec::<i16>::new())
-        };
-        let mut columns: Vec<_> = features.iter().zip(&kinds.outputs).map(column).collect();
-        columns
-            .iter_mut()
-            .zip(&lows)
-            .filter(|(_, low)| low.is_some())
-            .for_each(|((column, _), _)| column.bins.reserve_exact(classes));
-        let (mut values, mut weights) = (Vec::with_capacity(classes), Vec::with_capacity(classes));
-        scan(context, &population, features, (&format!("describing {ending}"), 1), Ok, |mut batch: Batch| {
-            values.append(&mut batch.values);
-            weights.append(&mut batch.weights);
-            columns.par_iter_mut().zip(batch.features).zip(&lows).for_each(
-                |(((column, wide), numbers), low)| match low {
-                    Some(low) => column.bins.extend(numbers.iter().map(|number| (number - low) as u8)),
-                    None => wide.extend(numbers),
-                },
-            );
+        let ending = context.ending();
+        let classes = population.classes();
+        require_memory(|| format!("holding the features of {ending}"), (classes * (features.len() + 12)) as f64)?;
+
+        let mut fillings = Filling::for_features(context, features, classes)?;
+        let mut values = Vec::with_capacity(classes);
+        let mut weights = Vec::with_capacity(classes);
+        Scan::new(context, &population, features, &format!("describing {ending}")).run(Ok, |batch: Batch| {
+            values.extend(batch.values);
+            weights.extend(batch.weights);
+            fillings.par_iter_mut().zip(batch.features).for_each(|(filling, numbers)| filling.extend(&numbers));
             Ok(())
         })?;
-        let finish = |((mut column, wide), low): ((Column, Vec<i16>), Option<i16>)| {
-            match low {
-                Some(low) => column.close_gaps(low.into()),
-                None => column.fill(&wide),
-            }
-            column
-        };
+        let columns = fillings.into_par_iter().map(Filling::finish).collect();
+
         let mut starts = vec![0];
         for (_, set) in &population.sides {
-            (0..context.space().rows()).for_each(|row| starts.push(starts[starts.len() - 1] + count(set.row(row))));
+            for row in 0..context.space().rows() {
+                starts.push(starts[starts.len() - 1] + count(set.row(row)));
+            }
         }
-        Ok(Samples {
-            population,
-            starts,
-            columns: columns.into_par_iter().zip(lows).map(finish).collect(),
-            values,
-            weights,
-        })
+        Ok(Samples { population, starts, columns, values, weights })
     }
 
     /// The side to move, the cell and the lane of the class in a row.
     pub(crate) fn place(&self, space: &Space, row: usize) -> Option<(Colour, usize, Square)> {
         let run = self.starts.partition_point(|&start| start <= row) - 1;
-        let ((turn, set), space_row) = (self.population.sides.get(run / space.rows())?, run % space.rows());
-        let (words, mut left) = (space.board().words(), row - self.starts[run]);
+        let (turn, set) = self.population.sides.get(run / space.rows())?;
+        let space_row = run % space.rows();
+        let words_a_cell = space.board().words();
+        let mut rank = row - self.starts[run];
         for (word, &bits) in set.row(space_row).iter().enumerate() {
-            match left.checked_sub(count(&[bits])) {
-                Some(later) => left = later,
-                None => {
-                    return Some((
-                        *turn,
-                        space_row * space.cells() + word / words,
-                        word % words * 64 + Bits([bits]).squares().nth(left)?,
-                    ));
-                }
+            let members = bits.count_ones() as usize;
+            if rank < members {
+                let cell = space_row * space.cells() + word / words_a_cell;
+                let lane = word % words_a_cell * 64 + Bits([bits]).squares().nth(rank)?;
+                return Some((*turn, cell, lane));
             }
+            rank -= members;
         }
         None
     }
 
     /// The row of a position's class, if the population has it with no en passant right.
     pub(crate) fn row(&self, space: &Space, position: &Position) -> Option<usize> {
-        let side = self.population.sides.iter().position(|side| side.0 == position.turn())?;
-        let (set, (cell, lane)) = (&self.population.sides[side].1, space.place(position)?);
-        let (space_row, word) = (cell / space.cells(), cell % space.cells() * space.board().words() + lane / 64);
-        let before = count(&set.row(space_row)[..word]) + count(&[set.row(space_row)[word] & ((1 << (lane % 64)) - 1)]);
-        set.has(cell, lane).then(|| self.starts[side * space.rows() + space_row] + before)
+        let side = self.population.sides.iter().position(|(turn, _)| *turn == position.turn())?;
+        let set = self.population.set(side);
+        let (cell, lane) = space.place(position)?;
+        let space_row = cell / space.cells();
+        let words = set.row(space_row);
+        let word = cell % space.cells() * space.board().words() + lane / 64;
+        let earlier_lanes = words[word] & ((1 << (lane % 64)) - 1);
+        let rank = count(&words[..word]) + count(&[earlier_lanes]);
+        set.has(cell, lane).then(|| self.starts[side * space.rows() + space_row] + rank)
     }
 
     /// The canonical position of the class in a row.
@@ -125,7 +95,61 @@ impl Samples {
     pub(crate) fn read(&self, context: &Context, field: &Field<u16>) -> Vec<u16> {
         let squares = context.space().board().squares();
         let mut values = Vec::with_capacity(self.values.len());
-        self.population.sides[0].1.members().for_each(|(cell, lane)| values.push(field[cell * squares + lane]));
+        self.population.set(0).members().for_each(|(cell, lane)| values.push(field[cell * squares + lane]));
         values
+    }
+}
+
+/// A column whose rows are still coming.
+enum Filling {
+    /// Every value is sure to fit in a byte above the least possible, so it is binned as it comes.
+    Narrow { column: Column, least: i16 },
+    /// The values are kept, to be binned once all are known.
+    Wide { column: Column, values: Vec<i16> },
+}
+
+impl Filling {
+    fn for_features(context: &Context, features: &[Feature], rows: usize) -> Result<Vec<Filling>> {
+        let compile =
+            |turn, kind| Program::compile(context.scope(), turn, features.iter().map(|feature| (&feature.usage, kind)));
+        let as_written = compile(Colour::White, None)?.outputs;
+        let for_white = compile(Colour::White, Some(Kind::Number))?.outputs;
+        let for_black = compile(Colour::Black, None)?.outputs;
+
+        let mut fillings = Vec::new();
+        for (place, feature) in features.iter().enumerate() {
+            let mut column = Column::of_feature(feature, as_written[place].kind);
+            let least = for_white[place].low.min(for_black[place].low);
+            let greatest = for_white[place].high.max(for_black[place].high);
+            if greatest.abs_diff(least) <= u8::MAX.into() {
+                column.bins.reserve_exact(rows);
+                fillings.push(Filling::Narrow { column, least });
+            } else {
+                fillings.push(Filling::Wide { column, values: vec![] });
+            }
+        }
+        Ok(fillings)
+    }
+
+    fn extend(&mut self, numbers: &[i16]) {
+        match *self {
+            Filling::Narrow { ref mut column, least } => {
+                column.bins.extend(numbers.iter().map(|number| (number - least) as u8))
+            }
+            Filling::Wide { ref mut values, .. } => values.extend(numbers),
+        }
+    }
+
+    fn finish(self) -> Column {
+        match self {
+            Filling::Narrow { mut column, least } => {
+                column.close_gaps(least.into());
+                column
+            }
+            Filling::Wide { mut column, values } => {
+                column.fill(&values);
+                column
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use endlore_solver::{BLACK_KING, Bits, Colour, Node, Placement, Set, Table, Value, WHITE_KING};
+use endlore_solver::{BLACK_KING, Bits, Colour, Node, Placement, Set, Space, Table, Value, WHITE_KING};
 use rayon::prelude::*;
 
 use super::{Population, population::count};
@@ -27,7 +27,7 @@ impl Batch {
     pub fn nodes(&self, context: &Context) -> Vec<Node> {
         let node = |row: usize| {
             let squares: Placement =
-                std::array::from_fn(|slot| self.squares.get(slot).map_or(0, |own| own[row] as usize));
+                std::array::from_fn(|slot| self.squares.get(slot).map_or(0, |squares| squares[row] as usize));
             let (cell, lane) = context.space().find(&squares).expect("a stored diagram");
             Node { ending: 0, cell, lane, turn: self.turn }
         };
@@ -39,95 +39,131 @@ impl Batch {
         fn take<T: Copy>(column: &[T], rows: &[u32]) -> Vec<T> {
             rows.iter().map(|&row| column[row as usize]).collect()
         }
-        let [squares, features] =
-            [&self.squares, &self.features].map(|all| all.iter().map(|own| take(own, rows)).collect());
         Batch {
             turn: self.turn,
-            squares,
+            squares: self.squares.iter().map(|column| take(column, rows)).collect(),
             values: take(&self.values, rows),
             weights: take(&self.weights, rows),
-            features,
+            features: self.features.iter().map(|column| take(column, rows)).collect(),
         }
     }
-}
 
-/// Makes something of each batch in parallel, and hands those on in order. What is made is about
-/// `expansion` times as large as the batch.
-pub(super) fn scan<T: Send>(
-    context: &Context,
-    population: &Population,
-    features: &[Feature],
-    (job, expansion): (&str, usize),
-    make: impl Fn(Batch) -> Result<T> + Sync,
-    mut take: impl FnMut(T) -> Result<()>,
-) -> Result<()> {
-    let (table, all, mut done) = (context.table()?, population.classes(), 0);
-    let most = BATCH_ROWS.min(BATCH_CELLS / (features.len() + 1)) / expansion;
-    for (turn, members) in &population.sides {
-        let prepared = context.prepare(*turn, features.iter().map(|feature| (&feature.usage, None)))?;
-        let (mut batches, mut start, mut size) = (Vec::new(), 0, 0);
-        let rows = context.space().diagram_rows();
-        for row in 0..rows {
-            size += count(members.row(row));
-            if row + 1 == rows || (size >= most && (most < BATCH_ROWS / 2 || (row + 1) % table.block_rows() == 0)) {
-                batches.extend((size > 0).then_some((start..row + 1, size)));
-                (start, size) = (row + 1, 0);
-            }
-        }
-        for wave in batches.chunks(2 * rayon::current_num_threads()) {
-            context.report(&format!("{job}: {}%", 100 * done / all));
-            let one = |(rows, size): &(Range<usize>, usize)| {
-                make(gather(context, &table, &prepared, members, rows.clone(), *size)?)
-            };
-            wave.par_iter().map(one).collect::<Vec<_>>().into_iter().try_for_each(|made| take(made?))?;
-            done += wave.iter().map(|batch| batch.1).sum::<usize>();
-        }
-    }
-    Ok(())
-}
-
-fn gather(
-    context: &Context,
-    table: &Table,
-    prepared: &Prepared,
-    members: &Set,
-    rows: Range<usize>,
-    size: usize,
-) -> Result<Batch> {
-    let (space, turn) = (context.space(), prepared.program.turn);
-    let (squares, words) = (space.board().squares(), space.board().words());
-    let columns = |count| (0..count).map(|_| Vec::with_capacity(size)).collect();
-    let mut batch = Batch {
-        turn,
-        squares: columns(space.ending().men().len()),
-        values: Vec::with_capacity(size),
-        weights: Vec::with_capacity(size),
-        features: columns(prepared.program.outputs.len()),
-    };
-    let (mut evaluator, mut oracle) = (prepared.evaluator(), table.rows(turn));
-    let mut places: Vec<u32> = Vec::new();
-    for row in rows.filter(|&row| members.row_any(row)) {
-        places.clear();
+    /// Adds the squares and weights of the members in one row of a space, and notes each one's place in that row.
+    fn add_diagrams(&mut self, space: &Space, members: &Set, row: usize, places: &mut Vec<u32>) {
+        let squares = space.board().squares();
+        // Only with White's king on an axis can a diagram be its own image.
         let on_axis = space.stabiliser(space.placement(row)[WHITE_KING]).count() > 1;
-        for (cell, bits) in members.row(row).chunks_exact(words).enumerate() {
+        for (cell, words) in members.row(row).chunks_exact(space.board().words()).enumerate() {
             let mut diagram = space.diagram(row * space.cells() + cell, 0);
-            for (word, &bits) in bits.iter().enumerate() {
+            for (word, &bits) in words.iter().enumerate() {
                 for lane in Bits([bits]).squares().map(|bit| 64 * word + bit) {
                     diagram[BLACK_KING] = lane;
                     places.push((cell * squares + lane) as u32);
-                    batch.squares[BLACK_KING].push(lane as i16);
-                    batch.weights.push(if on_axis { space.weight(&diagram) } else { space.group().len() } as u8);
+                    self.squares[BLACK_KING].push(lane as i16);
+                    self.weights.push(if on_axis { space.weight(&diagram) } else { space.group().len() } as u8);
                 }
             }
-            for (column, &square) in batch.squares.iter_mut().zip(&diagram) {
-                column.resize(batch.weights.len(), square as i16);
+            // The other men stand still throughout a cell.
+            for (column, &square) in self.squares.iter_mut().zip(&diagram) {
+                column.resize(self.weights.len(), square as i16);
             }
         }
-        let values = oracle.get(row)?;
-        batch.values.extend(places.iter().map(|&place| Value(values[place as usize])));
-        for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
-            column.extend(places.iter().map(|&place| lanes[place as usize]));
-        }
     }
-    Ok(batch)
+}
+
+/// A walk through a population.
+pub(super) struct Scan<'a> {
+    context: &'a Context<'a>,
+    population: &'a Population,
+    features: &'a [Feature],
+    /// What reports of progress call it.
+    job: &'a str,
+    /// The rows after which a batch ends.
+    batch_rows: usize,
+}
+
+/// The rows of the space that make one batch.
+struct Stretch {
+    rows: Range<usize>,
+    classes: usize,
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(context: &'a Context<'a>, population: &'a Population, features: &'a [Feature], job: &'a str) -> Self {
+        let batch_rows = BATCH_ROWS.min(BATCH_CELLS / (features.len() + 1));
+        Scan { context, population, features, job, batch_rows }
+    }
+
+    /// With smaller batches, for when what is made of each is so many times as large.
+    pub fn expanding(self, times: usize) -> Self {
+        Scan { batch_rows: self.batch_rows / times, ..self }
+    }
+
+    /// Makes something of each batch in parallel, and hands those on in order.
+    pub fn run<T: Send>(
+        &self,
+        make: impl Fn(Batch) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let table = self.context.table()?;
+        let all = self.population.classes();
+        let mut done = 0;
+        for (turn, members) in &self.population.sides {
+            let prepared = self.context.prepare(*turn, self.features.iter().map(|feature| (&feature.usage, None)))?;
+            for wave in self.stretches(members, &table).chunks(2 * rayon::current_num_threads()) {
+                self.context.report(&format!("{}: {}%", self.job, 100 * done / all));
+                let work = |stretch| make(self.gather(&table, &prepared, members, stretch)?);
+                for made in wave.par_iter().map(work).collect::<Vec<_>>() {
+                    take(made?)?;
+                }
+                done += wave.iter().map(|stretch| stretch.classes).sum::<usize>();
+            }
+        }
+        Ok(())
+    }
+
+    fn stretches(&self, members: &Set, table: &Table) -> Vec<Stretch> {
+        let rows = self.context.space().diagram_rows();
+        let are_small = self.batch_rows < BATCH_ROWS / 2;
+        let mut stretches = Vec::new();
+        let mut start = 0;
+        let mut classes = 0;
+        for end in 1..=rows {
+            classes += count(members.row(end - 1));
+            let is_full = classes >= self.batch_rows && (are_small || end % table.block_rows() == 0);
+            if is_full || end == rows {
+                if classes > 0 {
+                    stretches.push(Stretch { rows: start..end, classes });
+                }
+                start = end;
+                classes = 0;
+            }
+        }
+        stretches
+    }
+
+    fn gather(&self, table: &Table, prepared: &Prepared, members: &Set, stretch: &Stretch) -> Result<Batch> {
+        let space = self.context.space();
+        let columns = |count| (0..count).map(|_| Vec::with_capacity(stretch.classes)).collect();
+        let mut batch = Batch {
+            turn: prepared.program.turn,
+            squares: columns(space.ending().men().len()),
+            values: Vec::with_capacity(stretch.classes),
+            weights: Vec::with_capacity(stretch.classes),
+            features: columns(prepared.program.outputs.len()),
+        };
+        let mut evaluator = prepared.evaluator();
+        let mut oracle = table.rows(batch.turn);
+        let mut places = Vec::new();
+        for row in stretch.rows.clone().filter(|&row| members.row_any(row)) {
+            places.clear();
+            batch.add_diagrams(space, members, row, &mut places);
+            let values = oracle.get(row)?;
+            batch.values.extend(places.iter().map(|&place| Value(values[place as usize])));
+            for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
+                column.extend(places.iter().map(|&place| lanes[place as usize]));
+            }
+        }
+        Ok(batch)
+    }
 }

@@ -35,7 +35,7 @@ pub(crate) use document::{Clause, Definition, Wish};
 pub use document::{Document, Goal};
 pub use formula::Formula;
 pub(crate) use men::men_named;
-pub(crate) use print::{comment, heading, identifier, label, quoted};
+pub(crate) use print::{comment, heading, identifier, label, quoted, subject};
 pub use rule_list::{Estimate, RuleList};
 pub use scope::Scope;
 pub(crate) use source::Source;

@@ -41,6 +41,14 @@ pub struct Estimate {
     pub divisor: i64,
 }
 
+impl Formula {
+    /// The place, counted from 1, of the first of some conditions that holds, or else 0. All are from one source.
+    pub(crate) fn first_that_holds<'a>(conditions: impl Iterator<Item = &'a Formula>, source: &Arc<Source>) -> Formula {
+        let cases = conditions.map(|condition| condition.expr.clone()).zip(1..).collect();
+        Formula { expr: Expr::new(Form::Cases(cases, 0, false), 0..0), source: source.clone() }
+    }
+}
+
 impl RuleList {
     /// Each rule's verdict, and then the last one.
     pub fn verdicts(&self) -> impl Iterator<Item = &str> {

@@ -6,7 +6,7 @@ use linfa::{
 };
 use linfa_bayes::GaussianNb;
 use linfa_linear::LinearRegression;
-use ndarray::Array1;
+use ndarray::{Array1, Array2};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -14,9 +14,10 @@ use serde::Serialize;
 
 use super::{
     Labels, Learner,
-    learner::Data,
-    model::{Cost, Model},
+    labels::Split,
+    model::Model,
     sum::records,
+    training::{Sizes, Training},
 };
 use crate::{Error, Result, dataset::Column};
 
@@ -43,117 +44,175 @@ pub struct Assessment {
     pub linfa: Option<(&'static str, f64)>,
 }
 
-/// The rows by their class, and then by the model's.
-pub(super) fn confusion(model: &Model, columns: &[Column], labels: &Labels) -> Vec<u64> {
-    let width = labels.names.len();
-    let tally = |mut counts: Vec<u64>, (row, &class): (usize, &u16)| {
-        if usize::from(class) < width {
-            counts[usize::from(class) * width + model.class(columns, |column| columns[column].bins[row])] += 1;
-        }
-        counts
-    };
-    let parts = labels.classes.par_iter().enumerate().with_min_len(1 << 16).fold(|| vec![0; width * width], tally);
-    parts
-        .reduce(|| vec![0; width * width], |one, other| one.iter().zip(other).map(|(one, other)| one + other).collect())
-}
-
 impl Assessment {
-    pub(super) fn new(labels: &Labels, counts: &[u64]) -> Assessment {
-        let confusion: Vec<Vec<u64>> = counts.chunks(labels.names.len().max(1)).map(Vec::from).collect();
-        let rows = counts.iter().sum::<u64>();
-        let missed = |numbers: &Vec<i64>| {
-            let cells = confusion.iter().zip(numbers).flat_map(|(own, truth)| {
-                own.iter().zip(numbers).map(move |(&rows, said)| rows as f64 * said.abs_diff(*truth) as f64)
-            });
-            cells.sum::<f64>() / rows.max(1) as f64
-        };
+    /// How a model does on the rows that it learned from.
+    pub(super) fn on_training(learner: &Learner, model: &Model, training: Training) -> Assessment {
+        let Training { columns, labels, .. } = training;
+        let baseline = Baseline::measure(learner, columns, labels, labels);
+        Assessment::new(labels, &Confusion::of(model, columns, labels), baseline)
+    }
+
+    /// Learns on all but a share of the rows and measures on that share; with several folds, on each share in turn.
+    pub(super) fn held_out(
+        learner: &Learner,
+        training: Training,
+        share: f64,
+        folds: usize,
+        report: &dyn Fn(&str),
+    ) -> Result<Assessment> {
+        let Training { columns, labels, .. } = training;
+        let mut rows: Vec<u32> = labels.rows().map(|row| row as u32).collect();
+        let all = rows.len();
+        let start_of = |fold: usize| ((all as f64 * share * fold as f64).round() as usize).min(all);
+        if !(share > 0.0 && share < 1.0) || start_of(1) == 0 || start_of(1) == all {
+            let fault = format!("a share of {share} of {all} rows leaves none to learn from or none to test on");
+            return Err(Error::Input(fault));
+        }
+        rows.shuffle(&mut ChaCha8Rng::seed_from_u64(learner.seed));
+
+        let mut confusion = Confusion::empty(labels.class_count());
+        let mut baselines = Vec::new();
+        for fold in 0..folds {
+            let Split { train, test } = labels.split(&rows[start_of(fold)..start_of(fold + 1)]);
+            let model = learner.train(Training { labels: &train, ..training }, report)?;
+            confusion = confusion.merged(Confusion::of(&model, columns, &test));
+            baselines.extend(Baseline::measure(learner, columns, &train, &test));
+        }
+        Ok(Assessment::new(labels, &confusion, Baseline::mean(&baselines)))
+    }
+
+    fn new(labels: &Labels, confusion: &Confusion, baseline: Option<Baseline>) -> Assessment {
+        let rows = confusion.rows();
+        let commonest: u64 = confusion.by_answer().map(|counts| counts.iter().sum()).max().unwrap_or(0);
         Assessment {
             rows,
-            errors: rows - confusion.iter().enumerate().map(|(class, own)| own[class]).sum::<u64>(),
-            baseline_errors: rows - confusion.iter().map(|own| own.iter().sum()).max().unwrap_or(0),
+            errors: confusion.errors(),
+            baseline_errors: rows - commonest,
             classes: labels.names.clone(),
-            mean_error: labels.numbers.as_ref().map(missed),
-            confusion,
-            linfa: None,
+            confusion: confusion.by_answer().map(Vec::from).collect(),
+            mean_error: labels.numbers().map(|numbers| confusion.mean_error(numbers)),
+            linfa: baseline.map(|baseline| (baseline.name, baseline.accuracy)),
         }
     }
-}
-
-/// Gaussian naive Bayes, or for a number least squares.
-pub(super) fn baseline(
-    learner: &Learner,
-    columns: &[Column],
-    train: &Labels,
-    test: &Labels,
-) -> Option<(&'static str, f64)> {
-    let (fitted, measured) = (train.spread(BASELINE_ROWS), test.spread(BASELINE_ROWS));
-    let (known, unknown) = (records(columns, &fitted), records(columns, &measured));
-    let classes: Array1<usize> = fitted.iter().map(|&row| train.classes[row].into()).collect();
-    let truths = measured.iter().map(|&row| usize::from(test.classes[row]));
-    let (name, right) = match train.numbers.as_ref().filter(|_| learner.predicts_numbers()) {
-        Some(numbers) => {
-            let model =
-                LinearRegression::new().fit(&Dataset::new(known, classes.map(|&class| numbers[class] as f64))).ok()?;
-            (
-                "least squares",
-                model
-                    .predict(&unknown)
-                    .into_iter()
-                    .zip(truths)
-                    .filter(|&(said, truth)| said.round() as i64 == numbers[truth])
-                    .count(),
-            )
-        }
-        // With no variance at all it has nothing to divide by.
-        None if known.columns().into_iter().all(|own| own.iter().all(|&value| value == own[0])) => return None,
-        None => {
-            let model = GaussianNb::params().var_smoothing(1e-4).fit(&Dataset::new(known, classes)).ok()?;
-            (
-                "naive Bayes",
-                model.predict(&unknown).into_iter().zip(truths).filter(|(said, truth)| said == truth).count(),
-            )
-        }
-    };
-    Some((name, right as f64 / measured.len().max(1) as f64))
 }
 
 impl Learner {
     /// Learns on all but a share of the rows, chosen by the seed, and measures on that share.
     pub fn hold_out(&self, columns: &[Column], labels: &Labels, share: f64) -> Result<Assessment> {
-        held_out(
-            self,
-            Data { columns, bodies: &vec![Cost::PLAIN; columns.len()], labels, size: &<[_]>::len },
-            share,
-            1,
-            &|_| {},
-        )
+        let training = Training { columns, labels, sizes: &Sizes::new(columns, None) };
+        Assessment::held_out(self, training, share, 1, &|_| {})
     }
 }
 
-/// Learns on all but a share of the rows and measures on that share; with several folds, on each share in turn.
-pub(super) fn held_out(
-    learner: &Learner,
-    data: Data,
-    share: f64,
-    folds: usize,
-    report: &dyn Fn(&str),
-) -> Result<Assessment> {
-    let mut rows: Vec<u32> = data.labels.rows().map(|row| row as u32).collect();
-    let edge = |fold: usize, all: usize| ((all as f64 * share * fold as f64).round() as usize).min(all);
-    if !(share > 0.0 && share < 1.0) || edge(1, rows.len()) == 0 || edge(1, rows.len()) == rows.len() {
-        return Err(Error::Input(format!(
-            "a share of {share} of {} rows leaves none to learn from or none to test on",
-            rows.len()
-        )));
+/// Rows counted by their class, and then by the class that a model gives them.
+pub(super) struct Confusion {
+    classes: usize,
+    counts: Vec<u64>,
+}
+
+impl Confusion {
+    pub fn of(model: &Model, columns: &[Column], labels: &Labels) -> Confusion {
+        let classes = labels.class_count();
+        let empty = || Confusion::empty(classes);
+        let count = |mut confusion: Confusion, row: usize| {
+            if labels.has(row) {
+                let predicted = model.predict(columns, |column| columns[column].bins[row]);
+                confusion.counts[labels.class(row) * classes + predicted] += 1;
+            }
+            confusion
+        };
+        let rows = (0..labels.classes.len()).into_par_iter().with_min_len(1 << 16);
+        rows.fold(empty, count).reduce(empty, Confusion::merged)
     }
-    rows.shuffle(&mut ChaCha8Rng::seed_from_u64(learner.seed));
-    let (mut counts, mut linfa) = (vec![0; data.labels.names.len().pow(2)], Vec::new());
-    for fold in 0..folds {
-        let (train, test) = data.labels.split(&rows[edge(fold, rows.len())..edge(fold + 1, rows.len())]);
-        let (model, _) = learner.models(Data { labels: &train, ..data }, false, report)?;
-        counts.iter_mut().zip(confusion(&model, data.columns, &test)).for_each(|(all, own)| *all += own);
-        linfa.extend(baseline(learner, data.columns, &train, &test));
+
+    pub fn errors(&self) -> u64 {
+        let right: u64 = self.by_answer().enumerate().map(|(class, counts)| counts[class]).sum();
+        self.rows() - right
     }
-    let linfa = linfa.first().map(|first| (first.0, linfa.iter().map(|fold| fold.1).sum::<f64>() / linfa.len() as f64));
-    Ok(Assessment { linfa, ..Assessment::new(data.labels, &counts) })
+
+    fn empty(classes: usize) -> Confusion {
+        Confusion { classes, counts: vec![0; classes * classes] }
+    }
+
+    fn merged(mut self, other: Confusion) -> Confusion {
+        for (count, more) in self.counts.iter_mut().zip(other.counts) {
+            *count += more;
+        }
+        self
+    }
+
+    fn rows(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    fn by_answer(&self) -> impl Iterator<Item = &[u64]> {
+        self.counts.chunks(self.classes.max(1))
+    }
+
+    /// The mean size of the error, given each class's number.
+    fn mean_error(&self, numbers: &[i64]) -> f64 {
+        let mut total = 0.0;
+        for (counts, &truth) in self.by_answer().zip(numbers) {
+            for (&rows, predicted) in counts.iter().zip(numbers) {
+                total += rows as f64 * predicted.abs_diff(truth) as f64;
+            }
+        }
+        total / self.rows().max(1) as f64
+    }
+}
+
+/// How one of linfa's own models does on a sample: Gaussian naive Bayes, or for a number least squares.
+#[derive(Clone, Copy)]
+struct Baseline {
+    name: &'static str,
+    accuracy: f64,
+}
+
+/// Some rows as linfa takes them.
+struct Sample {
+    records: Array2<f64>,
+    classes: Array1<usize>,
+}
+
+impl Baseline {
+    fn measure(learner: &Learner, columns: &[Column], train: &Labels, test: &Labels) -> Option<Baseline> {
+        let known = Sample::of(columns, train);
+        let unknown = Sample::of(columns, test);
+        let (name, right) = match learner.numbers(train) {
+            Some(numbers) => ("least squares", least_squares(known, &unknown, numbers)?),
+            None => ("naive Bayes", naive_bayes(known, &unknown)?),
+        };
+        Some(Baseline { name, accuracy: right as f64 / unknown.classes.len().max(1) as f64 })
+    }
+
+    fn mean(folds: &[Baseline]) -> Option<Baseline> {
+        let name = folds.first()?.name;
+        Some(Baseline { name, accuracy: folds.iter().map(|fold| fold.accuracy).sum::<f64>() / folds.len() as f64 })
+    }
+}
+
+impl Sample {
+    fn of(columns: &[Column], labels: &Labels) -> Sample {
+        let rows = labels.spread(BASELINE_ROWS);
+        Sample { records: records(columns, &rows), classes: rows.iter().map(|&row| labels.class(row)).collect() }
+    }
+}
+
+/// How many of the unknown rows get the right number, once it is rounded.
+fn least_squares(known: Sample, unknown: &Sample, numbers: &[i64]) -> Option<usize> {
+    let targets = known.classes.map(|&class| numbers[class] as f64);
+    let model = LinearRegression::new().fit(&Dataset::new(known.records, targets)).ok()?;
+    let predictions = model.predict(&unknown.records).into_iter().zip(&unknown.classes);
+    Some(predictions.filter(|&(predicted, &class)| predicted.round() as i64 == numbers[class]).count())
+}
+
+/// How many of the unknown rows get the right class.
+fn naive_bayes(known: Sample, unknown: &Sample) -> Option<usize> {
+    // With no variance at all it has nothing to divide by.
+    if known.records.columns().into_iter().all(|values| values.iter().all(|&value| value == values[0])) {
+        return None;
+    }
+    let model = GaussianNb::params().var_smoothing(1e-4).fit(&Dataset::new(known.records, known.classes)).ok()?;
+    let predictions = model.predict(&unknown.records).into_iter().zip(&unknown.classes);
+    Some(predictions.filter(|&(predicted, &class)| predicted == class).count())
 }

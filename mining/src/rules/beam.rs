@@ -6,28 +6,36 @@ use endlore_solver::vector::vectorised;
 
 use crate::dataset::{Column, Conjunction};
 
+/// The conjunctions that are kept at each length.
 const WIDTH: usize = 12;
+/// The steps that are sorted to fill the beam. There are more than it holds, since many turn out to be alike.
+const SHORTLIST: usize = 8 * WIDTH;
 const MOST_TESTS: usize = 8;
 
-/// Some rows, with a bit set for each threshold of each column: those at or below it.
+/// A place between two bins of a column.
+#[derive(Clone, Copy)]
+struct Cut {
+    column: usize,
+    /// The last bin below it.
+    threshold: u8,
+}
+
+/// Every cut of the columns on offer. A column that costs nothing is not on offer.
+fn cuts(columns: &[Column], costs: &[usize]) -> Vec<Cut> {
+    let offered = (0..columns.len()).filter(|&column| costs[column] > 0);
+    offered.flat_map(|column| (0..columns[column].last_bin()).map(move |threshold| Cut { column, threshold })).collect()
+}
+
+/// Some rows, with a bit set for each cut of each column: those below it.
 #[derive(Clone)]
 pub(crate) struct Examples {
     pub rows: Vec<u32>,
     below: Vec<Vec<u64>>,
 }
 
-/// Every test's column and threshold. A column that costs nothing is not in use.
-fn tests(columns: &[Column], costs: &[usize]) -> impl Iterator<Item = (usize, u8)> {
-    columns
-        .iter()
-        .enumerate()
-        .filter(|&(index, _)| costs[index] > 0)
-        .flat_map(|(index, column)| (1..column.ranges.len()).map(move |bin| (index, (bin - 1) as u8)))
-}
-
 impl Examples {
     pub fn new(columns: &[Column], costs: &[usize], rows: &[u32]) -> Examples {
-        let mut examples = Examples { rows: vec![], below: tests(columns, costs).map(|_| vec![]).collect() };
+        let mut examples = Examples { rows: vec![], below: vec![vec![]; cuts(columns, costs).len()] };
         examples.extend(columns, costs, rows);
         examples
     }
@@ -35,46 +43,96 @@ impl Examples {
     pub fn extend(&mut self, columns: &[Column], costs: &[usize], rows: &[u32]) {
         let start = self.rows.len();
         self.rows.extend(rows);
-        self.below.iter_mut().for_each(|bits| bits.resize(self.rows.len().div_ceil(64), 0));
-        let mut rest = &mut self.below[..];
-        for (column, _) in columns.iter().zip(costs).filter(|(_, cost)| **cost > 0) {
-            let own;
-            (own, rest) = rest.split_at_mut(column.ranges.len().saturating_sub(1));
-            for (place, &row) in (start..).zip(rows) {
-                own.get_mut(usize::from(column.bins[row as usize]))
-                    .into_iter()
-                    .for_each(|bits| bits[place / 64] |= 1 << (place % 64));
-            }
-            for bin in 1..own.len() {
-                let (lower, upper) = own.split_at_mut(bin);
-                upper[0].iter_mut().zip(&lower[bin - 1]).skip(start / 64).for_each(|(bits, lower)| *bits |= lower);
-            }
+        for bits in &mut self.below {
+            bits.resize(self.rows.len().div_ceil(64), 0);
+        }
+        let mut first_cut = 0;
+        for (column, _) in columns.iter().zip(costs).filter(|&(_, &cost)| cost > 0) {
+            let cuts = usize::from(column.last_bin());
+            mark(&mut self.below[first_cut..first_cut + cuts], column, start, rows);
+            first_cut += cuts;
         }
     }
 
     fn all(&self) -> Admitted {
-        let word = |word: usize| (word, u64::MAX >> (64 - (self.rows.len() - 64 * word).min(64)));
-        Admitted { words: (0..self.rows.len().div_ceil(64)).map(word).collect(), count: self.rows.len() as u32 }
+        let count = self.rows.len();
+        let word = |place: usize| Word { place, bits: u64::MAX >> (64 - (count - 64 * place).min(64)) };
+        Admitted { words: (0..count.div_ceil(64)).map(word).collect(), count: count as u32 }
     }
 }
 
-/// The examples that a conjunction admits: the words that have any, each with its place.
+/// Enters new examples, numbered from `start`, in the sets of one column's cuts.
+fn mark(below: &mut [Vec<u64>], column: &Column, start: usize, rows: &[u32]) {
+    for (example, &row) in (start..).zip(rows) {
+        if let Some(bits) = below.get_mut(usize::from(column.bins[row as usize])) {
+            bits[example / 64] |= 1 << (example % 64);
+        }
+    }
+    // What is below one cut is below the next too.
+    for cut in 1..below.len() {
+        let (lower, upper) = below.split_at_mut(cut);
+        for (bits, lower_bits) in upper[0].iter_mut().zip(&lower[cut - 1]).skip(start / 64) {
+            *bits |= lower_bits;
+        }
+    }
+}
+
+/// The examples that a conjunction admits. They soon grow few, so only the words that have any are kept.
 struct Admitted {
-    words: Vec<(usize, u64)>,
+    words: Vec<Word>,
     count: u32,
+}
+
+struct Word {
+    place: usize,
+    bits: u64,
 }
 
 impl Admitted {
     #[inline(always)]
-    fn count_in(&self, bits: &[u64]) -> u32 {
-        self.words.iter().map(|&(place, word)| (word & bits[place]).count_ones()).sum()
+    fn count_in(&self, set: &[u64]) -> u32 {
+        self.words.iter().map(|word| (word.bits & set[word.place]).count_ones()).sum()
     }
 
-    fn narrowed(&self, bits: &[u64], above: bool) -> Admitted {
-        let narrow = |&(place, word): &(usize, u64)| (place, word & if above { !bits[place] } else { bits[place] });
-        let words: Vec<_> = self.words.iter().map(narrow).filter(|word| word.1 != 0).collect();
-        Admitted { count: words.iter().map(|word| word.1.count_ones()).sum(), words }
+    /// Those on one side of a cut, given all the examples below it.
+    fn narrowed(&self, below: &[u64], above: bool) -> Admitted {
+        let mut narrower = Admitted { words: vec![], count: 0 };
+        for &Word { place, bits } in &self.words {
+            let bits = if above { bits & !below[place] } else { bits & below[place] };
+            if bits != 0 {
+                narrower.words.push(Word { place, bits });
+                narrower.count += bits.count_ones();
+            }
+        }
+        narrower
     }
+}
+
+/// A conjunction in the beam, which still admits some bad examples.
+struct Partial {
+    tests: Conjunction,
+    cost: usize,
+    good: Admitted,
+    bad: Admitted,
+}
+
+/// How many examples of each kind are admitted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Counts {
+    good: u32,
+    bad: u32,
+}
+
+/// One more test for a conjunction in the beam.
+struct Step {
+    promise: f64,
+    /// The conjunction's place in the beam.
+    parent: usize,
+    /// The cut's place among all.
+    cut: usize,
+    above: bool,
+    cost: usize,
+    counts: Counts,
 }
 
 /// The best conjunction found that admits no `bad` row. `caution`, between 0 and 1, is how much the
@@ -88,61 +146,91 @@ pub(crate) fn separate(
     caution: f64,
     fine: impl Fn(usize, u8, bool) -> bool,
 ) -> Option<Conjunction> {
-    let tests: Vec<(usize, u8)> = tests(columns, costs).collect();
-    let fines: Vec<[bool; 2]> =
-        tests.iter().map(|&(column, threshold)| [false, true].map(|above| fine(column, threshold, above))).collect();
-    let mut beam = vec![(Conjunction::default(), 0, good.all(), bad.all())];
-    let mut best: Option<(f64, Conjunction)> = bad.rows.is_empty().then(|| (f64::INFINITY, Conjunction::default()));
-    let worth = |kept: u32, cost: usize| f64::from(kept) / (cost + 3) as f64;
-    for level in 0..MOST_TESTS {
+    if bad.rows.is_empty() {
+        return Some(Conjunction::default());
+    }
+    let cuts = cuts(columns, costs);
+    let fines = cuts.iter().map(|cut| [false, true].map(|above| fine(cut.column, cut.threshold, above))).collect();
+    let mut search = Search { columns, costs, cuts, fines, good, bad, best: None, best_worth: 0.0 };
+
+    let mut beam = vec![Partial { tests: Conjunction::default(), cost: 0, good: good.all(), bad: bad.all() }];
+    for length in 0..MOST_TESTS {
         // With fewer tests left, being rid of the bad rows matters more.
-        let (mut options, caution) = (Vec::new(), caution * (1.0 + 0.35 * level as f64));
-        vectorised(
+        let caution = caution * (1.0 + 0.35 * length as f64);
+        let steps = vectorised(
             #[inline(always)]
-            || {
-                for (parent, (conjunction, cost, kept, admitted)) in beam.iter().enumerate() {
-                    for (test, &(column, threshold)) in tests.iter().enumerate() {
-                        let cost = cost + if conjunction.ranges.contains_key(&column) { 0 } else { costs[column] };
-                        let below = (kept.count_in(&good.below[test]), admitted.count_in(&bad.below[test]));
-                        for (above, (good, bad)) in
-                            [(false, below), (true, (kept.count - below.0, admitted.count - below.1))]
-                        {
-                            let cost = cost + usize::from(fines[test][usize::from(above)]);
-                            if bad == admitted.count || worth(good, cost) <= best.as_ref().map_or(0.0, |best| best.0) {
-                                continue;
-                            } else if bad == 0 {
-                                best = Some((worth(good, cost), conjunction.and(columns, column, threshold, above)));
-                            } else {
-                                options.push((
-                                    worth(good, cost) / f64::from(bad + 1).powf(caution),
-                                    parent,
-                                    test,
-                                    above,
-                                    cost,
-                                    (good, bad),
-                                ));
-                            }
-                        }
+            || search.try_every_step(&beam, caution),
+        );
+        beam = most_promising(steps).map(|step| search.take(&beam[step.parent], &step)).collect();
+    }
+    search.best
+}
+
+struct Search<'a> {
+    columns: &'a [Column],
+    costs: &'a [usize],
+    cuts: Vec<Cut>,
+    /// For each cut, whether the tests below and above it cost one more.
+    fines: Vec<[bool; 2]>,
+    good: &'a Examples,
+    bad: &'a Examples,
+    /// The best so far that admits no bad example.
+    best: Option<Conjunction>,
+    best_worth: f64,
+}
+
+impl Search<'_> {
+    /// Notes any step that makes a new best, and gives those that may yet lead to one.
+    #[inline(always)]
+    fn try_every_step(&mut self, beam: &[Partial], caution: f64) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for (parent, partial) in beam.iter().enumerate() {
+            for (cut, &Cut { column, threshold }) in self.cuts.iter().enumerate() {
+                let cost = partial.cost + if partial.tests.uses(column) { 0 } else { self.costs[column] };
+                let lower = Counts {
+                    good: partial.good.count_in(&self.good.below[cut]),
+                    bad: partial.bad.count_in(&self.bad.below[cut]),
+                };
+                let upper = Counts { good: partial.good.count - lower.good, bad: partial.bad.count - lower.bad };
+                for (above, counts) in [(false, lower), (true, upper)] {
+                    let cost = cost + usize::from(self.fines[cut][usize::from(above)]);
+                    let worth = f64::from(counts.good) / (cost + 3) as f64;
+                    if counts.bad == partial.bad.count || worth <= self.best_worth {
+                        continue;
+                    }
+                    if counts.bad == 0 {
+                        self.best = Some(partial.tests.and(self.columns, column, threshold, above));
+                        self.best_worth = worth;
+                    } else {
+                        let promise = worth / f64::from(counts.bad + 1).powf(caution);
+                        steps.push(Step { promise, parent, cut, above, cost, counts });
                     }
                 }
-            },
-        );
-        let best_first = |one: &(f64, _, _, _, _, _), other: &(f64, _, _, _, _, _)| other.0.total_cmp(&one.0);
-        if options.len() > 8 * WIDTH {
-            options.select_nth_unstable_by(8 * WIDTH, best_first);
-            options.truncate(8 * WIDTH);
+            }
         }
-        options.sort_by(best_first);
-        // Options with the same counts are nearly always the same set, reached in another order.
-        let mut seen = HashSet::new();
-        let chosen = options.into_iter().filter(|option| seen.insert(option.5)).take(WIDTH);
-        beam = chosen
-            .map(|(_, parent, test, above, cost, _)| {
-                let (conjunction, _, kept, admitted) = &beam[parent];
-                let narrower = conjunction.and(columns, tests[test].0, tests[test].1, above);
-                (narrower, cost, kept.narrowed(&good.below[test], above), admitted.narrowed(&bad.below[test], above))
-            })
-            .collect();
+        steps
     }
-    best.map(|best| best.1)
+
+    fn take(&self, partial: &Partial, step: &Step) -> Partial {
+        let Cut { column, threshold } = self.cuts[step.cut];
+        Partial {
+            tests: partial.tests.and(self.columns, column, threshold, step.above),
+            cost: step.cost,
+            good: partial.good.narrowed(&self.good.below[step.cut], step.above),
+            bad: partial.bad.narrowed(&self.bad.below[step.cut], step.above),
+        }
+    }
+}
+
+/// The steps that make the next beam.
+fn most_promising(mut steps: Vec<Step>) -> impl Iterator<Item = Step> {
+    let best_first = |left: &Step, right: &Step| right.promise.total_cmp(&left.promise);
+    if steps.len() > SHORTLIST {
+        steps.select_nth_unstable_by(SHORTLIST, best_first);
+        steps.truncate(SHORTLIST);
+    }
+    steps.sort_by(best_first);
+    // Steps with the same counts nearly always give the same set, reached in another order.
+    let mut seen = HashSet::new();
+    steps.into_iter().filter(move |step| seen.insert(step.counts)).take(WIDTH)
 }

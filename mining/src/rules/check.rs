@@ -1,9 +1,9 @@
 //! Checks saved rules against the oracle, on every class.
 
-use endlore_solver::{Colour, Move, Node, Position};
+use endlore_solver::{Colour, Move, Node, Outcome, Position};
 use rayon::prelude::*;
 
-use super::OPTIMAL;
+use super::target::{Target, Verdict};
 use crate::{
     Context, Document, Error, Formula, Result,
     concept::{Kind, Listed},
@@ -49,142 +49,226 @@ pub struct Checked {
     pub misses: Vec<Miss>,
 }
 
-#[derive(Clone, Copy)]
-enum Statement<'a> {
-    Rules(&'a RuleList),
-    Sum(&'a Estimate),
-}
-
 /// Checks each statement of a file on the context's board, listing up to so many errors.
 pub fn check(context: &Context, document: &Document, listed: usize) -> Result<Vec<Checked>> {
-    let statements: Vec<Statement> =
-        document.rule_lists.iter().map(Statement::Rules).chain(document.estimates.iter().map(Statement::Sum)).collect();
-    if statements.is_empty() {
+    if document.rule_lists.is_empty() && document.estimates.is_empty() {
         return Err(Error::Input(format!("{} has no `rules` and no `estimate` to check", document.name())));
     }
-    statements.into_iter().map(|statement| check_one(context, document, statement, listed)).collect()
+    let lists = document.rule_lists.iter().map(|list| Statement::of_rules(list, document));
+    let sums = document.estimates.iter().map(Statement::of_sum);
+    lists.chain(sums).map(|statement| statement.check(context, document, listed)).collect()
 }
 
-fn check_one(context: &Context, document: &Document, statement: Statement, listed: usize) -> Result<Checked> {
-    let (target, turn, formulas) = match statement {
-        Statement::Sum(estimate) => (&estimate.target, estimate.turn, vec![estimate.sum.clone()]),
-        Statement::Rules(list) => {
-            // Each part gives one more than the place in it of the first rule that holds, or 0.
-            let part = |rules: &[(Formula, String)]| {
-                let rules = rules
-                    .iter()
-                    .zip(1..)
-                    .map(|(rule, place): (_, usize)| (rule.0.clone(), place.to_string()))
-                    .collect();
-                RuleList { target: String::new(), turn: None, rules, otherwise: None }.cases(
-                    &document.source,
-                    0..0,
-                    |place| place.parse().unwrap_or(0),
-                )
-            };
-            (&list.target, list.turn, list.rules.chunks(RULES_AT_ONCE).map(part).collect())
-        }
-    };
-    let truth = match &**target {
-        "result" | OPTIMAL => "win - loss",
-        "depth_band" => "depth",
-        other => other,
-    };
-    let truth = Formula::parse(&format!("the target of {}", document.name()), truth)?;
-    let mut checked = Checked {
-        target: target.clone(),
-        turn,
-        rows: 0,
-        errors: 0,
-        size: context.scope().size(&formulas),
-        oracle_free: true,
-        misses: vec![],
-    };
-    let labels = (target == OPTIMAL)
-        .then(|| MoveRows::new(context, Oracle::new(context, context.scoring())?, &[]))
-        .transpose()?;
-    for turn in Colour::BOTH.into_iter().filter(|&side| turn.is_none_or(|turn| turn == side)) {
-        context.report(&format!("checking {target} with {turn} to move"));
-        let prepare = |formula| {
-            if labels.is_some() {
-                context.for_moves(turn, [(formula, Some(Kind::Number))])
-            } else {
-                context.for_positions(turn, [(formula, Some(Kind::Number))])
-            }
+/// A `rules` or `estimate` statement, as numbers to evaluate and a way to read a verdict from them.
+struct Statement<'a> {
+    target: Target<'a>,
+    turn: Option<Colour>,
+    formulas: Vec<Formula>,
+    reading: Reading,
+}
+
+enum Reading {
+    /// Each formula stands for a run of rules, and counts from 1 to the first of them that holds, or gives 0.
+    Rules { verdicts: Vec<Verdict>, otherwise: Verdict },
+    /// The one formula is divided and rounded.
+    Sum { divisor: i64 },
+}
+
+impl<'a> Statement<'a> {
+    fn of_rules(list: &'a RuleList, document: &Document) -> Self {
+        let first_that_holds = |rules: &[(Formula, String)]| {
+            Formula::first_that_holds(rules.iter().map(|(condition, _)| condition), &document.source)
         };
-        let (parts, truths) = (
-            formulas.iter().map(prepare).collect::<Result<Vec<Listed>>>()?,
-            context.for_positions(turn, [(&truth, None)])?,
-        );
-        checked.oracle_free &= parts.iter().all(|part| part.program.is_oracle_free());
-        let name = |value: i16| match &**target {
-            "result" => ["loss", "draw", "win"][(value + 1) as usize].into(),
-            "depth" | "depth_band" if value < 0 => "draw".into(),
-            _ if labels.is_some() || truths.program.outputs[0].kind == Kind::Condition => (value != 0).to_string(),
-            _ => value.to_string(),
+        let formulas = list.rules.chunks(RULES_AT_ONCE).map(first_that_holds).collect();
+        let reading = Reading::Rules {
+            verdicts: list.rules.iter().map(|(_, verdict)| Verdict::parse(verdict)).collect(),
+            otherwise: Verdict::parse(list.otherwise.as_deref().unwrap_or("nothing")),
         };
-        let population = Population::new(context, Some(turn), document.start.as_ref())?;
-        let row = |row: usize| {
-            let nodes: Vec<Node> = context.nodes(population.set(0), row, turn).collect();
-            let (places, truths, values): (Vec<_>, Vec<i16>, Vec<_>) = match &labels {
-                None => (
-                    nodes.iter().map(|&node| (node, None)).collect(),
-                    truths.nodes(&nodes).remove(0),
-                    parts.iter().map(|part| part.nodes(&nodes).remove(0)).collect(),
-                ),
-                Some(labels) => {
-                    let mut moves = labels.of(&nodes, true)?;
-                    moves.drop_conversions();
-                    let made =
-                        || moves.owners.iter().zip(&moves.plies).map(|(&owner, &ply)| (nodes[owner as usize], ply));
-                    let truths = labels.are_optimal(&moves).into_iter().map(i16::from).collect();
-                    (
-                        made().map(|(node, ply)| (node, Some(ply.played))).collect(),
-                        truths,
-                        parts.iter().map(|part| part.moves(made()).remove(0)).collect(),
-                    )
-                }
-            };
-            let (mut rows, mut errors, mut misses) = (0, 0, Vec::new());
-            for (place, (&(node, played), &truth)) in places.iter().zip(&truths).enumerate() {
-                let said = match statement {
-                    Statement::Sum(_) if truth < 0 && target == "depth" => continue,
-                    Statement::Rules(_) if truth < 0 && target == "depth_band" => continue,
-                    Statement::Sum(estimate) => {
-                        (f64::from(values[0][place]) / estimate.divisor as f64 + 0.5).floor().to_string()
-                    }
-                    Statement::Rules(list) => {
-                        let first = values
-                            .iter()
-                            .enumerate()
-                            .find(|(_, own)| own[place] > 0)
-                            .map(|(part, own)| part * RULES_AT_ONCE + own[place] as usize - 1);
-                        first
-                            .map(|rule| &list.rules[rule].1)
-                            .or(list.otherwise.as_ref())
-                            .map_or("nothing".into(), String::clone)
-                    }
-                };
-                let band =
-                    said.split_once(" to ").and_then(|(first, last)| Some(first.parse().ok()?..=last.parse().ok()?));
-                rows += 1;
-                if !band
-                    .map_or_else(|| said == name(truth), |band: std::ops::RangeInclusive<i16>| band.contains(&truth))
-                {
-                    errors += 1;
-                    misses.extend((misses.len() < listed).then_some((node, played, said, truth)));
-                }
-            }
-            Ok((rows, errors, misses))
-        };
-        for (rows, errors, misses) in
-            (0..context.space().diagram_rows()).into_par_iter().map(row).collect::<Result<Vec<_>>>()?
-        {
-            (checked.rows, checked.errors) = (checked.rows + rows, checked.errors + errors);
-            for (node, played, said, truth) in misses.into_iter().take(listed - checked.misses.len()) {
-                checked.misses.push(Miss { position: context.web().position(node)?, played, said, truth: name(truth) });
-            }
+        Statement { target: Target::parse(&list.target), turn: list.turn, formulas, reading }
+    }
+
+    fn of_sum(estimate: &'a Estimate) -> Self {
+        Statement {
+            target: Target::parse(&estimate.target),
+            turn: estimate.turn,
+            formulas: vec![estimate.sum.clone()],
+            reading: Reading::Sum { divisor: estimate.divisor },
         }
     }
-    Ok(checked)
+
+    fn check(&self, context: &Context, document: &Document, listed: usize) -> Result<Checked> {
+        let truth = self.truth(document)?;
+        let mut checked = Checked {
+            target: self.target.name().to_owned(),
+            turn: self.turn,
+            rows: 0,
+            errors: 0,
+            size: context.scope().size(&self.formulas),
+            oracle_free: true,
+            misses: vec![],
+        };
+        let mut move_rows = None;
+        if self.target == Target::Optimal {
+            move_rows = Some(MoveRows::new(context, Oracle::new(context, context.scoring())?, &[])?);
+        }
+        for turn in Colour::BOTH.into_iter().filter(|&side| self.turn.is_none_or(|turn| turn == side)) {
+            context.report(&format!("checking {} with {turn} to move", checked.target));
+            let side = Side {
+                statement: self,
+                formulas: self.compile(context, turn)?,
+                truth: context.for_positions(turn, [(&truth, None)])?,
+                move_rows: move_rows.as_ref(),
+                listed,
+            };
+            checked.oracle_free &= side.formulas.iter().all(|formula| formula.program.is_oracle_free());
+
+            let population = Population::new(context, Some(turn), document.start.as_ref())?;
+            let check_row = |row| side.tally(&Vec::from_iter(context.nodes(population.set(0), row, turn)));
+            let tallies = (0..context.space().diagram_rows()).into_par_iter().map(check_row);
+            for tally in tallies.collect::<Result<Vec<Tally>>>()? {
+                checked.add(tally, context, listed)?;
+            }
+        }
+        Ok(checked)
+    }
+
+    /// The formula whose value is a position's true answer.
+    fn truth(&self, document: &Document) -> Result<Formula> {
+        let origin = format!("the target of {}", document.name());
+        Ok(match self.target {
+            Target::Result | Target::Optimal => (Formula::name("win") - Formula::name("loss")).with_origin(&origin),
+            Target::Depth | Target::DepthBand => Formula::name("depth").with_origin(&origin),
+            Target::Concept(text) => Formula::parse(&origin, text)?,
+        })
+    }
+
+    fn compile<'c>(&self, context: &'c Context, turn: Colour) -> Result<Vec<Listed<'c>>> {
+        let compile = |formula| match self.target {
+            Target::Optimal => context.for_moves(turn, [(formula, Some(Kind::Number))]),
+            _ => context.for_positions(turn, [(formula, Some(Kind::Number))]),
+        };
+        self.formulas.iter().map(compile).collect()
+    }
+
+    /// What it says of a row, given each formula's values.
+    fn verdict(&self, values: &[Vec<i16>], row: usize) -> Verdict {
+        match &self.reading {
+            Reading::Sum { divisor } => {
+                Verdict::Number((f64::from(values[0][row]) / *divisor as f64 + 0.5).floor() as i64)
+            }
+            Reading::Rules { verdicts, otherwise } => match values.iter().position(|run| run[row] > 0) {
+                Some(run) => verdicts[run * RULES_AT_ONCE + values[run][row] as usize - 1].clone(),
+                None => otherwise.clone(),
+            },
+        }
+    }
+
+    /// Whether it says nothing of drawn positions, which have no band and no number to estimate.
+    fn skips_draws(&self) -> bool {
+        match self.reading {
+            Reading::Rules { .. } => self.target == Target::DepthBand,
+            Reading::Sum { .. } => self.target == Target::Depth,
+        }
+    }
+}
+
+/// A statement that is compiled for one side to move.
+struct Side<'a> {
+    statement: &'a Statement<'a>,
+    formulas: Vec<Listed<'a>>,
+    truth: Listed<'a>,
+    /// What labels the moves, if the statement is about those.
+    move_rows: Option<&'a MoveRows<'a>>,
+    /// The most errors to list.
+    listed: usize,
+}
+
+/// Some positions or moves, evaluated.
+struct Evaluated {
+    places: Vec<(Node, Option<Move>)>,
+    truths: Vec<i16>,
+    /// By formula.
+    values: Vec<Vec<i16>>,
+}
+
+/// How a statement fares on some rows.
+#[derive(Default)]
+struct Tally {
+    rows: u64,
+    errors: u64,
+    first_errors: Vec<Mistake>,
+}
+
+struct Mistake {
+    node: Node,
+    played: Option<Move>,
+    said: Verdict,
+    truth: Verdict,
+}
+
+impl Side<'_> {
+    fn tally(&self, nodes: &[Node]) -> Result<Tally> {
+        let Evaluated { places, truths, values } = self.evaluate(nodes)?;
+        let mut tally = Tally::default();
+        for (row, (&(node, played), &value)) in places.iter().zip(&truths).enumerate() {
+            if value < 0 && self.statement.skips_draws() {
+                continue;
+            }
+            let said = self.statement.verdict(&values, row);
+            let truth = self.true_verdict(value);
+            let is_right = match said {
+                Verdict::Band { first, last } => (first..=last).contains(&value.into()),
+                _ => said == truth,
+            };
+            tally.rows += 1;
+            if !is_right {
+                tally.errors += 1;
+                if tally.first_errors.len() < self.listed {
+                    tally.first_errors.push(Mistake { node, played, said, truth });
+                }
+            }
+        }
+        Ok(tally)
+    }
+
+    fn evaluate(&self, nodes: &[Node]) -> Result<Evaluated> {
+        let Some(move_rows) = self.move_rows else {
+            return Ok(Evaluated {
+                places: nodes.iter().map(|&node| (node, None)).collect(),
+                truths: self.truth.nodes(nodes).remove(0),
+                values: self.formulas.iter().map(|formula| formula.nodes(nodes).remove(0)).collect(),
+            });
+        };
+        let mut moves = move_rows.legal(nodes)?;
+        moves.drop_conversions();
+        Ok(Evaluated {
+            places: moves.made().map(|(node, ply)| (node, Some(ply.played))).collect(),
+            truths: moves.are_optimal().into_iter().map(i16::from).collect(),
+            values: self.formulas.iter().map(|formula| formula.moves(moves.made()).remove(0)).collect(),
+        })
+    }
+
+    /// What a value of the target means.
+    fn true_verdict(&self, value: i16) -> Verdict {
+        match self.statement.target {
+            Target::Result => Verdict::Outcome([Outcome::Loss, Outcome::Draw, Outcome::Win][(value + 1) as usize]),
+            Target::Depth | Target::DepthBand if value < 0 => Verdict::DRAW,
+            Target::Optimal => Verdict::Truth(value != 0),
+            _ if self.truth.program.outputs[0].kind == Kind::Condition => Verdict::Truth(value != 0),
+            _ => Verdict::Number(value.into()),
+        }
+    }
+}
+
+impl Checked {
+    fn add(&mut self, tally: Tally, context: &Context, listed: usize) -> Result<()> {
+        self.rows += tally.rows;
+        self.errors += tally.errors;
+        let room = listed - self.misses.len();
+        for Mistake { node, played, said, truth } in tally.first_errors.into_iter().take(room) {
+            let position = context.web().position(node)?;
+            self.misses.push(Miss { position, played, said: said.to_string(), truth: truth.to_string() });
+        }
+        Ok(())
+    }
 }

@@ -4,26 +4,43 @@ use linfa::{
     DatasetBase,
     traits::{Fit, PredictInplace},
 };
-use ndarray::{Array1, ArrayBase, ArrayView1, Data as Storage, Ix1, Ix2};
+use ndarray::{Array1, ArrayBase, ArrayView1, Data, Ix1, Ix2};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Labels, Learner, RuleSet,
-    learner::Data,
-    model::{Cost, Model},
+    model::Model,
+    target::Verdict,
+    training::{Sizes, Training},
 };
 use crate::{
     Error, Result,
     dataset::{Cells, Column, NULL},
 };
 
+/// What the targets of an array are called in a model's text.
+const TARGET: &str = "target";
+
 /// A model that was fitted on an array, and predicts whole numbers.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+///
+/// ```
+/// use endlore_mining::rules::{Family, Learner};
+///
+/// let gaps = ndarray::array![1.0, 2.0, 3.0, 4.0];
+/// let fitted = Learner::new(Family::Tree).fit_columns(&["gap".into()], &[gaps.view()], &[7, 7, 7, 9], None, &|_| {})?;
+/// assert!(fitted.text.contains("when gap == 4 then 9"));
+/// assert_eq!(fitted.predict_row(|_| 2.0), 7);
+/// # Ok::<(), endlore_mining::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fitted {
     model: Model,
-    /// Without their rows, each with the decimal places that it was shifted by.
+    /// The columns' ranges, without their rows.
     columns: Vec<Column>,
+    /// The decimal places that each column was shifted by.
     places: Vec<u32>,
+    /// Each class's number.
     numbers: Vec<i64>,
     /// The model in `.lore`.
     pub text: String,
@@ -41,51 +58,63 @@ impl Learner {
         classes: Option<&[String]>,
         report: &dyn Fn(&str),
     ) -> Result<Fitted> {
-        let bin = |(name, values): (&String, &ArrayView1<T>)| {
-            let (mut column, mut places) = (Column::empty(name, "", "", false), 0);
-            let (values, whole) = (values.as_standard_layout(), |value: T| value.into() as i32);
-            if values.len() != targets.len() {
-                return Err(Error::Input(format!("there are {} rows and {} targets", values.len(), targets.len())));
-            } else if let Some(values) =
-                values.as_slice().filter(|all| all.iter().all(|&value| f64::from(whole(value)) == value.into()))
-            {
-                column.fill_by(values, |value| whole(value).into());
-            } else {
-                let cells = Cells::from_floats(&Vec::from_iter(values.iter().map(|&value| value.into())));
-                if cells.numbers.contains(&NULL) {
-                    return Err(Error::Input(format!("`{name}` has a value that is missing or not finite")));
-                }
-                column.fill(&cells.numbers);
-                places = cells.places;
-            }
-            let scale = if places == 0 { String::new() } else { format!("{} * ", 10u64.pow(places)) };
-            (column.usage, column.meaning) = (scale.clone() + &crate::lore::identifier(name), scale + name);
-            Ok((column, places))
+        let binned = names.par_iter().zip(columns).map(|(name, values)| bin(name, values, targets.len()));
+        let binned: Vec<Binned> = binned.collect::<Result<_>>()?;
+        let places = binned.iter().map(|binned| binned.places).collect();
+        let mut columns: Vec<Column> = binned.into_iter().map(|binned| binned.column).collect();
+
+        let verdict = |target: i64| match classes.and_then(|classes| classes.get(target as usize)) {
+            Some(name) => Verdict::parse(name),
+            None => Verdict::Number(target),
         };
-        let (mut columns, places): (Vec<Column>, Vec<u32>) =
-            names.par_iter().zip(columns).map(bin).collect::<Result<Vec<_>>>()?.into_iter().unzip();
-        let name = |key: i64| {
-            classes.and_then(|classes| classes.get(key as usize).cloned()).unwrap_or_else(|| key.to_string())
+        let labels = Labels::new(TARGET, targets.len(), |row| Some(targets[row]), verdict)?;
+
+        let training = Training { columns: &columns, labels: &labels, sizes: &Sizes::new(&columns, None) };
+        let model = self.train(training, report)?;
+        let text = match &model.sum {
+            Some(sum) => format!("estimate {TARGET} = {}\n", sum.text(&columns)),
+            None => RuleSet::measure(&model, &model.conditions(&columns), &columns, &labels, None).statement(),
         };
-        let (labels, bodies) =
-            (Labels::new("target", targets.len(), |row| Some(targets[row]), name)?, vec![Cost::PLAIN; columns.len()]);
-        let (model, _) = self.models(
-            Data { columns: &columns, bodies: &bodies, labels: &labels, size: &<[_]>::len },
-            false,
-            report,
-        )?;
-        let text = model.sum.as_ref().map_or_else(
-            || RuleSet::of(&model, &columns, &labels, None).statement(),
-            |sum| format!("estimate target = {}\n", sum.text(&columns)),
-        );
-        columns.iter_mut().for_each(|column| column.bins = vec![]);
+        for column in &mut columns {
+            column.bins = vec![];
+        }
         Ok(Fitted { size: model.uses().count(), model, columns, places, numbers: labels.keys, text })
     }
 
-    fn fit_array<D: Storage<Elem = f64>>(&self, records: &ArrayBase<D, Ix2>, targets: Vec<i64>) -> Result<Fitted> {
+    /// The same for an array, whose columns are called `x0`, `x1` and so on.
+    fn fit_array<D: Data<Elem = f64>>(&self, records: &ArrayBase<D, Ix2>, targets: &[i64]) -> Result<Fitted> {
         let names: Vec<String> = (0..records.ncols()).map(|column| format!("x{column}")).collect();
-        self.fit_columns(&names, &Vec::from_iter(records.columns()), &targets, None, &|_| {})
+        self.fit_columns(&names, &Vec::from_iter(records.columns()), targets, None, &|_| {})
     }
+}
+
+/// A column, and the decimal places that its values were shifted by to make them whole.
+struct Binned {
+    column: Column,
+    places: u32,
+}
+
+fn bin<T: Copy + Into<f64>>(name: &str, values: &ArrayView1<T>, rows: usize) -> Result<Binned> {
+    if values.len() != rows {
+        return Err(Error::Input(format!("there are {} rows and {rows} targets", values.len())));
+    }
+    let values = values.as_standard_layout();
+    let whole = |value: T| value.into() as i32;
+    // Most arrays hold small whole numbers, which need no copy.
+    if let Some(values) = values.as_slice()
+        && values.iter().all(|&value| f64::from(whole(value)) == value.into())
+    {
+        let mut column = Column::of_decimals(name, 0);
+        column.fill_by(values, |value| whole(value).into());
+        return Ok(Binned { column, places: 0 });
+    }
+    let cells = Cells::from_floats(&Vec::from_iter(values.iter().map(|&value| value.into())));
+    if cells.numbers.contains(&NULL) {
+        return Err(Error::Input(format!("`{name}` has a value that is missing or not finite")));
+    }
+    let mut column = Column::of_decimals(name, cells.places);
+    column.fill(&cells.numbers);
+    Ok(Binned { column, places: cells.places })
 }
 
 impl Fitted {
@@ -97,27 +126,27 @@ impl Fitted {
     /// The prediction for a row, given each feature's value.
     pub fn predict_row(&self, value: impl Fn(usize) -> f64) -> i64 {
         let bin = |column: usize| {
-            let (ranges, value) =
-                (&self.columns[column].ranges, (value(column) * 10f64.powi(self.places[column] as i32)).round() as i64);
-            ranges.partition_point(|range| range.1 < value).min(ranges.len() - 1) as u8
+            let shifted = value(column) * 10f64.powi(self.places[column] as i32);
+            self.columns[column].bin_for(shifted.round() as i64)
         };
-        self.numbers[self.model.class(&self.columns, bin)]
+        self.numbers[self.model.predict(&self.columns, bin)]
     }
 }
 
-impl<D: Storage<Elem = f64>, S: Storage<Elem = usize>> Fit<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>, Error> for Learner {
+impl<D: Data<Elem = f64>, S: Data<Elem = usize>> Fit<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>, Error> for Learner {
     type Object = Fitted;
+
     fn fit(&self, data: &DatasetBase<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>>) -> Result<Fitted> {
-        self.fit_array(data.records(), data.targets().iter().map(|&class| class as i64).collect())
+        let targets: Vec<i64> = data.targets().iter().map(|&class| class as i64).collect();
+        self.fit_array(data.records(), &targets)
     }
 }
 
-impl<D: Storage<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<usize>> for Fitted {
+impl<D: Data<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<usize>> for Fitted {
     fn predict_inplace(&self, records: &ArrayBase<D, Ix2>, targets: &mut Array1<usize>) {
-        targets
-            .iter_mut()
-            .zip(records.rows())
-            .for_each(|(target, row)| *target = self.predict_row(|column| row[column]) as usize);
+        for (target, row) in targets.iter_mut().zip(records.rows()) {
+            *target = self.predict_row(|column| row[column]) as usize;
+        }
     }
 
     fn default_target(&self, records: &ArrayBase<D, Ix2>) -> Array1<usize> {
@@ -129,23 +158,24 @@ impl<D: Storage<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<usize>> fo
 #[derive(Clone, Debug)]
 pub struct Regression<T>(pub T);
 
-impl<D: Storage<Elem = f64>, S: Storage<Elem = f64>> Fit<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>, Error>
+impl<D: Data<Elem = f64>, S: Data<Elem = f64>> Fit<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>, Error>
     for Regression<Learner>
 {
     type Object = Regression<Fitted>;
+
     fn fit(&self, data: &DatasetBase<ArrayBase<D, Ix2>, ArrayBase<S, Ix1>>) -> Result<Regression<Fitted>> {
-        self.0
-            .fit_array(data.records(), data.targets().iter().map(|number| number.round() as i64).collect())
-            .map(Regression)
+        let Regression(learner) = self;
+        let targets: Vec<i64> = data.targets().iter().map(|number| number.round() as i64).collect();
+        learner.fit_array(data.records(), &targets).map(Regression)
     }
 }
 
-impl<D: Storage<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<f64>> for Regression<Fitted> {
+impl<D: Data<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<f64>> for Regression<Fitted> {
     fn predict_inplace(&self, records: &ArrayBase<D, Ix2>, targets: &mut Array1<f64>) {
-        targets
-            .iter_mut()
-            .zip(records.rows())
-            .for_each(|(target, row)| *target = self.0.predict_row(|column| row[column]) as f64);
+        let Regression(fitted) = self;
+        for (target, row) in targets.iter_mut().zip(records.rows()) {
+            *target = fitted.predict_row(|column| row[column]) as f64;
+        }
     }
 
     fn default_target(&self, records: &ArrayBase<D, Ix2>) -> Array1<f64> {

@@ -1,10 +1,11 @@
 //! What is to be predicted, for each row.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use endlore_solver::Value;
+use endlore_solver::{Outcome, Value};
 use rayon::prelude::*;
 
+use super::target::{Target, Verdict};
 use crate::{Error, Result, dataset::NULL};
 
 /// The most distinct answers that a target may have.
@@ -13,19 +14,28 @@ const MOST_CLASSES: usize = 1000;
 const BANDS: i64 = 4;
 /// The class of a row that is left out.
 const LEFT_OUT: u16 = u16::MAX;
+/// A column gives the answers away only if its values come so many times each, on average.
+const TELLING_REPEATS: usize = 20;
 
-/// Each row's answer.
+/// Each row's answer. The rows that have one answer are a class, and learners know a class by its number.
 #[derive(Clone)]
 pub struct Labels {
     /// What is asked.
     pub target: String,
-    /// The possible answers.
-    pub(super) names: Vec<String>,
+    /// Each row's class.
     pub(super) classes: Vec<u16>,
-    /// Each answer's key, ascending.
+    /// Each class's answer.
+    verdicts: Vec<Verdict>,
+    /// The same as text.
+    pub(super) names: Vec<String>,
+    /// Each class's key, ascending.
     pub(super) keys: Vec<i64>,
-    /// The keys again, if they are what the answers say.
-    pub(super) numbers: Option<Vec<i64>>,
+}
+
+/// Labels parted for a fair test.
+pub(super) struct Split {
+    pub train: Labels,
+    pub test: Labels,
 }
 
 impl Labels {
@@ -34,90 +44,126 @@ impl Labels {
         target: &str,
         rows: usize,
         key: impl Fn(usize) -> Option<i64> + Sync,
-        name: impl Fn(i64) -> String,
+        verdict: impl Fn(i64) -> Verdict,
     ) -> Result<Labels> {
-        let note = |mut keys: BTreeSet<i64>, key| {
-            if keys.len() <= MOST_CLASSES && !keys.contains(&key) {
-                keys.insert(key);
-            }
-            keys
-        };
-        let parts = (0..rows).into_par_iter().filter_map(&key).fold(BTreeSet::new, note);
-        let keys = Vec::from_iter(parts.reduce(BTreeSet::new, |one, other| &one | &other));
+        let keys = distinct_keys(rows, &key);
         if keys.len() > MOST_CLASSES {
             return Err(Error::Input(format!(
                 "`{target}` has more than {MOST_CLASSES} values, the limit for a target"
             )));
-        } else if rows > u32::MAX as usize {
+        }
+        if rows > u32::MAX as usize {
             return Err(Error::Input(format!("a tree is learned from up to {} rows, not {rows}", u32::MAX)));
         }
         let class = |row| key(row).map_or(LEFT_OUT, |key| keys.partition_point(|&other| other < key) as u16);
         let classes = (0..rows).into_par_iter().map(class).collect();
-        let names: Vec<String> = keys.iter().map(|&key| name(key)).collect();
-        let numbers = keys.iter().zip(&names).all(|(key, name)| key.to_string() == *name).then(|| keys.clone());
-        Ok(Labels { target: target.into(), names, classes, keys, numbers })
+        let verdicts: Vec<Verdict> = keys.iter().map(|&key| verdict(key)).collect();
+        let names = verdicts.iter().map(Verdict::to_string).collect();
+        Ok(Labels { target: target.to_owned(), classes, verdicts, names, keys })
     }
 
     /// `win`, `draw` or `loss`.
     pub fn result(values: &[Value]) -> Result<Labels> {
+        const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Loss];
         let sign = |row: usize| Some(i64::from(values[row].is_loss()) - i64::from(values[row].is_win()));
-        Labels::new("result", values.len(), sign, |sign| ["win", "draw", "loss"][(sign + 1) as usize].into())
+        Labels::new(Target::Result.name(), values.len(), sign, |sign| Verdict::Outcome(OUTCOMES[(sign + 1) as usize]))
     }
 
     /// The depth, or `draw`.
     pub fn depth(values: &[Value]) -> Result<Labels> {
-        let name = |depth: i64| if depth == NULL { "draw".into() } else { depth.to_string() };
-        Labels::new("depth", values.len(), |row| Some(values[row].depth().map_or(NULL, i64::from)), name)
+        let depth = |row: usize| Some(values[row].depth().map_or(NULL, i64::from));
+        let verdict = |depth| if depth == NULL { Verdict::DRAW } else { Verdict::Number(depth) };
+        Labels::new(Target::Depth.name(), values.len(), depth, verdict)
     }
 
     /// The quarter of the range of depths that the depth lies in. Drawn positions are left out.
     pub fn depth_band(values: &[Value]) -> Result<Labels> {
         let depths = values.par_iter().filter_map(|value| value.depth().map(i64::from));
-        let (shallowest, deepest) = (depths.clone().min().unwrap_or(0), depths.max().unwrap_or(0));
+        let shallowest = depths.clone().min().unwrap_or(0);
+        let deepest = depths.max().unwrap_or(0);
         let width = ((deepest + BANDS - 1) / BANDS).max(1);
-        let name = |band: i64| match (
-            if band == 0 { shallowest } else { band * width + 1 },
-            ((band + 1) * width).min(deepest),
-        ) {
-            (first, last) if first == last => first.to_string(),
-            (first, last) => format!("{first} to {last}"),
+        let band_by_depth: Vec<i64> = (0..=deepest).map(|depth| (depth - 1).max(0) / width).collect();
+
+        let band = |row: usize| Some(band_by_depth[values[row].depth()? as usize]);
+        let verdict = |band: i64| {
+            let first = if band == 0 { shallowest } else { band * width + 1 };
+            let last = ((band + 1) * width).min(deepest);
+            if first == last { Verdict::Number(first) } else { Verdict::Band { first, last } }
         };
-        let bands: Vec<i64> = (0..=deepest).map(|depth| (depth - 1).max(0) / width).collect();
-        Labels::new("depth_band", values.len(), |row| Some(bands[values[row].depth()? as usize]), name)
+        Labels::new(Target::DepthBand.name(), values.len(), band, verdict)
     }
 
-    /// Without the rows that have no number, such as the drawn ones among depths.
-    pub(super) fn numbers_only(&self) -> Result<Labels> {
-        let key = |row: usize| self.names.get(usize::from(self.classes[row])).and_then(|name| name.parse().ok());
-        Labels::new(&self.target, self.classes.len(), key, |key| key.to_string())
+    pub(super) fn class_count(&self) -> usize {
+        self.keys.len()
     }
 
-    /// All but some rows, and those rows.
-    pub(super) fn split(&self, rows: &[u32]) -> (Labels, Labels) {
-        let (mut rest, mut chosen) =
-            (self.clone(), Labels { classes: vec![LEFT_OUT; self.classes.len()], ..self.clone() });
-        rows.iter().for_each(|&row| std::mem::swap(&mut rest.classes[row as usize], &mut chosen.classes[row as usize]));
-        (rest, chosen)
+    pub(super) fn class(&self, row: usize) -> usize {
+        self.classes[row].into()
     }
 
-    /// About so many rows that have an answer, evenly spread; the stride is odd, as boards are not.
-    pub(super) fn spread(&self, most: usize) -> Vec<usize> {
-        self.rows().step_by((self.rows().count() / most) | 1).collect()
-    }
-
+    /// Whether a row has an answer.
     pub(super) fn has(&self, row: usize) -> bool {
         self.classes[row] != LEFT_OUT
     }
 
-    /// Whether a column alone tells every answer, though each of its values comes many times.
-    pub(super) fn follows_from(&self, cells: &[i64]) -> bool {
-        let mut answers = std::collections::HashMap::new();
-        let tells = self.rows().all(|row| *answers.entry(cells[row]).or_insert(self.classes[row]) == self.classes[row]);
-        tells && self.names.len() > 1 && 20 * answers.len() <= self.rows().count()
-    }
-
     /// The rows that have an answer.
     pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.classes.len()).filter(|&row| self.classes[row] != LEFT_OUT)
+        (0..self.classes.len()).filter(|&row| self.has(row))
     }
+
+    /// Whether no row has an answer.
+    pub(super) fn is_empty(&self) -> bool {
+        self.rows().next().is_none()
+    }
+
+    /// About so many rows that have an answer, evenly spread. The stride is odd, so that it does not keep to one file.
+    pub(super) fn spread(&self, most: usize) -> Vec<usize> {
+        self.rows().step_by((self.rows().count() / most) | 1).collect()
+    }
+
+    /// Each class's number, if every answer is one.
+    pub(super) fn numbers(&self) -> Option<&[i64]> {
+        let are_numbers = self.keys.iter().zip(&self.verdicts).all(|(&key, verdict)| *verdict == Verdict::Number(key));
+        are_numbers.then_some(&self.keys)
+    }
+
+    /// Without the rows that have no number, such as the drawn ones among depths.
+    pub(super) fn numbers_only(&self) -> Result<Labels> {
+        let number = |row: usize| self.verdicts.get(self.class(row))?.number();
+        Labels::new(&self.target, self.classes.len(), number, Verdict::Number)
+    }
+
+    /// Holds some rows out for testing, and leaves the rest for training.
+    pub(super) fn split(&self, held_out: &[u32]) -> Split {
+        let mut train = self.clone();
+        let mut test = self.clone();
+        test.classes.fill(LEFT_OUT);
+        for &row in held_out {
+            std::mem::swap(&mut train.classes[row as usize], &mut test.classes[row as usize]);
+        }
+        Split { train, test }
+    }
+
+    /// Whether a column alone tells every answer, though each of its values comes many times.
+    pub(super) fn follows_from(&self, cells: &[i64]) -> bool {
+        let mut class_by_cell = HashMap::new();
+        for row in self.rows() {
+            if *class_by_cell.entry(cells[row]).or_insert(self.classes[row]) != self.classes[row] {
+                return false;
+            }
+        }
+        self.class_count() > 1 && TELLING_REPEATS * class_by_cell.len() <= self.rows().count()
+    }
+}
+
+/// The keys that some rows have, ascending. Once there are too many, it stops noting more.
+fn distinct_keys(rows: usize, key: &(impl Fn(usize) -> Option<i64> + Sync)) -> Vec<i64> {
+    let note = |mut keys: BTreeSet<i64>, key| {
+        if keys.len() <= MOST_CLASSES && !keys.contains(&key) {
+            keys.insert(key);
+        }
+        keys
+    };
+    let parts = (0..rows).into_par_iter().filter_map(key).fold(BTreeSet::new, note);
+    Vec::from_iter(parts.reduce(BTreeSet::new, |left, right| &left | &right))
 }

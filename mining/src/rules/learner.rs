@@ -1,13 +1,23 @@
 //! The choice of a learner and its limits.
 
+use std::str::FromStr;
+
+use endlore_solver::{excerpt, require_memory};
+
 use super::{
     Labels,
-    list::Lister,
-    model::{Cost, Model},
-    nested, sum,
-    tree::{Growth, Tree},
+    list::ListSearch,
+    model::Model,
+    sum::Sum,
+    training::Training,
+    tree::{Growth, Tree, choose_columns},
 };
-use crate::{Error, Result, dataset::Column};
+use crate::{Error, Result};
+
+/// The size of a sum for which none is asked.
+const SUM_SIZE: usize = 6;
+/// The leaves of the smaller trees that a curve shows.
+const CURVE_LEAVES: [usize; 9] = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
 /// A family of models.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,18 +34,17 @@ pub enum Family {
     Sum,
 }
 
-impl std::str::FromStr for Family {
+impl FromStr for Family {
     type Err = Error;
+
     fn from_str(text: &str) -> Result<Family> {
-        let all =
-            [("tree", Family::Tree), ("list", Family::List), ("regression", Family::Regression), ("sum", Family::Sum)];
-        let found = all.into_iter().find(|family| family.0.eq_ignore_ascii_case(text)).map(|family| family.1);
-        found.ok_or_else(|| {
-            Error::Input(format!(
-                "the learner is tree, list, regression or sum, not `{}`",
-                endlore_solver::excerpt(text)
-            ))
-        })
+        match text.to_ascii_lowercase().as_str() {
+            "tree" => Ok(Family::Tree),
+            "list" => Ok(Family::List),
+            "regression" => Ok(Family::Regression),
+            "sum" => Ok(Family::Sum),
+            _ => Err(Error::Input(format!("the learner is tree, list, regression or sum, not `{}`", excerpt(text)))),
+        }
     }
 }
 
@@ -78,14 +87,28 @@ pub struct Learner {
     pub seed: u64,
 }
 
-/// Columns, the size of each one's definition, and labels.
-#[derive(Clone, Copy)]
-pub(super) struct Data<'a> {
-    pub columns: &'a [Column],
-    pub bodies: &'a [Cost],
-    pub labels: &'a Labels,
-    /// The size of so many uses of columns, in which a definition that several of them share counts once.
-    pub size: &'a dyn Fn(&[usize]) -> usize,
+/// A model, and what is known of smaller ones.
+pub(super) struct Trained {
+    pub model: Model,
+    pub curve: Curve,
+}
+
+/// Size against errors, smallest first.
+pub(super) enum Curve {
+    /// Each size and its errors, ending with the model's own.
+    Measured(Vec<(usize, u64)>),
+    /// Smaller models, still to be measured.
+    Models(Vec<Model>),
+}
+
+/// One call to learn, whose request has been checked.
+struct Run<'a> {
+    learner: &'a Learner,
+    training: Training<'a>,
+    /// The class that must never be given wrongly.
+    protected: Option<usize>,
+    wants_curve: bool,
+    report: &'a dyn Fn(&str),
 }
 
 impl Learner {
@@ -94,82 +117,114 @@ impl Learner {
         Learner { family, steps: 200, ..Learner::default() }
     }
 
+    /// Learns a model.
+    pub(super) fn train(&self, training: Training, report: &dyn Fn(&str)) -> Result<Model> {
+        Ok(self.run(training, false, report)?.model)
+    }
+
+    /// Learns a model, and some smaller ones to show what its size buys.
+    pub(super) fn train_with_curve(&self, training: Training, report: &dyn Fn(&str)) -> Result<Trained> {
+        self.run(training, true, report)
+    }
+
     pub(super) fn predicts_numbers(&self) -> bool {
         matches!(self.family, Family::Regression | Family::Sum)
     }
 
-    pub(super) fn size_of(&self, model: &Model, data: Data) -> usize {
-        (data.size)(&if self.nested { model.splits() } else { model.uses().collect() })
+    /// Each class's number, if it predicts numbers and the answers are such.
+    pub(super) fn numbers<'a>(&self, labels: &'a Labels) -> Option<&'a [i64]> {
+        if self.predicts_numbers() { labels.numbers() } else { None }
     }
 
-    /// The model, and with `curve` some smaller ones too, smallest first.
-    pub(super) fn models(&self, data: Data, curve: bool, report: &dyn Fn(&str)) -> Result<(Model, Curve)> {
-        let Data { columns, bodies, labels, .. } = data;
-        let unknown = |verdict| {
-            Error::Input(format!(
+    /// A model's size as this learner writes it.
+    pub(super) fn size_of(&self, model: &Model, training: Training) -> usize {
+        let uses = if self.nested { model.splits() } else { model.uses().collect() };
+        training.sizes.exact(&uses)
+    }
+
+    fn run(&self, training: Training, wants_curve: bool, report: &dyn Fn(&str)) -> Result<Trained> {
+        let protected = self.protected_class(training.labels)?;
+        self.check_suits(training.labels)?;
+        let run = Run { learner: self, training, protected, wants_curve, report };
+        match (self.family, self.numbers(training.labels)) {
+            (Family::List, _) => run.list(),
+            (Family::Sum, Some(numbers)) => run.sum(numbers),
+            (_, numbers) => Ok(run.tree(numbers)),
+        }
+    }
+
+    fn protected_class(&self, labels: &Labels) -> Result<Option<usize>> {
+        let Some(verdict) = &self.one_sided else { return Ok(None) };
+        match labels.names.iter().position(|name| name == verdict) {
+            Some(class) => Ok(Some(class)),
+            None => Err(Error::Input(format!(
                 "no row's {} is `{verdict}`; the verdicts are {}",
                 labels.target,
-                endlore_solver::excerpt(&labels.names.join(", "))
-            ))
-        };
-        let protected = self
-            .one_sided
-            .as_ref()
-            .map(|verdict| labels.names.iter().position(|name| name == verdict).ok_or_else(|| unknown(verdict)))
-            .transpose()?;
-        let numbers = labels.numbers.as_deref().filter(|_| self.predicts_numbers());
-        if labels.rows().next().is_none() {
-            return Err(Error::Input("there are no rows to learn from".into()));
-        } else if self.predicts_numbers() && (numbers.is_none() || protected.is_some()) {
-            return Err(Error::Input(
-                "a regression tree or a sum predicts a whole number, such as depth, and is not one-sided".into(),
-            ));
-        } else if self.nested && (self.family != Family::Tree || labels.names.len() > 2) {
-            return Err(Error::Input("only a tree with two verdicts can be nested".into()));
-        } else if matches!(self.family, Family::List | Family::Sum) && self.leaves.or(self.depth).is_some() {
-            return Err(Error::Input("leaves and depth limit a tree; a list or a sum is limited by its size".into()));
+                excerpt(&labels.names.join(", "))
+            ))),
         }
-        if self.family == Family::List {
-            let tests: usize = columns.iter().map(|column| column.ranges.len()).sum();
-            let bytes = labels.classes.len() as f64 * (columns.len() + tests / 8 + 100) as f64;
-            endlore_solver::require_memory(|| "learning a list".into(), bytes)?;
-            let lister = Lister::new(columns, labels, bodies, protected, self.size);
-            let model = lister.learn(self.steps, self.seed, &|step, errors, size| {
-                report(&format!("learning a list: step {step}, {errors} wrong, size and rules {size}"))
-            });
-            let curve = Curve::Measured(if curve { lister.judge.curve(&model) } else { vec![] });
-            return Ok((model, curve));
-        } else if let (Family::Sum, Some(numbers)) = (self.family, numbers) {
-            let (limit, fit) = (self.size.unwrap_or(6), |limit| sum::fit(columns, labels, bodies, numbers, limit));
-            return Ok((
-                fit(limit)?,
-                Curve::Models((1..limit).filter(|_| curve).filter_map(|limit| fit(limit).ok()).collect()),
-            ));
-        }
-        report("learning a tree");
-        let leaves = self.leaves.unwrap_or(usize::MAX).min(self.size.map_or(usize::MAX, |size| size + 1)).max(1);
-        let depth = self.depth.unwrap_or(usize::MAX);
-        let growth = Growth { leaves, depth, numbers, protected, lookahead: 0, offered: &[] };
-        let trial = |offered: &[bool]| {
-            let tree = Tree::grow(columns, labels, Growth { offered, ..growth });
-            (tree.loss(), tree.pruned(columns, leaves))
+    }
+
+    fn check_suits(&self, labels: &Labels) -> Result<()> {
+        let is_tree = matches!(self.family, Family::Tree | Family::Regression);
+        let fault = if labels.is_empty() {
+            "there are no rows to learn from"
+        } else if self.predicts_numbers() && (labels.numbers().is_none() || self.one_sided.is_some()) {
+            "a regression tree or a sum predicts a whole number, such as depth, and is not one-sided"
+        } else if self.nested && (self.family != Family::Tree || labels.class_count() > 2) {
+            "only a tree with two verdicts can be nested"
+        } else if !is_tree && (self.leaves.is_some() || self.depth.is_some()) {
+            "leaves and depth limit a tree; a list or a sum is limited by its size"
+        } else {
+            return Ok(());
         };
-        let offered = if self.nested { nested::choose(data, (self.steps, self.seed), trial, report) } else { vec![] };
-        let tree = Tree::grow(columns, labels, Growth { lookahead: self.lookahead, offered: &offered, ..growth });
-        let fits = |model: &Model| self.size.is_none_or(|limit| self.size_of(model, data) <= limit);
-        let model = (1..=leaves.min(tree.leaves()))
-            .rev()
-            .map(|leaves| tree.pruned(columns, leaves))
-            .find(fits)
-            .unwrap_or_default();
-        let smaller = (0..9).map(|power| 1 << power).take_while(|&own| curve && own < leaves.min(tree.leaves()));
-        Ok((model, Curve::Models(smaller.map(|leaves| tree.pruned(columns, leaves)).filter(fits).collect())))
+        Err(Error::Input(fault.into()))
     }
 }
 
-/// Size against errors.
-pub(super) enum Curve {
-    Measured(Vec<(usize, u64)>),
-    /// Smaller models, still to be measured.
-    Models(Vec<Model>),
+impl Run<'_> {
+    fn list(&self) -> Result<Trained> {
+        let Training { columns, labels, .. } = self.training;
+        let thresholds: usize = columns.iter().map(|column| column.ranges.len()).sum();
+        let bytes_a_row = columns.len() + thresholds / 8 + 100;
+        require_memory(|| "learning a list".into(), labels.classes.len() as f64 * bytes_a_row as f64)?;
+
+        let search = ListSearch::new(self.training, self.protected, self.learner.size);
+        let model = search.learn(self.learner.steps, self.learner.seed, self.report);
+        let curve = if self.wants_curve { search.curve(&model) } else { vec![] };
+        Ok(Trained { model, curve: Curve::Measured(curve) })
+    }
+
+    fn sum(&self, numbers: &[i64]) -> Result<Trained> {
+        let size = self.learner.size.unwrap_or(SUM_SIZE);
+        let fit = |size| Sum::fit(self.training, numbers, size).map(|sum| Model { sum: Some(sum), ..Model::default() });
+        let model = fit(size)?;
+        let smaller = if self.wants_curve { (1..size).filter_map(|size| fit(size).ok()).collect() } else { vec![] };
+        Ok(Trained { model, curve: Curve::Models(smaller) })
+    }
+
+    fn tree(&self, numbers: Option<&[i64]>) -> Trained {
+        (self.report)("learning a tree");
+        let Run { learner, training, protected, .. } = *self;
+        // A tree has one more leaf than it has tests.
+        let leaves_within_size = learner.size.map_or(usize::MAX, |size| size + 1);
+        let leaves = learner.leaves.unwrap_or(usize::MAX).min(leaves_within_size).max(1);
+        let growth = Growth { depth: learner.depth.unwrap_or(usize::MAX), numbers, protected, ..Growth::to(leaves) };
+
+        let mut offered = Vec::new();
+        if learner.nested {
+            offered = choose_columns(training, growth, learner.steps, learner.seed, self.report);
+        }
+        let growth = Growth { lookahead: learner.lookahead, offered: &offered, ..growth };
+        let tree = Tree::grow(training.columns, training.labels, growth);
+
+        let most = leaves.min(tree.leaves());
+        let pruned_to_fit = |leaves: usize| {
+            let model = tree.pruned(training.columns, leaves);
+            learner.size.is_none_or(|size| learner.size_of(&model, training) <= size).then_some(model)
+        };
+        let model = (1..=most).rev().find_map(pruned_to_fit).unwrap_or_default();
+        let fewer_leaves = CURVE_LEAVES.into_iter().filter(|&leaves| self.wants_curve && leaves < most);
+        Trained { model, curve: Curve::Models(fewer_leaves.filter_map(pruned_to_fit).collect()) }
+    }
 }

@@ -1,0 +1,97 @@
+//! A batch as lines of text: CSV, or the layout of UCI's `krkopt.data`.
+
+use std::io::Write;
+
+use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, RecordBatch, StringArray, cast::AsArray};
+use arrow_schema::DataType;
+use endlore_solver::{Colour, Ending};
+
+use crate::dataset::scan::Batch;
+
+const NUMBERS: [&str; 17] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen",
+];
+
+/// A batch as CSV. No cell of ours needs quoting.
+pub(super) fn csv_lines(batch: &RecordBatch) -> Vec<u8> {
+    let columns: Vec<_> = batch.columns().iter().map(|array| (Cells::of(array), array.nulls())).collect();
+    let mut text = Vec::new();
+    for row in 0..batch.num_rows() {
+        for (cells, gaps) in &columns {
+            if gaps.is_none_or(|gaps| gaps.is_valid(row)) {
+                cells.write(row, &mut text);
+            }
+            text.push(b',');
+        }
+        text.pop();
+        text.push(b'\n');
+    }
+    text
+}
+
+/// A column whose type has been looked up once.
+enum Cells<'a> {
+    Small(&'a Int8Array),
+    Large(&'a Int16Array),
+    Truths(&'a BooleanArray),
+    Text(&'a StringArray),
+}
+
+impl<'a> Cells<'a> {
+    fn of(array: &'a dyn Array) -> Self {
+        match array.data_type() {
+            DataType::Int8 => Cells::Small(array.as_primitive()),
+            DataType::Int16 => Cells::Large(array.as_primitive()),
+            DataType::Boolean => Cells::Truths(array.as_boolean()),
+            _ => Cells::Text(array.as_string()),
+        }
+    }
+
+    fn write(&self, row: usize, text: &mut Vec<u8>) {
+        match self {
+            Cells::Small(values) => write_number(values.value(row).into(), text),
+            Cells::Large(values) => write_number(values.value(row), text),
+            Cells::Truths(values) => text.extend(if values.value(row) { "true" } else { "false" }.as_bytes()),
+            Cells::Text(values) => text.extend(values.value(row).as_bytes()),
+        }
+    }
+}
+
+/// Nearly every cell has one or two digits, and those are written directly for speed.
+fn write_number(value: i16, text: &mut Vec<u8>) {
+    match value {
+        0..10 => text.push(b'0' + value as u8),
+        10..100 => text.extend([b'0' + value as u8 / 10, b'0' + value as u8 % 10]),
+        _ => write!(text, "{value}").expect("memory takes any write"),
+    }
+}
+
+/// Each man's file and rank, White's first, and the depth in words, which is negative where Black wins.
+pub(super) fn krkopt_lines(batch: &Batch, ending: &Ending) -> String {
+    let board = ending.board();
+    let coordinates = |square| format!("{},{},", board.file_name(board.file(square)), board.rank(square) + 1);
+    let squares: Vec<String> = (0..board.squares()).map(coordinates).collect();
+    let mut slots = Vec::from_iter(0..ending.men().len());
+    slots.sort_by_key(|&slot| ending.men()[slot].colour);
+
+    let mut text = String::new();
+    for (row, value) in batch.values.iter().enumerate() {
+        for &slot in &slots {
+            text += &squares[batch.squares[slot][row] as usize];
+        }
+        let Some(depth) = value.depth() else {
+            text += "draw\n";
+            continue;
+        };
+        if value.is_win() == (batch.turn == Colour::Black) {
+            text += "minus ";
+        }
+        match NUMBERS.get(depth as usize) {
+            Some(word) => text += word,
+            None => text += &depth.to_string(),
+        }
+        text.push('\n');
+    }
+    text
+}

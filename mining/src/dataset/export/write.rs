@@ -1,0 +1,208 @@
+//! Writes a dataset as Parquet, Arrow IPC or CSV. Batches are encoded in parallel where the format allows.
+
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+use arrow_ipc::{
+    CompressionType,
+    writer::{FileWriter, IpcWriteOptions},
+};
+use arrow_schema::{Schema, SchemaRef};
+use endlore_solver::AtomicFile;
+use parquet::{
+    arrow::{
+        ArrowWriter,
+        arrow_writer::{ArrowColumnChunk, compute_leaves},
+    },
+    basic::{Compression, ZstdLevel},
+    file::{
+        metadata::KeyValue,
+        properties::{EnabledStatistics, WriterProperties},
+    },
+};
+
+use super::{
+    Export,
+    text::{csv_lines, krkopt_lines},
+};
+use crate::{
+    Error, Result,
+    dataset::{
+        Population,
+        description::{METADATA_KEY, description_path},
+        scan::Scan,
+    },
+};
+
+/// The columns of text that have few values, which Parquet stores as a dictionary.
+const FEW_VALUES: [&str; 5] = ["turn", "result", "move", "move_result", "split"];
+
+/// A kind of dataset file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Parquet, with zstd.
+    Parquet,
+    /// Arrow IPC, with zstd.
+    Arrow,
+    /// Text with a header, and its description in a file beside it.
+    Csv,
+    /// Text as in UCI's `krkopt.data`: each man's file and rank, White's first, and the depth in words.
+    Krkopt,
+}
+
+impl Format {
+    /// The format that a file's name asks for. A name that says nothing is Parquet.
+    pub fn of(path: &Path) -> Result<Format> {
+        Ok(match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "arrow" | "ipc" | "feather" => Format::Arrow,
+            "csv" => Format::Csv,
+            "data" => Format::Krkopt,
+            "tsv" | "txt" | "json" | "xlsx" | "lore" | "gz" | "zip" => {
+                return Err(Error::file(path)(
+                    "export writes Parquet, Arrow or CSV; end the name in .parquet, .arrow or .csv",
+                ));
+            }
+            _ => Format::Parquet,
+        })
+    }
+}
+
+/// Where a file's rows come from.
+pub(super) enum Rows<'a> {
+    Scanned(&'a Export<'a>, &'a Population),
+    Ready(RecordBatch),
+}
+
+impl Rows<'_> {
+    fn schema(&self) -> &SchemaRef {
+        match self {
+            Rows::Scanned(export, _) => export.schema(),
+            Rows::Ready(batch) => batch.schema_ref(),
+        }
+    }
+
+    fn batches<T: Send>(
+        &self,
+        make: impl Fn(RecordBatch) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<usize> {
+        match self {
+            Rows::Scanned(export, population) => export.batches(population, make, take),
+            Rows::Ready(batch) => {
+                take(make(batch.clone())?)?;
+                Ok(batch.num_rows())
+            }
+        }
+    }
+
+    /// Writes and commits a file, and returns its number of rows.
+    pub fn save(&self, format: Format, mut file: AtomicFile) -> Result<usize> {
+        let rows = match format {
+            Format::Parquet => self.write_parquet(&mut file)?,
+            Format::Arrow => self.write_arrow(&mut file)?,
+            Format::Csv => self.write_csv(&mut file)?,
+            Format::Krkopt => self.write_krkopt(&mut file)?,
+        };
+        file.commit()?;
+        Ok(rows)
+    }
+
+    /// Each batch becomes a row group.
+    fn write_parquet(&self, file: &mut AtomicFile) -> Result<usize> {
+        let path = &file.path().to_owned();
+        let schema = self.schema();
+        let (mut writer, groups) = ArrowWriter::try_new(file, schema.clone(), Some(parquet_properties(schema)))
+            .and_then(ArrowWriter::into_serialized_writer)
+            .map_err(Error::file(path))?;
+        let encode = |batch: RecordBatch| -> parquet::errors::Result<Vec<ArrowColumnChunk>> {
+            let mut chunks = Vec::new();
+            for (place, mut column) in groups.create_column_writers(0)?.into_iter().enumerate() {
+                for leaf in compute_leaves(schema.field(place), batch.column(place))? {
+                    column.write(&leaf)?;
+                }
+                chunks.push(column.close()?);
+            }
+            Ok(chunks)
+        };
+        let mut append = |chunks: Vec<ArrowColumnChunk>| -> parquet::errors::Result<()> {
+            let mut group = writer.next_row_group()?;
+            for chunk in chunks {
+                chunk.append_to_row_group(&mut group)?;
+            }
+            group.close()?;
+            Ok(())
+        };
+        let rows = self.batches(
+            |batch| encode(batch).map_err(Error::file(path)),
+            |chunks| append(chunks).map_err(Error::file(path)),
+        )?;
+        writer.close().map_err(Error::file(path))?;
+        Ok(rows)
+    }
+
+    fn write_arrow(&self, file: &mut AtomicFile) -> Result<usize> {
+        let path = &file.path().to_owned();
+        let mut writer = IpcWriteOptions::default()
+            .try_with_compression(Some(CompressionType::ZSTD))
+            .and_then(|options| FileWriter::try_new_with_options(file, self.schema(), options))
+            .map_err(Error::file(path))?;
+        let rows = self.batches(Ok, |batch| writer.write(&batch).map_err(Error::file(path)))?;
+        writer.finish().map_err(Error::file(path))?;
+        Ok(rows)
+    }
+
+    fn write_csv(&self, file: &mut AtomicFile) -> Result<usize> {
+        let path = &file.path().to_owned();
+        let mut description = AtomicFile::create(&description_path(path))?;
+        description.append(self.schema().metadata()[METADATA_KEY].as_bytes())?;
+        let header = self.schema().fields().iter().map(|field| csv_name(field.name()));
+        csv::Writer::from_writer(&mut *file).write_record(header).map_err(Error::file(path))?;
+        let rows = self.batches(|batch| Ok(csv_lines(&batch)), |text| Ok(file.append(&text)?))?;
+        description.commit()?;
+        Ok(rows)
+    }
+
+    fn write_krkopt(&self, file: &mut AtomicFile) -> Result<usize> {
+        let Rows::Scanned(export, population) = self else {
+            return Err(Error::file(file.path())("krkopt's layout is written from Endlore's own tables only"));
+        };
+        let lines = |batch| Ok(krkopt_lines(&batch, export.context.ending()));
+        Scan::new(export.context, population, &[], &export.job())
+            .run(lines, |text| Ok(file.append(text.as_bytes())?))?;
+        Ok(population.classes())
+    }
+}
+
+fn parquet_properties(schema: &Schema) -> WriterProperties {
+    let metadata = schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_write_batch_size(1 << 14)
+        .set_data_page_row_count_limit(1 << 18)
+        .set_dictionary_enabled(false)
+        .set_key_value_metadata(Some(metadata.collect()));
+    for column in FEW_VALUES {
+        properties = properties.set_column_dictionary_enabled(column.into(), true);
+    }
+    properties.build()
+}
+
+/// A spreadsheet would take a name with a leading sign for a formula, so that gets brackets.
+fn csv_name(name: &str) -> String {
+    if name.starts_with(['=', '+', '-', '@']) { format!("({name})") } else { name.to_owned() }
+}
+
+impl Export<'_> {
+    /// Writes a row for each class as Parquet. The caller commits the file.
+    pub fn write(&self, population: &Population, file: &mut AtomicFile) -> Result<()> {
+        Rows::Scanned(self, population).write_parquet(file)?;
+        Ok(())
+    }
+
+    /// Writes and commits a file, and returns its number of rows.
+    pub fn save(&self, population: &Population, format: Format, file: AtomicFile) -> Result<usize> {
+        Rows::Scanned(self, population).save(format, file)
+    }
+}

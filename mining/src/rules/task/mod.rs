@@ -1,0 +1,135 @@
+//! What is to be learned from what: the rows, the features and the labels.
+//!
+//! The rows are an ending's positions, or its moves, or the lines of a file, and each source has a file here.
+
+mod dataset;
+mod moves;
+mod positions;
+
+use endlore_solver::{Colour, Move, Node, Position};
+
+use super::{
+    Assessment, Labels, Learner, Limit, RuleSet,
+    training::{Sizes, Training},
+};
+use crate::{
+    Context, Error, Formula, Result, Scope,
+    dataset::{Column, Samples},
+};
+
+/// Columns and labels, ready to learn from.
+///
+/// ```
+/// use endlore_mining::{Context, Scope, rules::{self, Family, Learner, Task}};
+/// use endlore_solver::{Colour, Scoring, Tablebase};
+///
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let task = Task::on_ending(&context, "result", Some(Colour::Black), None, context.scope().features()?)?;
+/// let learned = task.fit(&Learner::new(Family::Tree), &|_| {})?;
+/// assert_eq!(learned.set.errors, 0);
+///
+/// // The file stands alone, and can be checked against the table.
+/// let text = task.write(Some(&context), &learned, None, &[], &|position| position.to_string())?;
+/// let checked = rules::check(&context, &endlore_mining::Document::parse("learned", &text)?, 0)?;
+/// assert_eq!((checked[0].rows, checked[0].errors), (28_056, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Task {
+    pub(super) columns: Vec<Column>,
+    labels: Labels,
+    places: Places,
+    pub(super) turn: Option<Colour>,
+    /// The condition that chose its rows.
+    pub(super) condition: Option<Formula>,
+    /// The names of the columns that are given definitions of their own.
+    pub(super) invented: Vec<String>,
+    /// The names that the rules may use, if they are about an ending.
+    pub scope: Option<Scope>,
+    /// What was left out, and why.
+    pub notices: Vec<String>,
+}
+
+/// What each row stands for.
+enum Places {
+    Classes(Samples),
+    Moves(Vec<(Node, Move)>),
+    Lines,
+}
+
+/// Rows that have been gathered from an ending.
+struct Gathered {
+    columns: Vec<Column>,
+    labels: Labels,
+    places: Places,
+}
+
+/// The notice that a feature was left out since it would make the task trivial.
+fn leak(name: &str, target: &str) -> String {
+    format!("left out `{name}`, which gives `{target}` away")
+}
+
+impl Task {
+    /// Learns a decision tree.
+    pub fn learn(&self, limit: Limit) -> Result<RuleSet> {
+        if self.labels.is_empty() {
+            return Err(Error::Input("there are no rows to learn from".into()));
+        }
+        Ok(RuleSet::learn(&self.columns, &self.labels, self.turn, limit))
+    }
+
+    /// The possible answers.
+    pub fn verdicts(&self) -> &[String] {
+        &self.labels.names
+    }
+
+    /// Learns on all but a share of the rows, chosen by the learner's seed, and measures on that share.
+    pub fn hold_out(&self, learner: &Learner, share: f64, report: &dyn Fn(&str)) -> Result<Assessment> {
+        self.with_training(learner, |training| Assessment::held_out(learner, training, share, 1, report))
+    }
+
+    /// Holds out each of so many equal shares in turn.
+    pub fn cross_validate(&self, learner: &Learner, folds: usize, report: &dyn Fn(&str)) -> Result<Assessment> {
+        let share = 1.0 / folds as f64;
+        self.with_training(learner, |training| Assessment::held_out(learner, training, share, folds, report))
+    }
+
+    /// A row's position, and its move if rows are moves. A file's rows have none.
+    pub fn place(&self, context: &Context, row: usize) -> Result<Option<(Position, Option<Move>)>> {
+        Ok(match &self.places {
+            Places::Classes(samples) => samples.position(context, row)?.map(|position| (position, None)),
+            Places::Moves(moves) => {
+                let (node, played) = moves[row];
+                Some((context.web().position(node)?, Some(played)))
+            }
+            Places::Lines => None,
+        })
+    }
+
+    /// A row in words: its position and any move, or its number in a file.
+    pub fn describe(&self, context: Option<&Context>, row: usize) -> Result<String> {
+        let place = match context {
+            Some(context) => self.place(context, row)?,
+            None => None,
+        };
+        Ok(match place {
+            Some((position, None)) => position.to_string(),
+            Some((position, Some(played))) => {
+                let board = position.board();
+                format!("{}{} in {position}", board.name(played.from), board.name(played.to))
+            }
+            None => format!("row {}", row + 1),
+        })
+    }
+
+    /// Calls a function with what a learner sees. One that predicts numbers sees only the rows that have one.
+    pub(super) fn with_training<T>(&self, learner: &Learner, work: impl FnOnce(Training) -> Result<T>) -> Result<T> {
+        let numbered = if learner.predicts_numbers() { Some(self.labels.numbers_only()?) } else { None };
+        let labels = match &numbered {
+            Some(numbered) if !numbered.is_empty() => numbered,
+            _ => &self.labels,
+        };
+        work(Training { columns: &self.columns, labels, sizes: &Sizes::new(&self.columns, self.scope.as_ref()) })
+    }
+}
