@@ -9,6 +9,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
+//! | `diagram/` | diagrams as masks, which need no graph |
 //! | `graph/` | the operations, and attacks, moves and distances built from them |
 //! | `compile/` | formulas into a [`Program`], and the [`BUILTINS`] |
 //! | `evaluate/` | a program's values on rows and on lists |
@@ -17,6 +18,7 @@
 
 mod compile;
 mod context;
+mod diagram;
 mod evaluate;
 mod feature;
 mod graph;
@@ -26,5 +28,7 @@ pub use compile::{BUILTINS, Builtin, Kind, MAX_GUARD, Output, Program};
 #[doc(hidden)]
 pub use context::ListEvaluator as Listed;
 pub use context::{Context, ListEvaluator, Oracle, Prepared};
+pub use diagram::Picture;
+pub(crate) use diagram::{Pens, Stencil, View, views};
 pub use evaluate::Evaluator;
 pub use feature::Feature;

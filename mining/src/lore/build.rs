@@ -5,7 +5,7 @@
 
 use std::ops;
 
-use super::{Expr, Form, Formula, Operator, Source, syntax::Precedence};
+use super::{Diagram, Expr, Form, Formula, Operator, Priority, Source, syntax::Precedence};
 
 /// What stands for a file's name in errors about a built formula.
 const ORIGIN: &str = "a formula";
@@ -41,6 +41,22 @@ impl Formula {
             builder.write(")");
         }
         builder.finish(Form::Use(name.to_owned(), written))
+    }
+
+    /// A diagram, with a line for each man.
+    pub fn diagram(diagram: Diagram) -> Formula {
+        Builder::starting(&super::print::diagrams::on_lines(&diagram)).finish(Form::Diagram(diagram.into()))
+    }
+
+    /// A goal's measure: some features in order of priority. It cannot be part of another formula.
+    pub(crate) fn priorities(priorities: &[Priority]) -> Formula {
+        let mut builder = Builder::default();
+        let mut written = Vec::new();
+        for Priority { extreme, feature } in priorities {
+            builder.write(&format!("{}{} ", if written.is_empty() { "" } else { ", " }, extreme.word()));
+            written.push((*extreme, builder.copy(feature.clone())));
+        }
+        builder.finish(Form::Priorities(written))
     }
 
     /// Some conditions joined with `and`, or `true` if there are none.

@@ -23,6 +23,8 @@ const LARGEST_FILE: u64 = 16 << 20;
 #[derive(Clone, Debug)]
 pub struct Document {
     pub(crate) source: Arc<Source>,
+    /// The version of the language that it declares.
+    pub(crate) version: i64,
     pub(crate) definitions: Vec<Definition>,
     /// The ending that it is written for, with its board and men.
     pub ending: Option<Ending>,
@@ -74,6 +76,7 @@ impl Document {
     pub(super) fn empty(source: Arc<Source>) -> Document {
         Document {
             source,
+            version: super::VERSION,
             definitions: vec![],
             ending: None,
             horizon: None,

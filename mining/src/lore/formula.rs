@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Expr, Form, Source, print, read, syntax::Precedence};
+use super::{Diagram, Expr, Form, Source, print, read, syntax::Precedence};
 use crate::Result;
 
 /// An expression, with the text that says it.
@@ -77,6 +77,12 @@ impl Formula {
     pub fn as_use(&self) -> Option<(&str, Vec<Formula>)> {
         let Form::Use(name, arguments) = &self.expr.form else { return None };
         Some((name, arguments.iter().map(|argument| self.part(argument)).collect()))
+    }
+
+    /// The diagram, if it is one.
+    pub fn as_diagram(&self) -> Option<&Diagram> {
+        let Form::Diagram(diagram) = &self.expr.form else { return None };
+        Some(diagram)
     }
 
     /// The condition that it denies, if it is `not` something.

@@ -15,11 +15,13 @@
 //! ```
 
 mod build;
+mod diagram;
 mod document;
 mod formula;
 mod general;
 pub(crate) mod men;
 mod print;
+mod priority;
 mod read;
 #[cfg(test)]
 mod round_trip;
@@ -31,11 +33,13 @@ mod sum;
 mod syntax;
 mod test;
 
+pub use diagram::{Band, Diagram, Gauge, Post, Zone};
 pub(crate) use document::{Clause, Definition, Wish};
 pub use document::{Document, Goal};
 pub use formula::Formula;
 pub(crate) use men::men_named;
 pub(crate) use print::{comment, heading, identifier, label, quoted, subject};
+pub use priority::{Extreme, Priority};
 pub use rule_list::{Estimate, RuleList};
 pub use scope::Scope;
 pub(crate) use source::Source;
@@ -43,5 +47,7 @@ pub use sum::Term;
 pub(crate) use syntax::{Expr, Form, Operator, Quantifier};
 pub use test::{Bounds, Test};
 
-/// The version of the language that files declare with `lore 1`.
+/// The version that a file declares, with `lore 1`, if it has no diagram and no `seek`.
 pub const VERSION: i64 = 1;
+/// The version that a file with those declares, and the newest that can be read.
+pub const NEWEST_VERSION: i64 = 2;

@@ -3,10 +3,14 @@
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Bounds, Document, Expr, Form, Formula, Operator, Quantifier, Term, Test, label, print, quoted};
+use super::{
+    Band, Bounds, Diagram, Document, Expr, Form, Formula, Gauge, Operator, Post, Quantifier, Term, Test, Zone, label,
+    print, quoted,
+};
 
 /// Among the names are quantifiers, and the words that only some statements treat as keywords.
-const NAMES: [&str; 10] = ["K", "k", "room", "é_1", "min", "count", "over", "within", "side", "play"];
+const NAMES: [&str; 12] =
+    ["K", "k", "room", "é_1", "min", "count", "over", "within", "side", "play", "diagram", "seek"];
 const LABELS: [&str; 8] = ["win", "7", "007", "3 to 5", "goal", "a \"b\" \\ # c", "two\nlines", ""];
 
 struct Generator(ChaCha8Rng);
@@ -26,7 +30,7 @@ impl Generator {
 
     fn expr(&mut self, depth: u32) -> Expr {
         let inner = |generator: &mut Generator| generator.expr(depth - 1);
-        let form = match self.0.random_range(0..if depth == 0 { 4 } else { 15 }) {
+        let form = match self.0.random_range(0..if depth == 0 { 4 } else { 16 }) {
             0 => Form::Number(self.pick(&[0, 1, 300, i64::MAX])),
             1 => Form::Rectangle("a1".into(), "c3".into()),
             2 | 3 => Form::Use(self.pick(&NAMES).into(), vec![]),
@@ -36,6 +40,7 @@ impl Generator {
             8 => Form::Negative(inner(self).into()),
             9 => Form::If([inner(self), inner(self), inner(self)].into()),
             10 => Form::Over(self.pick(&Quantifier::ALL), "x".into(), [inner(self), inner(self)].into()),
+            11 => Form::Diagram(self.diagram().into()),
             _ => {
                 let level = self.pick(&Operator::ALL).precedence();
                 let peers = Vec::from_iter(Operator::ALL.into_iter().filter(|peer| peer.precedence() == level));
@@ -43,6 +48,35 @@ impl Generator {
             }
         };
         Expr::new(form, 0..0)
+    }
+
+    fn zone(&mut self, gauges: &[Gauge]) -> Zone {
+        let mut zone = Zone::default();
+        for &gauge in gauges {
+            let low = self.0.random_range(if gauge == Gauge::File { 1 } else { -7 }..30);
+            let (least, greatest) = match (gauge, self.0.random_range(0..8)) {
+                (Gauge::Colour, 0) => (Some(1), None),
+                (Gauge::Colour, 1) => (None, Some(0)),
+                (Gauge::Colour, _) | (_, 3..) => continue,
+                (_, 0) => (Some(low), None),
+                (_, 1) => (None, Some(low)),
+                _ => (Some(low), Some(low + self.0.random_range(0..2))),
+            };
+            zone.bands.push(Band { gauge, least, greatest });
+        }
+        zone
+    }
+
+    fn diagram(&mut self) -> Diagram {
+        let gauges = [&Gauge::ABSOLUTE[..], &Gauge::RELATIVE].concat();
+        let post =
+            |generator: &mut Generator| Post { man: generator.pick(&['K', 'b', 'P']), zone: generator.zone(&gauges) };
+        Diagram {
+            anchor: self.pick(&['k', 'P']),
+            posts: self.several(0, post),
+            pen: self.zone(&Gauge::ABSOLUTE[1..]),
+            check: self.pick(&[None, Some(true), Some(false)]),
+        }
     }
 
     fn formula(&mut self) -> Formula {
@@ -75,6 +109,7 @@ impl Generator {
                 "feature name [Q] = F",
                 "side black",
                 "goal [Q] F [holding F] [minimise F]",
+                "goal [Q] F seek least F[, greatest F] [holding F]",
                 "stage [Q] F [minimize F] [holding F]",
                 "prefer capture [within 3] [prefer KRvK] [prefer mate] [prefer promotion]",
                 "advice [Q] [when F] play F [minimise F]",

@@ -80,7 +80,16 @@ impl Scope {
 
     /// The version and the headings of a file that is written for it.
     pub(crate) fn heading(&self) -> String {
-        super::heading(Some(&self.ending)) + if self.symmetric { "" } else { "symmetry none\n" }
+        self.heading_for([])
+    }
+
+    /// The same, with a version that can say some formulas too.
+    pub(crate) fn heading_for<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> String {
+        let definitions = self.files.iter().flat_map(|file| &file.definitions);
+        let defined = definitions.map(|definition| definition.body.expr.version());
+        let version = defined.chain(formulas.into_iter().map(|formula| formula.expr.version())).max();
+        super::print::heading_of_version(version.unwrap_or(super::VERSION), Some(&self.ending))
+            + if self.symmetric { "" } else { "symmetry none\n" }
     }
 
     /// About how many bytes a set of its positions takes.

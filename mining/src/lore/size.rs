@@ -8,10 +8,15 @@ use super::{Definition, Expr, Form, Formula, Scope, men_named, scope::Address};
 const FREE: [&str; 5] = ["min", "max", "abs", "true", "false"];
 
 impl Scope {
-    /// The size of some formulas together: one for each use of a feature or definition, each listed square
-    /// or rectangle, and each byte of a constant beyond the first. Each definition's body counts once.
+    /// The size of some formulas together: one for each use of a feature or definition, each bound of a diagram,
+    /// each listed square or rectangle, and each byte of a constant beyond the first. Each definition's body counts once.
     pub fn size<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> usize {
         Survey::of(self, formulas).size
+    }
+
+    /// The bounds of the diagrams in some formulas, and in the definitions that they use.
+    pub fn bounds<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> usize {
+        Survey::of(self, formulas).bounds
     }
 
     /// The statements that define what some formulas use, so that a file can stand alone.
@@ -33,6 +38,7 @@ struct Survey<'a> {
     /// The parameters and variables that it sees.
     locals: Vec<String>,
     size: usize,
+    bounds: usize,
     used: BTreeSet<Address>,
     /// The definitions in use whose bodies are yet to be counted.
     waiting: Vec<Address>,
@@ -40,7 +46,8 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn of<'f>(scope: &'a Scope, formulas: impl IntoIterator<Item = &'f Formula>) -> Survey<'a> {
-        let mut survey = Survey { scope, view: 0, locals: vec![], size: 0, used: BTreeSet::new(), waiting: vec![] };
+        let mut survey =
+            Survey { scope, view: 0, locals: vec![], size: 0, bounds: 0, used: BTreeSet::new(), waiting: vec![] };
         for formula in formulas {
             survey.view = scope.view(formula);
             survey.visit(&formula.expr);
@@ -58,6 +65,10 @@ impl<'a> Survey<'a> {
         match &expr.form {
             Form::Number(number) => self.size += number.max(&1).ilog(256) as usize,
             Form::Rectangle(..) => self.size += 1,
+            Form::Diagram(diagram) => {
+                self.size += diagram.bounds();
+                self.bounds += diagram.bounds();
+            }
             Form::Use(name, arguments) => self.visit_use(name, arguments),
             Form::Over(_, variable, parts) => {
                 let [domain, body] = &**parts;

@@ -5,6 +5,8 @@ use std::{
     ops::Range,
 };
 
+use super::{Diagram, Extreme};
+
 /// How tightly a form holds its operands, from the loosest to the tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Precedence {
@@ -158,6 +160,9 @@ pub(crate) enum Form {
     Cases(Vec<(Expr, i64)>, i64, bool),
     /// The variable, its domain and the body.
     Over(Quantifier, String, Box<[Expr; 2]>),
+    Diagram(Box<Diagram>),
+    /// Features in order of priority. Only a whole measure has this form.
+    Priorities(Vec<(Extreme, Expr)>),
 }
 
 impl Form {
@@ -180,7 +185,8 @@ impl Form {
     /// The expressions directly inside it, from the left.
     pub(super) fn parts(&self) -> Vec<&Expr> {
         match self {
-            Form::Number(_) | Form::Rectangle(..) => vec![],
+            Form::Number(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
+            Form::Priorities(priorities) => priorities.iter().map(|(_, feature)| feature).collect(),
             Form::Use(_, parts) | Form::Set(parts) => parts.iter().collect(),
             Form::Not(inner) | Form::Negative(inner) => vec![inner],
             Form::Chain(first, rest) | Form::Comparison(first, rest) => {
@@ -194,7 +200,8 @@ impl Form {
 
     fn parts_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Form::Number(_) | Form::Rectangle(..) => vec![],
+            Form::Number(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
+            Form::Priorities(priorities) => priorities.iter_mut().map(|(_, feature)| feature).collect(),
             Form::Use(_, parts) | Form::Set(parts) => parts.iter_mut().collect(),
             Form::Not(inner) | Form::Negative(inner) => vec![inner],
             Form::Chain(first, rest) | Form::Comparison(first, rest) => {
@@ -211,6 +218,14 @@ impl Expr {
     /// A form that is written in some bytes, with no brackets around it.
     pub(super) fn new(form: Form, span: Range<usize>) -> Expr {
         Expr { form, at: span.start, span }
+    }
+
+    /// The oldest version of the language that can say it.
+    pub(super) fn version(&self) -> i64 {
+        match self.form {
+            Form::Diagram(_) | Form::Priorities(_) => super::NEWEST_VERSION,
+            _ => self.form.parts().into_iter().map(Expr::version).max().unwrap_or(super::VERSION),
+        }
     }
 
     /// Whether it was written in brackets of its own.

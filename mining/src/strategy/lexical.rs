@@ -59,7 +59,11 @@ impl Strategy {
     /// A `.lore` file that stands alone.
     pub fn write(&self, scope: &Scope, remarks: &[String]) -> String {
         let remarks: String = remarks.iter().map(|remark| lore::comment(remark) + "\n").collect();
-        let mut parts = vec![remarks + &scope.heading(), scope.definitions_for(self.formulas()), self.statements()];
+        let mut parts = vec![
+            remarks + &scope.heading_for(self.formulas()),
+            scope.definitions_for(self.formulas()),
+            self.statements(),
+        ];
         parts.retain(|part| !part.is_empty());
         parts.join("\n")
     }

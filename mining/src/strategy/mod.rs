@@ -11,7 +11,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `lexical`, `plan`, `shipped` | what a strategy says |
+//! | `lexical`, `plan`, `plain`, `shipped` | what a strategy says |
 //! | `force/` | what a side can force, and how soon, in all positions at once |
 //! | `kinds/` | one tier for each kind of statement |
 //! | `play/` | the move in a position, and why |
@@ -21,6 +21,7 @@
 mod force;
 mod kinds;
 mod lexical;
+mod plain;
 mod plan;
 mod play;
 mod prove;
@@ -31,6 +32,8 @@ pub(crate) mod wording;
 pub use force::Tree;
 pub(crate) use force::{Distances, GoalSets, Ranking};
 pub use lexical::Strategy;
+pub use plain::{MOST_BOUNDS, MOST_CONDITIONS, MOST_PRIORITIES, NamedCondition, PlainGoal};
+pub(crate) use plain::{is_book_condition, is_plain_feature};
 pub use plan::Plan;
 pub use play::{Agent, Aim, Choice, Decision, Player};
 pub(crate) use prove::Policy;

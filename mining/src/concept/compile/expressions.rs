@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     Formula, Result,
-    concept::graph::{Arithmetic, Id},
+    concept::{
+        diagram::Picture,
+        graph::{Arithmetic, Id, Op},
+    },
     lore::{Expr, Form, Operator},
 };
 
@@ -72,6 +75,11 @@ impl Compiler<'_> {
                 self.choose(&parts[0], &parts[1], &parts[2])?
             }
             Form::Cases(cases, last, truths) => self.cases(cases, *last, *truths)?,
+            Form::Diagram(diagram) => {
+                let picture = Picture::new(self.scope.ending(), diagram).map_err(|fault| self.error(expr.at, fault))?;
+                Term::Condition(self.graph.add(Op::Fits(picture.into()), (0, 1)))
+            }
+            Form::Priorities(priorities) => self.priorities(priorities)?,
             Form::Over(quantifier, variable, parts) => self.quantify(*quantifier, variable, &parts[0], &parts[1])?,
         })
     }

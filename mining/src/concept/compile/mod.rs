@@ -6,6 +6,7 @@ mod expressions;
 mod names;
 mod notions;
 mod operators;
+mod priorities;
 mod program;
 mod quantifiers;
 mod term;

@@ -9,7 +9,7 @@ use crate::{
     concept::{
         compile::{Kind, Program},
         evaluate::{Evaluator, Inputs, Source},
-        graph::{Id, Input, Op},
+        graph::{Arithmetic, Id, Input, Op},
     },
 };
 
@@ -45,7 +45,22 @@ impl Context<'_> {
 
     /// The legal positions in which a condition holds.
     pub fn select(&self, turn: Colour, condition: &Formula) -> Result<Set> {
-        self.select_prepared(&self.prepare(turn, [(condition, Some(Kind::Condition))])?)
+        let program = Program::compile(self.scope(), turn, [(condition, Some(Kind::Condition))])?;
+        self.select_node(&program, program.outputs[0].node)
+    }
+
+    /// Diagrams and guards are sets to begin with, so a conjunction of those is never unpacked into numbers.
+    fn select_node(&self, program: &Program, node: Id) -> Result<Set> {
+        let space = self.space();
+        let turn = program.turn;
+        match program.nodes[node].op {
+            Op::Input(Input::Safe(moves)) => Ok(Set::clone(&*self.safe(moves, turn)?)),
+            Op::Fits(ref picture) => Ok(picture.select(space, turn, space.legal(turn))),
+            Op::Arithmetic(Arithmetic::Min, rest, last) if let Op::Fits(picture) = &program.nodes[last].op => {
+                Ok(picture.select(space, turn, &self.select_node(program, rest)?))
+            }
+            _ => self.select_prepared(&self.fetch(program.part(node, turn))?),
+        }
     }
 
     fn select_prepared(&self, prepared: &Prepared) -> Result<Set> {
@@ -105,6 +120,9 @@ impl Context<'_> {
         let mut inputs = Inputs { sources: vec![Source::Nothing; program.nodes.len()], table: None };
         let part = |node, turn| self.select_prepared(&self.fetch(program.part(node, turn))?);
         for &id in needed {
+            if let Op::Fits(picture) = &program.nodes[id].op {
+                inputs.sources[id] = Source::Set(picture.select(self.space(), turn, self.space().legal(turn)).into());
+            }
             let Op::Input(input) = program.nodes[id].op else { continue };
             inputs.sources[id] = match input {
                 Input::Turn => continue,

@@ -21,7 +21,7 @@ impl<const N: usize> Machine<'_, N> {
                 out.values.iter_mut().zip(self.placement[slot]..).for_each(|(out, square)| *out = square as i16)
             }
             Op::Input(Input::Turn) => out.values.fill((self.turn == Colour::White).into()),
-            Op::Input(input) => self.read(input, &self.inputs.sources[id], values, &mut out.values),
+            Op::Input(_) | Op::Fits(_) => self.read(op, &self.inputs.sources[id], values, &mut out.values),
             Op::Before(id) => out.map(&self.earlier.as_deref().unwrap_or(self).numbers[id], |value| value),
             Op::Map(ref table, a) => out.map(&numbers[a], |square| table[square as usize]),
             Op::KnightMoves(a, b) => {
@@ -48,13 +48,13 @@ impl<const N: usize> Machine<'_, N> {
 
     /// `row` has the oracle's values, if they are read a row at a time.
     #[inline(always)]
-    fn read(&self, input: Input, source: &Source, row: &[u16], out: &mut [i16]) {
+    fn read(&self, op: &Op, source: &Source, row: &[u16], out: &mut [i16]) {
         let board = self.space.board();
         let squares = board.squares();
         let first = self.tile.start;
-        let number = |raw: u16| match (input, Value(raw)) {
-            (Input::Result, value) => i16::from(value.is_win()) - i16::from(value.is_loss()),
-            (Input::Depth, value) => value.depth().map_or(-1, |depth| depth as i16),
+        let number = |raw: u16| match (op, Value(raw)) {
+            (Op::Input(Input::Result), value) => i16::from(value.is_win()) - i16::from(value.is_loss()),
+            (Op::Input(Input::Depth), value) => value.depth().map_or(-1, |depth| depth as i16),
             _ => raw as i16 - 1,
         };
         let listed = out.iter_mut().zip(self.list);

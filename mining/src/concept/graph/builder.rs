@@ -44,7 +44,7 @@ impl Graph {
         let directly = match *op {
             Op::Man(slot) => 1 << slot,
             Op::Input(Input::Turn) => 0,
-            Op::Input(_) | Op::Before(_) | Op::Set(SetOp::Before(_)) => ALL_SLOTS,
+            Op::Input(_) | Op::Fits(_) | Op::Before(_) | Op::Set(SetOp::Before(_)) => ALL_SLOTS,
             Op::Set(SetOp::Attacks { slot, present }) => 1 << slot | blockers(slot, present),
             Op::Set(SetOp::Shield { attacker, king, present }) => {
                 1 << attacker | 1 << king | blockers(attacker, present)

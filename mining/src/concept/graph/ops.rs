@@ -2,6 +2,8 @@
 
 use endlore_solver::{MAX_MEN, Offset, Square, Symmetry};
 
+use crate::concept::diagram::Picture;
+
 /// A node's place in its graph.
 pub(crate) type Id = usize;
 
@@ -51,6 +53,8 @@ pub(crate) enum Op {
     Constant(i16),
     Man(usize),
     Input(Input),
+    /// Whether the position fits a diagram.
+    Fits(Box<Picture>),
     /// A table with an entry for each square.
     Map(Vec<i16>, Id),
     /// A knight's moves between two squares.
@@ -114,7 +118,11 @@ impl Op {
         use SetOp::*;
         match *self {
             Op::Before(_) | Op::Set(Before(_)) => vec![],
-            Op::Constant(_) | Op::Man(_) | Op::Input(_) | Op::Set(Fixed(_) | Attacks { .. } | Shield { .. }) => vec![],
+            Op::Constant(_)
+            | Op::Man(_)
+            | Op::Input(_)
+            | Op::Fits(_)
+            | Op::Set(Fixed(_) | Attacks { .. } | Shield { .. }) => vec![],
             Op::Map(_, a) | Op::Count(a) | Op::Set(Single(a) | Shift(a, _) | Image(a, _)) => vec![a],
             Op::KnightMoves(a, b) | Op::Arithmetic(_, a, b) | Op::Has(a, b) => vec![a, b],
             Op::Set(Combine(_, a, b) | Gate(a, b) | Between(a, b) | Region(a, b) | AttacksFrom(_, a, b)) => vec![a, b],

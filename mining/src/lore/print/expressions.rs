@@ -46,6 +46,12 @@ fn placed(expr: &Expr, place: Place) -> String {
             }
             text + &otherwise.to_string()
         }
+        Form::Diagram(diagram) => super::diagrams::on_one_line(diagram),
+        Form::Priorities(priorities) => {
+            let each =
+                priorities.iter().map(|(extreme, feature)| format!("{} {}", extreme.word(), expression(feature)));
+            Vec::from_iter(each).join(", ")
+        }
         Form::Over(quantifier, variable, parts) => {
             let [domain, body] = parts.each_ref().map(expression);
             format!("{}({variable} in {domain}: {body})", quantifier.word())

@@ -6,7 +6,12 @@ use crate::lore::{VERSION, read::is_keyword};
 
 /// The version, and the headings that describe an ending. What is usual for its board goes unsaid.
 pub(crate) fn heading(ending: Option<&Ending>) -> String {
-    let mut text = format!("lore {VERSION}\n");
+    heading_of_version(VERSION, ending)
+}
+
+/// The same, for a file that needs some version of the language.
+pub(in crate::lore) fn heading_of_version(version: i64, ending: Option<&Ending>) -> String {
+    let mut text = format!("lore {version}\n");
     let Some(ending) = ending else { return text };
     let variant = ending.variant();
     let usual = Variant::new(ending.board());

@@ -2,12 +2,13 @@
 
 use endlore_solver::Colour;
 
-use super::pieces::{heading, label, quoted, subject};
+use super::pieces::{heading_of_version, label, quoted, subject};
 use crate::lore::{Clause, Definition, Document, Estimate, Formula, Goal, RuleList, Wish};
 
 /// A whole file, with the fewest brackets.
 pub(in crate::lore) fn document(document: &Document) -> String {
-    let mut printer = Printer { text: heading(document.ending.as_ref()), spell: Formula::print };
+    let mut printer =
+        Printer { text: heading_of_version(document.version, document.ending.as_ref()), spell: Formula::print };
     printer.settings(document);
     printer.definitions_and_rules(document);
     for estimate in &document.estimates {
@@ -169,7 +170,8 @@ impl Printer {
     }
 
     fn measure_and_holding(&mut self, goal: &Goal) {
-        self.line_with("    minimise", goal.measure.as_ref());
+        let is_order = goal.measure.as_ref().is_some_and(|measure| measure.as_priorities().is_some());
+        self.line_with(if is_order { "    seek" } else { "    minimise" }, goal.measure.as_ref());
         self.line_with("    holding", goal.holding.as_ref());
     }
 }

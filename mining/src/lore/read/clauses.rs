@@ -5,7 +5,7 @@ use endlore_solver::Metric;
 use super::{lexer::Token, parser::Parser};
 use crate::{
     Result,
-    lore::{Clause, Goal, Wish},
+    lore::{Clause, Expr, Extreme, Form, Formula, Goal, Wish},
 };
 
 /// The most moves that a strategy may look ahead.
@@ -18,8 +18,10 @@ impl Parser {
     pub fn goal(&mut self) -> Result<Goal> {
         let mut goal = self.labelled_condition()?;
         loop {
-            if goal.measure.is_none() && self.take_minimise()? {
-                goal.measure = Some(self.formula()?);
+            if goal.measure.is_none()
+                && let Some(measure) = self.measure()?
+            {
+                goal.measure = Some(measure);
             } else if goal.holding.is_none() && self.take("holding")? {
                 goal.holding = Some(self.formula()?);
             } else {
@@ -61,8 +63,8 @@ impl Parser {
             self.expect("within")?;
             within = Some(self.number_in("a number of moves", 1..=MAX_HORIZON)?);
             goal.holding = self.after("holding", Parser::formula)?;
-        } else if self.take_minimise()? {
-            goal.measure = Some(self.formula()?);
+        } else {
+            goal.measure = self.measure()?;
         }
         Ok(Clause::Advice { when, goal, within })
     }
@@ -82,7 +84,24 @@ impl Parser {
         Ok(Clause::Oracle { metric, skill, seed: seed.into() })
     }
 
-    fn take_minimise(&mut self) -> Result<bool> {
-        Ok(self.take("minimise")? || self.take("minimize")?)
+    /// A number to minimise or features to seek, if either comes next.
+    fn measure(&mut self) -> Result<Option<Formula>> {
+        if self.take("minimise")? || self.take("minimize")? {
+            return self.formula().map(Some);
+        }
+        self.after("seek", Parser::priorities)
+    }
+
+    fn priorities(&mut self) -> Result<Formula> {
+        let start = self.next.start;
+        let mut priorities = Vec::new();
+        while priorities.is_empty() || self.take(",")? {
+            let extreme = Extreme::BOTH.into_iter().find(|extreme| self.is(extreme.word()));
+            let extreme = extreme.ok_or_else(|| self.expected("`least` or `greatest`"))?;
+            self.advance()?;
+            priorities.push((extreme, self.expression()?));
+        }
+        let expr = Expr::new(Form::Priorities(priorities), start..self.previous_end);
+        Ok(Formula { expr, source: self.source.clone() })
     }
 }

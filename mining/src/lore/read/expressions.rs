@@ -23,7 +23,7 @@ impl Parser {
         Ok(Formula { expr: self.expression()?, source: self.source.clone() })
     }
 
-    fn expression(&mut self) -> Result<Expr> {
+    pub fn expression(&mut self) -> Result<Expr> {
         self.nested(Precedence::Or)
     }
 
@@ -102,9 +102,12 @@ impl Parser {
         Ok(Expr::new(form, start..self.previous_end))
     }
 
-    /// Reads what starts with a name: a rectangle, a quantifier or a use.
+    /// Reads what starts with a name: a diagram, a rectangle, a quantifier or a use.
     fn named(&mut self) -> Result<Form> {
         let name = self.name("a value")?;
+        if name == "diagram" && self.take("{")? {
+            return Ok(Form::Diagram(self.diagram()?.into()));
+        }
         if self.take("..")? {
             return Ok(Form::Rectangle(name, self.name("a square")?));
         }

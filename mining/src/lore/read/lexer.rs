@@ -23,7 +23,7 @@ pub(super) struct Lexeme {
 }
 
 /// Each way to write a symbol, and the symbol. A longer spelling comes before any that it starts with.
-const SYMBOLS: [(&str, &str); 28] = [
+const SYMBOLS: [(&str, &str); 29] = [
     ("&&", "and"),
     ("||", "or"),
     ("<=", "<="),
@@ -52,6 +52,7 @@ const SYMBOLS: [(&str, &str); 28] = [
     ("}", "}"),
     (",", ","),
     (":", ":"),
+    (";", ";"),
 ];
 
 /// The first token at or after byte `from`.

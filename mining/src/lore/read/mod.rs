@@ -1,6 +1,7 @@
 //! From text to values. The lexer cuts tokens, the parser steps through them, and the other files are its grammar.
 
 mod clauses;
+mod diagrams;
 mod expressions;
 mod headings;
 mod lexer;

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     error::suggestion,
-    lore::{Clause, Definition, Document, Estimate, Goal, RuleList, Source, VERSION},
+    lore::{Clause, Definition, Document, Estimate, Goal, NEWEST_VERSION, RuleList, Source, VERSION},
 };
 
 /// The statements whose first words are free for use as names too.
@@ -23,9 +23,10 @@ const MAX_DIVISOR: u32 = i16::MAX as u32;
 /// Reads a source that is a whole file.
 pub(in crate::lore) fn document(source: Arc<Source>) -> Result<Document> {
     let mut parser = Parser::new(source.clone())?;
-    parser.after("lore", Parser::version)?;
+    let version = parser.after("lore", Parser::version)?;
 
     let mut document = Document::empty(source);
+    document.version = version.unwrap_or(VERSION);
     let mut headings = Vec::new();
     while !parser.is_at_end() {
         match parser.heading()? {
@@ -38,15 +39,15 @@ pub(in crate::lore) fn document(source: Arc<Source>) -> Result<Document> {
 }
 
 impl Parser {
-    fn version(&mut self) -> Result<()> {
+    fn version(&mut self) -> Result<i64> {
         let at = self.next.start;
         let version = self.number("the language's version")?;
-        if !(1..=VERSION).contains(&version) {
+        if !(1..=NEWEST_VERSION).contains(&version) {
             return Err(self
                 .source
-                .error(at, format!("this is lore {version}, and this Endlore reads lore {VERSION}")));
+                .error(at, format!("this is lore {version}, and this Endlore reads up to lore {NEWEST_VERSION}")));
         }
-        Ok(())
+        Ok(version)
     }
 
     /// Reads one statement into a document.

@@ -4,7 +4,7 @@ use endlore_solver::{Move, Node, Position, Symmetry};
 
 use super::agent::Agent;
 use crate::{
-    Error, Result,
+    Error, Result, Scope,
     strategy::{
         force::Tree,
         kinds::{Rating, Rule},
@@ -50,7 +50,7 @@ impl Agent<'_> {
         let board = position.board();
         let played = pick.ply.played.image(board, located.to_orientation).image(board, located.to_colours);
         let rule = self.rule(pick.rule());
-        let why = reason(&rule, pick.rating);
+        let why = reason(self.context.scope(), &rule, pick.rating)?;
         Ok(Some(Decision { played, rule: rule.name, moves: pick.rating.moves.into(), why }))
     }
 
@@ -89,16 +89,26 @@ impl Agent<'_> {
     }
 }
 
-fn reason(rule: &Rule, rating: Rating) -> String {
+/// A measure's value: that of each feature, if it has an order of them.
+fn measured(scope: &Scope, rule: &Rule, measure: i16) -> Result<String> {
+    let Some(priorities) = rule.goal.as_ref().and_then(|goal| goal.measure.as_ref()?.as_priorities()) else {
+        return Ok(format!("its measure at {measure}"));
+    };
+    let values = scope.digits(&priorities, measure.into())?;
+    let each = priorities.iter().zip(values).map(|(priority, value)| format!("{} at {value}", priority.feature));
+    Ok(Vec::from_iter(each).join(", then "))
+}
+
+fn reason(scope: &Scope, rule: &Rule, rating: Rating) -> Result<String> {
     let aim = match rating.measure {
-        Some(measure) => format!("{} with its measure at {measure}", rule.name),
+        Some(measure) => format!("{} with {}", rule.name, measured(scope, rule, measure)?),
         None => rule.name.clone(),
     };
-    if !rule.is_aim {
+    Ok(if !rule.is_aim {
         format!("follows {aim}")
     } else if rating.moves == 1 {
         format!("reaches {aim}")
     } else {
         format!("forces {aim} within {} moves", rating.moves)
-    }
+    })
 }

@@ -49,6 +49,12 @@ pub struct Proof {
     pub guard: u32,
     /// Its size.
     pub size: usize,
+    /// Why it is not [plain](crate::strategy::PlainGoal), unless it is.
+    pub not_plain: Option<String>,
+    /// The number of its goals or stages.
+    pub goals: usize,
+    /// The bounds of its diagrams.
+    pub bounds: usize,
     /// The proved positions by the length of their longest game, in White's moves to mate or conversion.
     pub games: BTreeMap<u32, u64>,
     /// The won positions by the length of the shortest path.
