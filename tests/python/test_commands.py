@@ -56,11 +56,11 @@ def test_commands_about_files_see_the_disk_and_not_what_is_in_memory(tmp_path):
     assert len(endlore.remove_tables("KRvK", folder=tmp_path).entries) == 1
     path = ending.solve()
     path.write_bytes(path.read_bytes()[:-8])
-    with pytest.raises(endlore.EndloreError, match="damaged"):
+    with pytest.raises(endlore.EndloreError, match="checksum"):
         ending.verify()
     assert ending.stats()["mutual_zugzwangs"] == 0
     endlore.release_memory()
-    with pytest.raises(endlore.EndloreError, match="damaged"):
+    with pytest.raises(endlore.EndloreError, match="checksum"):
         ending.stats()
 
 
