@@ -16,6 +16,7 @@ pub mod learning;
 pub mod lesson;
 pub mod matches;
 pub(crate) mod mates;
+pub mod method;
 pub mod probe;
 pub mod proof;
 pub mod replay;

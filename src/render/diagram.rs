@@ -63,19 +63,45 @@ pub(crate) fn drawing(
 ) -> String {
     let corner = |square| Corner::of(board, square);
     let view = BoardView {
-        title,
-        width: SQUARE * board.files(),
-        height: SQUARE * board.ranks(),
-        files: file_names(board),
-        ranks: board.ranks(),
         marks: last.iter().flat_map(|played| [played.from, played.to]).map(corner).collect(),
         labels: labels.iter().map(|label| LabelView::new(label, corner(label.square))).collect(),
-        men: men.iter().map(|&(piece, square)| ManView::new(piece, corner(square))).collect(),
+        ..BoardView::new(board, men, title)
     };
-    templates::render("board.svg", &view).expect("the template reads only what the view has")
+    view.svg()
 }
 
-#[derive(Serialize)]
+/// What is drawn over a position to explain it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overlay {
+    /// Squares to highlight.
+    pub marks: Vec<Square>,
+    /// Squares to dot, such as a pen's.
+    pub dots: Vec<Square>,
+    /// Moves to draw as arrows.
+    pub arrows: Vec<Move>,
+}
+
+/// A position with marks, dots and arrows.
+pub(crate) fn overlaid(position: &Position, overlay: &Overlay) -> String {
+    let board = position.board();
+    let corner = |&square: &Square| Corner::of(board, square);
+    let title = position.to_string();
+    let view = BoardView {
+        marks: overlay.marks.iter().map(corner).collect(),
+        dots: overlay.dots.iter().filter(|&&square| position.piece_at(square).is_none()).map(corner).collect(),
+        arrows: overlay.arrows.iter().map(|played| ArrowView::new(board, *played)).collect(),
+        ..BoardView::new(board, position.men(), &title)
+    };
+    view.svg()
+}
+
+/// A pale board with one zone shaded, and with no names for its files and ranks, since it is drawn small.
+pub(crate) fn zone(board: Board, men: &[(Piece, Square)], title: &str, squares: &[Square]) -> String {
+    let zone = Some(squares.iter().map(|&square| Corner::of(board, square)).collect());
+    BoardView { zone, ..BoardView::new(board, men, title) }.svg()
+}
+
+#[derive(Default, Serialize)]
 struct BoardView<'a> {
     title: &'a str,
     width: usize,
@@ -85,6 +111,46 @@ struct BoardView<'a> {
     marks: Vec<Corner>,
     labels: Vec<LabelView<'a>>,
     men: Vec<ManView>,
+    zone: Option<Vec<Corner>>,
+    dots: Vec<Corner>,
+    arrows: Vec<ArrowView>,
+}
+
+impl<'a> BoardView<'a> {
+    fn new(board: Board, men: &[(Piece, Square)], title: &'a str) -> BoardView<'a> {
+        BoardView {
+            title,
+            width: SQUARE * board.files(),
+            height: SQUARE * board.ranks(),
+            files: file_names(board),
+            ranks: board.ranks(),
+            men: men.iter().map(|&(piece, square)| ManView::new(piece, Corner::of(board, square))).collect(),
+            ..BoardView::default()
+        }
+    }
+
+    fn svg(&self) -> String {
+        templates::render("board.svg", self).expect("the template reads only what the view has")
+    }
+}
+
+/// An arrow is drawn along the x axis, and then moved and turned into place.
+#[derive(Serialize)]
+struct ArrowView {
+    #[serde(flatten)]
+    from: Corner,
+    length: f64,
+    degrees: f64,
+}
+
+impl ArrowView {
+    fn new(board: Board, played: Move) -> ArrowView {
+        let from = Corner::of(board, played.from);
+        let to = Corner::of(board, played.to);
+        let across = to.x as f64 - from.x as f64;
+        let down = to.y as f64 - from.y as f64;
+        ArrowView { from, length: across.hypot(down).round(), degrees: down.atan2(across).to_degrees().round() }
+    }
 }
 
 /// A square's top left corner.

@@ -10,6 +10,7 @@ pub mod exam;
 pub mod findings;
 pub mod learning;
 pub mod lesson;
+pub mod method;
 pub mod pages;
 pub(crate) mod plot;
 pub mod probe;

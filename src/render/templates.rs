@@ -19,8 +19,16 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.set_auto_escape_callback(|name| if name.ends_with(".svg") { XML } else { AutoEscape::Html });
     templates.set_formatter(write_escaped);
-    let sources =
-        sources!["board.svg", "panels.svg", "report.html", "lesson.html", "parts.html", "style.css", "games.js"];
+    let sources = sources![
+        "board.svg",
+        "picture.svg",
+        "panels.svg",
+        "report.html",
+        "lesson.html",
+        "parts.html",
+        "style.css",
+        "games.js"
+    ];
     // Each is compiled when it is first used.
     templates
         .set_loader(move |name| Ok(sources.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into())));

@@ -28,7 +28,7 @@ pub use compile::{BUILTINS, Builtin, Kind, MAX_GUARD, Output, Program};
 #[doc(hidden)]
 pub use context::ListEvaluator as Listed;
 pub use context::{Context, ListEvaluator, Oracle, Prepared};
-pub use diagram::Picture;
+pub use diagram::{Fit, Picture, pen};
 pub(crate) use diagram::{Pens, Stencil, View, views};
 pub use evaluate::Evaluator;
 pub use feature::Feature;

@@ -6,6 +6,6 @@ mod pieces;
 mod statements;
 
 pub(super) use expressions::{expression, reads_as_quantifier};
-pub(crate) use pieces::{comment, heading, identifier, label, quoted, subject};
 pub(super) use pieces::heading_of_version;
+pub(crate) use pieces::{comment, heading, identifier, label, quoted, subject};
 pub(super) use statements::{document, goal};

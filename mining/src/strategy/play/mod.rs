@@ -4,6 +4,7 @@ mod agent;
 mod decision;
 mod pick;
 mod player;
+mod prospects;
 
 pub use agent::Agent;
 pub use decision::Decision;

@@ -1,0 +1,194 @@
+//! What heading for a goal measurably does, and which named concepts hold where it is reached.
+
+use super::{
+    example::Example,
+    games::{Run, Sample},
+};
+use crate::{
+    Result,
+    mining::{
+        Context, Feature, Formula, Scope,
+        concept::{Kind, ListEvaluator, Program},
+    },
+    solver::{Colour, Piece, Position},
+};
+
+/// A concept names a goal if it holds in this share of the positions that reach it.
+const NEARLY_ALWAYS: f64 = 0.9;
+/// A concept that holds in more of all play than this says nothing about one goal.
+const TOO_COMMON: f64 = 0.6;
+
+/// Something that a player watches to see whether he is getting anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sign {
+    /// The squares that Black's king could walk to.
+    Pen,
+    /// His steps to an edge.
+    Edge,
+    /// His files plus ranks to a corner.
+    Corner,
+    /// His files plus ranks to a corner of this man's colour.
+    CornerOf(Piece),
+    /// King's moves between the kings.
+    KingsApart,
+    /// The steps from White's king to an edge.
+    Centre,
+    /// King's moves from Black's king to this man of his.
+    Separation(Piece),
+    /// The moves of this man of Black's to squares that White does not attack.
+    Freedom(Piece),
+    /// The ranks that White's foremost pawn has to go.
+    PawnSteps,
+}
+
+impl Sign {
+    /// Those that an ending has.
+    fn all(scope: &Scope) -> Result<Vec<Sign>> {
+        let features = scope.features()?;
+        let mut men = scope.ending().men()[2..].to_vec();
+        men.dedup();
+        let mut signs = vec![Sign::KingsApart, Sign::Centre];
+        // Pawns alone drive no king anywhere.
+        if men.iter().any(|man| man.colour == Colour::White && !man.is_pawn()) {
+            signs.extend([Sign::Pen, Sign::Edge, Sign::Corner]);
+        }
+        for man in men {
+            // Only a lone man that keeps to one colour has corners of his own, and then a general feature says so.
+            let is_own_corner = |feature: &Feature| {
+                feature
+                    .usage
+                    .as_use()
+                    .is_some_and(|(name, men)| name == "own_corner" && men.last() == Some(&letter(man)))
+            };
+            if features.iter().any(is_own_corner) {
+                signs.push(Sign::CornerOf(man));
+            }
+            if man.colour == Colour::Black {
+                signs.extend([Sign::Separation(man), Sign::Freedom(man)]);
+            } else if man.is_pawn() {
+                signs.push(Sign::PawnSteps);
+            }
+        }
+        Ok(signs)
+    }
+
+    fn formula(self) -> Formula {
+        let defender = Formula::name("k");
+        match self {
+            Sign::Pen => Formula::call("room", [defender]),
+            Sign::Edge => Formula::call("edge", [defender]),
+            Sign::Corner => Formula::call("corner", [defender]),
+            Sign::CornerOf(man) => Formula::call("own_corner", [defender, letter(man)]),
+            Sign::KingsApart => Formula::call("distance", [Formula::name("K"), defender]),
+            Sign::Centre => Formula::call("edge", [Formula::name("K")]),
+            Sign::Separation(man) => Formula::call("distance", [defender, letter(man)]),
+            Sign::Freedom(man) => Formula::call("safe_mobility", [letter(man)]),
+            Sign::PawnSteps => Formula::call("steps", [Formula::name("P")]),
+        }
+    }
+}
+
+fn letter(man: Piece) -> Formula {
+    Formula::name(&man.symbol().to_string())
+}
+
+/// How a sign changes over the runs that head for a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effect {
+    /// What is counted.
+    pub sign: Sign,
+    /// Its median where they start.
+    pub before: i16,
+    /// Its median where they end.
+    pub after: i16,
+    /// Its least where they end.
+    pub least: i16,
+    /// Its greatest where they end.
+    pub greatest: i16,
+}
+
+/// An ending's signs and concepts, ready to be read off positions.
+pub(super) struct Gauges<'a> {
+    signs: Vec<Sign>,
+    at_start: ListEvaluator<'a>,
+    at_end: ListEvaluator<'a>,
+    concepts: Vec<Feature>,
+    concept_values: ListEvaluator<'a>,
+    /// For each concept, the share of White's moves after which it holds.
+    shares_of_play: Vec<f64>,
+}
+
+impl<'a> Gauges<'a> {
+    pub fn new(context: &'a Context<'a>, sample: &Sample) -> Result<Self> {
+        let scope = context.scope();
+        let signs = Sign::all(scope)?;
+        let formulas: Vec<Formula> = signs.iter().map(|sign| sign.formula()).collect();
+        let mut concepts = [scope.features()?, scope.concepts()?].concat();
+        concepts.retain(|concept| !scope.is_general(concept) && is_pattern(scope, concept));
+        let concept_values =
+            context.for_positions(Colour::Black, concepts.iter().map(|concept| (&concept.usage, None)))?;
+        let turns = sample.games.iter().flat_map(|game| &game.turns).filter(|turn| !turn.choice.played.converts());
+        let play: Vec<Position> = turns.step_by(7).map(|turn| turn.after.clone()).collect();
+        Ok(Gauges {
+            signs,
+            at_start: context.for_positions(Colour::White, formulas.iter().map(|formula| (formula, None)))?,
+            at_end: context.for_positions(Colour::Black, formulas.iter().map(|formula| (formula, None)))?,
+            shares_of_play: concept_values.positions(&play)?.iter().map(|values| share(values)).collect(),
+            concepts,
+            concept_values,
+        })
+    }
+
+    pub fn effects(&self, runs: &[Run]) -> Result<Vec<Effect>> {
+        if runs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let starts: Vec<Position> = runs.iter().map(|run| run.start().clone()).collect();
+        let values = self.at_start.positions(&starts)?.into_iter().zip(self.at_end.positions(&ends(runs))?);
+        let middle = runs.len() / 2;
+        let mut effects = Vec::new();
+        for (&sign, (mut before, mut after)) in self.signs.iter().zip(values) {
+            before.sort_unstable();
+            after.sort_unstable();
+            let greatest = after[runs.len() - 1];
+            effects.push(Effect { sign, before: before[middle], after: after[middle], least: after[0], greatest });
+        }
+        Ok(effects)
+    }
+
+    /// The concepts that hold in the example and at the end of nearly every run, rarest first.
+    pub fn patterns(&self, runs: &[Run], example: Option<&Example>) -> Result<Vec<Feature>> {
+        let Some(example) = example.filter(|example| example.is_reached) else { return Ok(Vec::new()) };
+        let in_example = self.concept_values.positions(std::slice::from_ref(&example.position))?;
+        let at_ends = self.concept_values.positions(&ends(runs))?;
+        let mut places: Vec<usize> = (0..self.concepts.len()).collect();
+        places.retain(|&place| in_example[place][0] != 0 && share(&at_ends[place]) >= NEARLY_ALWAYS);
+        places.retain(|&place| self.shares_of_play[place] <= TOO_COMMON);
+        places.sort_by(|&one, &other| self.shares_of_play[one].total_cmp(&self.shares_of_play[other]));
+        Ok(places.into_iter().map(|place| self.concepts[place].clone()).collect())
+    }
+}
+
+/// Whether a concept is a condition on a position that can be seen on the board.
+fn is_pattern(scope: &Scope, concept: &Feature) -> bool {
+    let program = Program::compile(scope, Colour::Black, [(&concept.usage, None)]);
+    program.is_ok_and(|program| program.is_oracle_free() && program.outputs[0].kind == Kind::Condition)
+}
+
+fn ends(runs: &[Run]) -> Vec<Position> {
+    runs.iter().map(|run| run.end().clone()).collect()
+}
+
+fn share(truths: &[i16]) -> f64 {
+    truths.iter().filter(|&&truth| truth != 0).count() as f64 / truths.len().max(1) as f64
+}
+
+/// The kind of man that makes most of some runs' moves.
+pub(super) fn busiest_man(runs: &[Run]) -> Option<Piece> {
+    let turns = runs.iter().flat_map(Run::turns);
+    let movers: Vec<Piece> = turns.filter_map(|turn| turn.position.piece_at(turn.choice.played.from)).collect();
+    let men = runs.first()?.start().men().iter().map(|&(man, _)| man);
+    men.max_by_key(|man| movers.iter().filter(|&mover| mover == man).count())
+}

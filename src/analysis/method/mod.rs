@@ -1,0 +1,196 @@
+//! A plain method as values: for each goal its picture, its share of play, an example from play, and what it does.
+//!
+//! All of it is read from a seeded sample of games. A goal may hold positions that White never heads for, because he
+//! has a better goal first, so the goal's own positions would mislead.
+
+mod effects;
+mod example;
+mod games;
+
+pub use effects::{Effect, Sign};
+pub use example::{Example, ModelLine, Orientation};
+
+use self::{
+    effects::Gauges,
+    example::Illustrator,
+    games::{Game, Run, Sample},
+};
+use crate::{
+    Result,
+    mining::{
+        Feature,
+        concept::Picture,
+        strategy::{Agent, PlainGoal, Proof},
+    },
+    solver::{Colour, Ending, Piece},
+};
+
+/// A plain strategy that is proved, as people are to learn it.
+///
+/// ```
+/// use endlore::{
+///     analysis::method::{Method, Orientation},
+///     mining::{Context, Document, Scope, strategy::Plan},
+///     solver::{Scoring, Tablebase},
+/// };
+///
+/// let file = Document::parse("example", "ending KQvK  horizon 2  goal safe(3) seek greatest corner(K), least room(k)")?;
+/// let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path());
+/// let context = Context::new(&tables, Scope::new(file.ending.as_ref().unwrap())?, Scoring::default())?;
+/// let agent = Plan::from_document(&file)?.agent(&context)?;
+/// let proof = agent.prove()?;
+/// let method = Method::new(&agent, &proof, Orientation::AsWritten)?;
+/// assert_eq!(method.is_some(), proof.is_complete());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Method {
+    /// The ending that it wins.
+    pub ending: Ending,
+    /// The most moves of his own that White looks ahead.
+    pub horizon: u32,
+    /// The games in the sample. Each starts from a random won position, and Black lasts as long as he can.
+    pub games: u64,
+    /// White's moves in them.
+    pub moves: u64,
+    /// Its goals, best first. A game meets them in the opposite order.
+    pub stages: Vec<Stage>,
+    /// The moves that force mate or a winning conversion, which rank above every goal.
+    pub finish: Usage,
+    /// The sample's games that end in mate.
+    pub mates: u64,
+    /// The endings that the other games pass into, commonest first.
+    pub conversions: Vec<Conversion>,
+}
+
+/// One goal of a method.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The goal as it is written.
+    pub goal: PlainGoal,
+    /// Its zones, in the orientation that was asked for.
+    pub picture: Picture,
+    /// The use that play makes of it.
+    pub usage: Usage,
+    /// A typical position that fits the picture as it stands, unless no won position does.
+    pub example: Option<Example>,
+    /// What heading for it does to the position.
+    pub effects: Vec<Effect>,
+    /// The named concepts that hold in nine of ten positions that reach it, and seldom elsewhere; rarest first.
+    pub patterns: Vec<Feature>,
+    /// The kind of man that makes most of the moves towards it.
+    pub busiest_man: Option<Piece>,
+}
+
+/// The use that play makes of a goal, or of the finish.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The sample's moves that head for it.
+    pub moves: u64,
+    /// The sample's games that have such a move.
+    pub games: u64,
+    /// What White heads for next in those games, commonest first.
+    pub sequels: Vec<Sequel>,
+    /// Play that shows it, unless White never heads for it in any position.
+    pub model: Option<ModelLine>,
+}
+
+/// What follows a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sequel {
+    /// The place of the next goal, or none for the finish.
+    pub goal: Option<usize>,
+    /// The games that go on so.
+    pub games: u64,
+}
+
+/// An ending that the method rests on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The men that are left.
+    pub ending: Ending,
+    /// The sample's games that pass into it.
+    pub games: u64,
+}
+
+impl Method {
+    /// The method of an agent, or none unless it is plain, plays White and is proved.
+    pub fn new(agent: &Agent, proof: &Proof, orientation: Orientation) -> Result<Option<Method>> {
+        let context = agent.context();
+        let Ok(goals) = agent.plan().plain_goals(context.scope()) else { return Ok(None) };
+        if proof.side != Colour::White || proof.won == 0 || !proof.is_complete() {
+            return Ok(None);
+        }
+        context.report("describing the method: playing games");
+        let sample = Sample::play(agent, proof, goals.len())?;
+        let gauges = Gauges::new(context, &sample)?;
+        let mut illustrator = Illustrator::new(agent, proof, orientation);
+        let mut stages = Vec::new();
+        for (place, goal) in goals.into_iter().enumerate() {
+            context.report(&format!("describing the method: goal {}", place + 1));
+            let runs = sample.illustrating_runs(place);
+            let shown = illustrator.next_goal(&goal, &runs)?;
+            stages.push(Stage {
+                goal,
+                effects: gauges.effects(&runs)?,
+                patterns: gauges.patterns(&runs, shown.example.as_ref())?,
+                busiest_man: effects::busiest_man(&runs),
+                usage: Usage::new(&sample.runs(Some(place)), shown.model),
+                picture: shown.picture,
+                example: shown.example,
+            });
+        }
+        let finishes = sample.runs(None);
+        Ok(Some(Method {
+            ending: context.ending().clone(),
+            horizon: proof.horizon,
+            games: sample.games.len() as u64,
+            moves: sample.games.iter().map(|game| game.turns.len() as u64).sum(),
+            stages,
+            finish: Usage::new(&finishes, illustrator.finish(&finishes)),
+            mates: sample.games.iter().filter(|game| game.is_mate()).count() as u64,
+            conversions: conversions(&sample.games)?,
+        }))
+    }
+
+    /// The use that is made of the goal at some place, or with none of the finish.
+    pub fn usage(&self, goal: Option<usize>) -> &Usage {
+        goal.map_or(&self.finish, |place| &self.stages[place].usage)
+    }
+}
+
+impl Usage {
+    fn new(runs: &[Run], model: Option<ModelLine>) -> Usage {
+        let mut usage = Usage { games: runs.len() as u64, model, ..Usage::default() };
+        for run in runs {
+            usage.moves += run.turns().len() as u64;
+            let Some(next) = run.later_turns().first() else { continue };
+            let goal = next.choice.goal();
+            match usage.sequels.iter_mut().find(|sequel| sequel.goal == goal) {
+                Some(sequel) => sequel.games += 1,
+                None => usage.sequels.push(Sequel { goal, games: 1 }),
+            }
+        }
+        usage.sequels.sort_by_key(|sequel| std::cmp::Reverse(sequel.games));
+        usage
+    }
+}
+
+fn conversions(games: &[Game]) -> Result<Vec<Conversion>> {
+    let mut conversions: Vec<Conversion> = Vec::new();
+    for game in games.iter().filter(|game| !game.is_mate()) {
+        let ending = game.end.ending()?;
+        match conversions.iter_mut().find(|conversion| conversion.ending == ending) {
+            Some(conversion) => conversion.games += 1,
+            None => conversions.push(Conversion { ending, games: 1 }),
+        }
+    }
+    conversions.sort_by_key(|conversion| std::cmp::Reverse(conversion.games));
+    Ok(conversions)
+}

@@ -1,0 +1,93 @@
+//! A plain method in a player's words and in pictures.
+
+mod bounds;
+mod lore;
+mod names;
+mod phrases;
+mod picture;
+
+pub use lore::{labelled_lore, lore};
+pub use picture::Drawing;
+use serde::Serialize;
+
+use super::words::{capitalised, percent};
+use crate::{
+    analysis::method::{Method, Stage},
+    mining::Scope,
+};
+
+/// One goal of a plain method, as a reader meets it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WordedStage {
+    /// Its place among the goals, from 1 for the best, as `advise` numbers it.
+    pub goal: usize,
+    /// Its label, or else a name for what it does. No two that are made up are alike.
+    pub name: String,
+    /// One sentence on what it is for, and what follows it.
+    pub purpose: String,
+    /// The meaning of the named concept that it holds, if it holds one.
+    pub pattern: Option<String>,
+    /// The share of the sample's moves that head for it, from 0 to 1.
+    pub share: f64,
+    /// What must be so after White's move, a phrase for each man or condition. The guard is not among them.
+    pub conditions: Vec<String>,
+    /// What to prefer among such positions, most important first.
+    pub measure: Vec<String>,
+    /// The n of its `safe(n)`.
+    pub guard: Option<u32>,
+    /// A typical position that fits the picture as it is drawn.
+    pub fen: Option<String>,
+    /// Its share, as in "12.5%".
+    #[serde(skip)]
+    pub percent: String,
+    /// Its picture.
+    #[serde(skip)]
+    pub drawing: Option<Drawing>,
+}
+
+/// Each goal of a method in words, best first. The scope gives the meanings of its concepts.
+pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
+    let names = names::names(method);
+    let worded = |(place, stage): (usize, &Stage)| WordedStage {
+        goal: place + 1,
+        name: capitalised(&names[place]),
+        purpose: names::purpose(method, stage, &names),
+        pattern: stage.patterns.first().map(|pattern| capitalised(&pattern.meaning)),
+        share: stage.usage.moves as f64 / method.moves.max(1) as f64,
+        conditions: conditions(scope, stage),
+        measure: stage.goal.measure.iter().map(|priority| phrases::priority(scope, priority)).collect(),
+        guard: stage.goal.guard,
+        fen: stage.example.as_ref().map(|example| example.position.to_string()),
+        percent: share(method, Some(place)),
+        drawing: stage.example.as_ref().map(|example| Drawing::new(&method.ending, &stage.picture, example)),
+    };
+    method.stages.iter().enumerate().map(worded).collect()
+}
+
+/// The name of what ranks above every goal.
+pub fn finish_name(method: &Method) -> String {
+    let has_pawn = method.ending.men().iter().any(|man| man.is_pawn());
+    let gain = if has_pawn { "Promote or capture" } else { "Win material" };
+    match (method.mates > 0, method.conversions.is_empty()) {
+        (_, true) => "Force mate".into(),
+        (true, false) => format!("{gain}, or mate"),
+        (false, false) if has_pawn && method.ending.men().len() == 3 => "Promote".into(),
+        (false, false) => gain.into(),
+    }
+}
+
+/// The share of the sample's moves that head for a goal, or with none for the finish. A goal that the sample misses
+/// may still be needed, so it is not said to have none.
+pub fn share(method: &Method, goal: Option<usize>) -> String {
+    let usage = method.usage(goal);
+    if usage.moves == 0 && usage.model.is_some() { "<0.1%".into() } else { percent(usage.moves, method.moves) }
+}
+
+fn conditions(scope: &Scope, stage: &Stage) -> Vec<String> {
+    let mut conditions = bounds::picture(scope.ending(), &stage.picture);
+    for condition in &stage.goal.conditions {
+        conditions.push(capitalised(&phrases::condition(scope, &condition.formula, condition.holds)));
+    }
+    conditions
+}

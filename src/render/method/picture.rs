@@ -1,0 +1,134 @@
+//! A goal's picture: a typical position, and beside it a small board for each zone.
+//!
+//! Zones overlap, and several shadings on one board cannot be told apart, least of all in black and white.
+
+use serde::Serialize;
+
+use super::{bounds::posted_slots, phrases::kind};
+use crate::{
+    analysis::method::Example,
+    mining::{concept::Picture, lore::Zone},
+    render::{
+        diagram::{self, Overlay},
+        templates,
+        words::capitalised,
+    },
+    solver::{BLACK_KING, Colour, Ending, Piece, Position, Square},
+};
+
+/// The columns that the boards of a text picture may take up.
+const TEXT_WIDTH: usize = 100;
+
+/// A goal's picture, ready to be drawn.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    position: Position,
+    pen: Vec<Square>,
+    panels: Vec<Panel>,
+}
+
+/// One zone, with the man who must be in it and any that it slides with.
+#[derive(Clone, Debug)]
+struct Panel {
+    title: String,
+    slides: bool,
+    zone: Vec<Square>,
+    men: Vec<(Piece, Square)>,
+}
+
+#[derive(Serialize)]
+struct PictureView {
+    title: String,
+    files: usize,
+    ranks: usize,
+    board: String,
+    panels: Vec<PanelView>,
+}
+
+#[derive(Serialize)]
+struct PanelView {
+    caption: String,
+    board: String,
+}
+
+impl Panel {
+    fn caption(&self) -> String {
+        format!("{}{}", self.title, if self.slides { ", slides" } else { "" })
+    }
+}
+
+impl Drawing {
+    /// A sliding zone is drawn from the anchor's square in the example.
+    pub(super) fn new(ending: &Ending, picture: &Picture, example: &Example) -> Drawing {
+        let board = ending.board();
+        let placed = |slot: usize| (ending.men()[slot], example.squares[slot]);
+        let panel = |title: String, slot: usize, zone: &Zone| {
+            let holds = |&square: &Square| zone.holds(board, square, example.squares[picture.anchor]);
+            let mut men = vec![placed(slot)];
+            men.extend(zone.slides().then(|| placed(picture.anchor)));
+            Panel { title, slides: zone.slides(), zone: (0..board.squares()).filter(holds).collect(), men }
+        };
+        let mut panels = Vec::new();
+        for slot in posted_slots(picture) {
+            let man = ending.men()[slot];
+            let side = if man.colour == Colour::Black { "black " } else { "" };
+            panels.push(panel(capitalised(&format!("{side}{}", kind(ending, man))), slot, &picture.zones[slot]));
+        }
+        if picture.pen.bounds() > 0 {
+            panels.push(panel("Pen's limit".into(), BLACK_KING, &picture.pen));
+        }
+        Drawing { position: example.position.clone(), pen: example.pen.clone(), panels }
+    }
+
+    /// Whether any zone slides with the anchor.
+    pub fn slides(&self) -> bool {
+        self.panels.iter().any(|panel| panel.slides)
+    }
+
+    /// The typical position alone as SVG, with a dot on each square of the pen.
+    pub fn position_svg(&self) -> String {
+        diagram::overlaid(&self.position, &Overlay { dots: self.pen.clone(), ..Overlay::default() })
+    }
+
+    /// The whole picture as SVG.
+    pub fn svg(&self) -> String {
+        let board = self.position.board();
+        let panel = |panel: &Panel| PanelView {
+            caption: panel.caption(),
+            board: diagram::zone(board, &panel.men, &panel.caption(), &panel.zone),
+        };
+        let view = PictureView {
+            title: self.position.to_string(),
+            files: board.files(),
+            ranks: board.ranks(),
+            board: self.position_svg(),
+            panels: self.panels.iter().map(panel).collect(),
+        };
+        templates::render("picture.svg", &view).expect("the template reads only what the view has")
+    }
+
+    /// The picture as boards side by side. The pen's squares are `o`, and a zone's are `*`.
+    pub fn text(&self) -> String {
+        let board = self.position.board();
+        let grid = |men: &[(Piece, Square)], marked: &[Square], mark: char| {
+            diagram::grid(board, |square| {
+                let man = men.iter().find(|&&(_, place)| place == square).map(|(man, _)| man.symbol());
+                man.unwrap_or(if marked.contains(&square) { mark } else { '.' }).into()
+            })
+        };
+        let mut blocks = vec![format!("    Black to move\n{}", grid(self.position.men(), &self.pen, 'o'))];
+        for panel in &self.panels {
+            blocks.push(format!("    {}\n{}", panel.caption(), grid(&panel.men, &panel.zone, '*')));
+        }
+        let width = 1 + blocks.iter().flat_map(|block| block.lines()).map(str::len).max().unwrap_or(0);
+        let mut text = String::new();
+        for row in blocks.chunks((TEXT_WIDTH / width).max(1)) {
+            for line in 0..board.ranks() + 2 {
+                let cell = |block: &String| format!("{:width$}", block.lines().nth(line).unwrap_or_default());
+                text += row.iter().map(cell).collect::<String>().trim_end();
+                text += "\n";
+            }
+        }
+        text
+    }
+}
