@@ -19,6 +19,7 @@ pub(crate) mod mates;
 pub mod method;
 pub mod probe;
 pub mod proof;
+pub mod reasons;
 pub mod replay;
 pub mod solved;
 pub mod strategies;

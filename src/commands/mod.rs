@@ -46,6 +46,7 @@ pub mod tables;
 pub mod test;
 pub mod uci;
 pub mod verify;
+pub mod why;
 mod workbench;
 
 pub use call::{NAMES, Reply};
@@ -65,6 +66,7 @@ macro_rules! with_commands {
             "verify" => Verify($crate::commands::verify::Verify),
             "stats" => Stats($crate::commands::stats::Stats),
             "probe" => Probe($crate::commands::probe::Probe),
+            "why" => Why($crate::commands::why::Why),
             "survey" => Survey($crate::commands::survey::Survey),
             "tables" => Tables($crate::commands::tables::Tables),
             "features" => Features($crate::commands::features::Features),

@@ -15,6 +15,7 @@ pub mod pages;
 pub(crate) mod plot;
 pub mod probe;
 pub mod proof;
+pub mod reasons;
 pub mod study;
 pub mod subgoals;
 pub mod survey;

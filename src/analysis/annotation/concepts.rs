@@ -14,7 +14,7 @@ const MOST_MEN: usize = 5;
 
 /// The men and the board's size. It tells endings apart, and is cheaper to make than an [`Ending`].
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Material {
+pub(crate) struct Material {
     men: Vec<Piece>,
     files: usize,
     ranks: usize,

@@ -11,6 +11,7 @@ use endlore_solver::{Colour, Metric, Outcome};
 use serde::{Serialize, Serializer};
 
 pub use annotator::{Annotator, read_only};
+pub(crate) use concepts::Material;
 
 /// All that is said of a game.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -1,0 +1,160 @@
+//! Named conditions: an ending's concepts, the user's own, and a strategy's goals.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use endlore_mining::{
+    Context, Document, Feature, Formula, Scope,
+    concept::{Kind, Listed, Program},
+    strategy::Agent,
+};
+use endlore_solver::{Colour, Ending, Metric, Position, Tablebase};
+use self_cell::self_cell;
+
+use super::{Fact, Finding, Pattern, Source, sight};
+use crate::{Result, analysis::annotation::Material};
+
+/// Concepts are evaluated in endings of up to so many men.
+const MOST_MEN: usize = 5;
+
+/// Some conditions of one ending, compiled.
+struct Conditions<'a> {
+    patterns: Vec<Arc<Pattern>>,
+    /// For each side to move that they speak of.
+    compiled: HashMap<Colour, Listed<'a>>,
+}
+
+self_cell!(
+    /// An ending's concepts, in the context that they are compiled for.
+    struct Concepts<'a> {
+        owner: Context<'a>,
+        #[not_covariant]
+        dependent: Conditions,
+    }
+);
+
+/// The concepts of each ending that has been met, and a strategy's goals.
+pub(super) struct Patterns<'a> {
+    tables: &'a Tablebase,
+    files: &'a [Document],
+    concepts: Mutex<HashMap<Material, Arc<Vec<Concepts<'a>>>>>,
+    goals: Vec<Conditions<'a>>,
+    goals_ending: Option<Ending>,
+}
+
+impl<'a> Patterns<'a> {
+    pub fn new(tables: &'a Tablebase, files: &'a [Document]) -> Self {
+        Patterns { tables, files, concepts: Mutex::default(), goals: Vec::new(), goals_ending: None }
+    }
+
+    /// Adds the goals of a strategy, which are tested after its own moves.
+    pub fn add_goals(&mut self, agent: &Agent<'a>) -> Result<()> {
+        let context = agent.context();
+        let turn = !agent.plan().side;
+        let mut named = Vec::new();
+        for (name, goal) in agent.statements() {
+            if let Some(goal) = goal
+                && Program::compile(context.scope(), turn, [(&goal.condition, Some(Kind::Condition))]).is_ok()
+            {
+                named.push(Named { name, meaning: String::new(), formula: goal.condition });
+            }
+        }
+        for swapped in [false, true] {
+            self.goals.push(Conditions::new(context, &named, Source::Goal, swapped, &[turn])?);
+        }
+        self.goals_ending = Some(context.ending().clone());
+        Ok(())
+    }
+
+    /// The patterns that hold in a position.
+    pub fn of(&self, position: &Position) -> Result<Vec<Finding>> {
+        let mut found = Vec::new();
+        for concepts in self.concepts_for(position)?.iter() {
+            concepts.with_dependent(|context, conditions| conditions.test(context.ending(), position, &mut found))?;
+        }
+        if let Some(ending) = &self.goals_ending {
+            for goals in &self.goals {
+                goals.test(ending, position, &mut found)?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn concepts_for(&self, position: &Position) -> Result<Arc<Vec<Concepts<'a>>>> {
+        let known = || self.concepts.lock().unwrap_or_else(PoisonError::into_inner);
+        let material = Material::of(position);
+        if let Some(concepts) = known().get(&material) {
+            return Ok(concepts.clone());
+        }
+        let mut concepts = Vec::new();
+        if position.men().len() <= MOST_MEN {
+            let ending = position.ending()?;
+            concepts.extend(self.written_for(&ending, false)?);
+            concepts.extend(self.written_for(&ending.swapped(), true)?);
+        }
+        Ok(known().entry(material).or_insert(Arc::new(concepts)).clone())
+    }
+
+    fn written_for(&self, ending: &Ending, swapped: bool) -> Result<Option<Concepts<'a>>> {
+        // A file that names no ending speaks of the colours as they are on the board.
+        let suits = |file: &&Document| file.ending.as_ref().map_or(!swapped, |named| named.men() == ending.men());
+        let scope = self.files.iter().filter(suits).try_fold(Scope::new(ending)?, Scope::with)?;
+        let mut named = Vec::new();
+        for Feature { name, meaning, usage, .. } in patterns_in(&scope)? {
+            named.push(Named { name, meaning, formula: usage });
+        }
+        if named.is_empty() {
+            return Ok(None);
+        }
+        let context = Context::new(self.tables, scope, Metric::Dtc.into())?;
+        let compiled = Concepts::try_new(context, |context| {
+            Conditions::new(context, &named, Source::Concept, swapped, &Colour::BOTH)
+        });
+        compiled.map(Some)
+    }
+}
+
+/// The conditions of an ending's own that a player could see on the board.
+pub(crate) fn patterns_in(scope: &Scope) -> Result<Vec<Feature>> {
+    let mut features = [scope.features()?, scope.concepts()?].concat();
+    features.retain(|feature| {
+        !scope.is_general(feature)
+            && Program::compile(scope, Colour::White, [(&feature.usage, None)]).is_ok_and(|program| {
+                program.outputs[0].kind == Kind::Condition && !program.oracle && program.guard.is_none()
+            })
+    });
+    Ok(features)
+}
+
+struct Named {
+    name: String,
+    meaning: String,
+    formula: Formula,
+}
+
+impl<'a> Conditions<'a> {
+    fn new(context: &'a Context, named: &[Named], source: Source, swapped: bool, turns: &[Colour]) -> Result<Self> {
+        let mut compiled = HashMap::new();
+        for &turn in turns {
+            compiled.insert(turn, context.for_positions(turn, named.iter().map(|named| (&named.formula, None)))?);
+        }
+        let pattern =
+            |named: &Named| Pattern { name: named.name.clone(), meaning: named.meaning.clone(), swapped, source };
+        Ok(Conditions { patterns: named.iter().map(pattern).map(Arc::new).collect(), compiled })
+    }
+
+    fn test(&self, ending: &Ending, position: &Position, found: &mut Vec<Finding>) -> Result<()> {
+        let swapped = self.patterns.first().is_some_and(|pattern| pattern.swapped);
+        let coloured = if swapped { position.swapped() } else { position.clone() };
+        let is_of_ending = sight::men(&coloured).map(|man| man.piece).eq(ending.men().iter().copied());
+        let Some(compiled) = self.compiled.get(&coloured.turn()).filter(|_| is_of_ending) else { return Ok(()) };
+        for (pattern, values) in self.patterns.iter().zip(compiled.positions(&[coloured])?) {
+            if values[0] != 0 {
+                found.push(Finding::new(Fact::Pattern(pattern.clone()), position.squares()));
+            }
+        }
+        Ok(())
+    }
+}
