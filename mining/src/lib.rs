@@ -29,6 +29,7 @@ pub mod dataset;
 mod error;
 mod example;
 pub mod induce;
+pub mod landmarks;
 pub mod lore;
 pub mod moves;
 pub mod rules;

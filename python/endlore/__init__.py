@@ -10,6 +10,7 @@ from ._native import VERSION, Batch, EndloreError, release_memory
 from .commands import remove_tables, run, study, survey, tables
 from .dataset import Dataset
 from .ending import Ending
+from .landmarks import Landmark, Landmarks
 from .players import Model, Strategy
 from .positions import Position, annotate, probe, probe_many
 from .reports import Evidence, Mined, Report
@@ -25,6 +26,8 @@ __all__ = [
     "Ending",
     "EndloreError",
     "Evidence",
+    "Landmark",
+    "Landmarks",
     "Mined",
     "Model",
     "Page",

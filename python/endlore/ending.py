@@ -14,6 +14,7 @@ from ._bridge import Answer, Json, Metric, PathLike, Side, call, call_one, setti
 from ._native import EndloreError
 from .commands import report
 from .dataset import Dataset
+from .landmarks import Landmarks, read_landmarks
 from .players import Model, Player, Strategy, written
 from .positions import Position, PositionLike, fen
 from .reports import Evidence, Mined, Report
@@ -249,6 +250,17 @@ class Ending:
             if "error" in answer.figures:
                 raise EndloreError(answer.figures["error"])
         return [answer.figures for answer in answers]
+
+    def landmarks(
+        self, *, starts: str | None = None, general: bool = False, limit: int = 10, output: PathLike | None = None
+    ) -> Landmarks:
+        """The patterns where best play crowds together, on lines from the wins in which `starts` holds, or the deep ones.
+
+        With `general`, no concept is used. `output` is a file for the map, `.svg` or `.html`.
+        """
+        request = self._request(general=general, limit=limit, output=output) | {"from": starts}
+        answer = call_one("landmarks", request, text=True, markup=True, warn=True)
+        return read_landmarks(answer, self.board, self.men)
 
     def lesson(self, player: Player) -> Page:
         """A strategy's stages in plain English, each with a model game."""

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod frontier;
 pub mod glossary;
 pub mod judge;
+pub mod landmarks;
 pub mod learning;
 pub mod lesson;
 pub mod matches;

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     mining::strategy::Agent,
-    solver::{Metric, Move, Position, Tablebase, Value},
+    solver::{Metric, Move, Position, Scoring, Tablebase, Value},
 };
 
 /// One position of a game.
@@ -16,7 +16,7 @@ pub struct Frame {
     pub why: Option<String>,
     /// The position after it.
     pub position: Position,
-    /// Its value by `dtc`.
+    /// Its value by `dtc`, unless the game was scored otherwise.
     pub value: Value,
 }
 
@@ -29,8 +29,13 @@ pub struct Replay {
 impl Replay {
     /// Plays a line out, with no reasons.
     pub fn new(tables: &Tablebase, start: &Position, line: &[Move]) -> Result<Replay> {
+        Replay::scored(tables, Metric::Dtc.into(), start, line)
+    }
+
+    /// The same, with values by some other scoring.
+    pub fn scored(tables: &Tablebase, scoring: Scoring, start: &Position, line: &[Move]) -> Result<Replay> {
         let frame = |played, position: &Position| -> Result<Frame> {
-            let value = tables.value(position, Metric::Dtc.into())?;
+            let value = tables.value(position, scoring)?;
             Ok(Frame { played, why: None, position: position.clone(), value })
         };
         let mut position = start.clone();

@@ -27,6 +27,7 @@ mod files;
 pub mod find;
 pub mod induce;
 mod job;
+pub mod landmarks;
 pub mod learn;
 pub mod lesson;
 pub mod mine;
@@ -76,6 +77,7 @@ macro_rules! with_commands {
             "query" => Query($crate::commands::query::Query),
             "learn" => Learn($crate::commands::learn::Learn),
             "check" => Check($crate::commands::check::Check),
+            "landmarks" => Landmarks($crate::commands::landmarks::Landmarks),
             "induce" => Induce($crate::commands::induce::Induce),
             "prove" => Prove($crate::commands::prove::Prove),
             "advise" => Advise($crate::commands::advise::Advise),

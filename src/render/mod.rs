@@ -8,6 +8,7 @@ pub mod concepts;
 pub mod diagram;
 pub mod exam;
 pub mod findings;
+pub mod landmarks;
 pub mod learning;
 pub mod lesson;
 pub mod method;

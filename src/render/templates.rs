@@ -25,6 +25,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "panels.svg",
         "report.html",
         "lesson.html",
+        "landmarks.html",
+        "landmarks.svg",
         "parts.html",
         "style.css",
         "games.js"

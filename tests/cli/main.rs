@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 mod datasets;
 mod durability;
+mod landmarks;
 mod learning;
 mod notation;
 mod pipeline;

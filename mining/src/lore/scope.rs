@@ -8,7 +8,7 @@ use super::{Definition, Document, Formula, Source, general::general_features};
 use crate::{Error, Result};
 
 /// The shipped concept files. Each applies to the ending and board that it names.
-const LIBRARY: &[(&str, &str)] = shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "krk", "krkb", "krkn"];
+const LIBRARY: &[(&str, &str)] = shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "krk", "krkb", "krkn", "krpkr"];
 
 /// An ending and the files that define names for it: the general features, the shipped concepts, and
 /// then the user's own. A file sees its own names and those before it; a later name hides an earlier.

@@ -59,16 +59,9 @@ impl Filter {
         self.turn.map(Colour::from)
     }
 
-    /// The condition, checked for an ending. One that names squares or directions gets a notice, since it may not mean
-    /// what it seems to.
+    /// The condition, checked for an ending.
     pub fn condition(&self, job: &Job, scope: &Scope) -> Result<Option<Formula>> {
-        let Some(text) = &self.condition else { return Ok(None) };
-        let condition = Formula::parse("--where", text)?;
-        let program = Program::compile(scope, Colour::White, [(&condition, Some(Kind::Condition))])?;
-        if program.oriented && !text.contains("symmetries") && scope.group().len() > 1 {
-            job.notice(ORIENTATION_NOTE);
-        }
-        Ok(Some(condition))
+        self.condition.as_ref().map(|text| condition(job, scope, "--where", text)).transpose()
     }
 
     /// The positions that pass.
@@ -76,4 +69,15 @@ impl Filter {
         let condition = self.condition(job, context.scope())?;
         Ok(Population::new(context, self.turn(), condition.as_ref())?)
     }
+}
+
+/// An option's condition, checked for an ending. One that names squares or directions gets a notice, since it may not
+/// mean what it seems to.
+pub(crate) fn condition(job: &Job, scope: &Scope, option: &str, text: &str) -> Result<Formula> {
+    let condition = Formula::parse(option, text)?;
+    let program = Program::compile(scope, Colour::White, [(&condition, Some(Kind::Condition))])?;
+    if program.oriented && !text.contains("symmetries") && scope.group().len() > 1 {
+        job.notice(ORIENTATION_NOTE);
+    }
+    Ok(condition)
 }

@@ -18,6 +18,7 @@ mod typed;
 
 pub use concepts::Concepts;
 pub use features::{FeatureChoice, FeatureList};
+pub(crate) use filter::condition;
 pub use filter::{Filter, Turn};
 pub use games::Notation;
 pub(crate) use games::Pgn;

@@ -1,5 +1,6 @@
 //! HTML pages, each one file that needs nothing else. These modules gather what a page shows, and its template lays it out.
 
+pub mod landmarks;
 pub mod lesson;
 mod parts;
 pub mod report;
