@@ -37,6 +37,17 @@ impl Error {
         matches!(self, Error::Mining(endlore_mining::Error::Solver(Missing { .. } | TooLarge { .. })))
     }
 
+    /// Whether it is only that the reader of some output has stopped reading.
+    pub fn is_closed_pipe(&self) -> bool {
+        match self {
+            Error::Output(source)
+            | Error::Mining(endlore_mining::Error::Solver(endlore_solver::Error::Io { source, .. })) => {
+                source.kind() == std::io::ErrorKind::BrokenPipe
+            }
+            _ => false,
+        }
+    }
+
     /// 1 for a damaged table, and 2 for bad input.
     pub fn exit_code(&self) -> u8 {
         if let Error::Mining(endlore_mining::Error::Solver(endlore_solver::Error::Damaged { .. })) = self {

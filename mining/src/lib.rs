@@ -28,6 +28,7 @@ pub mod concept;
 pub mod dataset;
 mod error;
 mod example;
+pub mod extension;
 pub mod induce;
 pub mod landmarks;
 pub mod lore;

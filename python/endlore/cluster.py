@@ -6,6 +6,7 @@ one that is lost with its worker is simply made again.
 
 import hashlib
 import json
+import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -42,10 +43,27 @@ def _recipe(request: Json) -> str:
     return encode({key: value for key, value in request.items() if key not in ("tables", "no_solve")})
 
 
+def _fingerprint(recipe: str) -> str:
+    return hashlib.sha256(recipe.encode()).hexdigest()[:16]
+
+
 def _write_whole(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.partial")
+    # Two workers may have the same task, so each has a draft of its own.
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
     draft.write_text(text, encoding="utf-8")
     draft.replace(path)
+
+
+def _reserve(folder: Path, recipe: str) -> None:
+    """Marks a folder as one dataset's. The mark is an empty file, which readers of the whole folder pass over."""
+    mark = folder / f"_recipe-{_fingerprint(recipe)}"
+    marks = set(folder.glob("_recipe-*"))
+    # Version 0.1 wrote the recipe out in full.
+    written_out = folder / "_recipe.json"
+    if marks - {mark} or (written_out.exists() and written_out.read_text(encoding="utf-8") != recipe):
+        raise EndloreError(f"{folder} holds the shards of another dataset")
+    mark.touch()
+    written_out.unlink(missing_ok=True)
 
 
 def _write(shard: Dataset, path: Path) -> None:
@@ -55,17 +73,14 @@ def _write(shard: Dataset, path: Path) -> None:
 
 def export(dataset: Dataset, folder: PathLike, shards: int, *, suffix: str = "parquet") -> list[Path]:
     """Writes a file for each shard into a shared folder. Run again, it skips those that are finished."""
+    if shards < 1:
+        raise EndloreError(f"`shards` is at least 1, not {shards}")
     folder = Path(folder).absolute()
     folder.mkdir(parents=True, exist_ok=True)
-    manifest, recipe = folder / "_recipe.json", _recipe(dataset.request | {"shards": shards, "suffix": suffix})
-    if manifest.exists() and manifest.read_text(encoding="utf-8") != recipe:
-        raise EndloreError(f"{folder} holds the shards of another dataset")
-    _write_whole(manifest, recipe)
+    _reserve(folder, _recipe(dataset.request | {"shards": shards, "suffix": suffix}))
     paths = [folder / f"part-{index:05}-of-{shards:05}.{suffix}" for index in range(shards)]
     wanted = [(dataset.shard(index, shards), path) for index, path in enumerate(paths) if not path.exists()]
     compute(*(delayed(_write)(delayed(shard, traverse=False), path) for shard, path in wanted))
-    for draft in folder.glob(".part-*.partial"):
-        draft.unlink()
     return paths
 
 
@@ -87,7 +102,7 @@ def histogram(dataset: Dataset, by: Sequence[str], shards: int) -> pl.DataFrame:
 
 
 def _case(ending: Ending, folder: Path | None) -> Json:
-    name = hashlib.sha256(_recipe(ending._recipe()).encode()).hexdigest()[:16]
+    name = _fingerprint(_recipe(ending._recipe()))
     path = folder / f"{name}.json" if folder else None
     if path and path.exists():
         return dict(json.loads(path.read_text(encoding="utf-8")))

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use crate::{
     EndloreError, exception,
+    process::Busy,
     request::{Request, typed},
     work::Work,
 };
@@ -81,11 +82,17 @@ pub fn fit(
 pub fn predict<'py>(py: Python<'py>, model: &str, records: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
     let fitted: Fitted = serde_json::from_str(model).map_err(|cause| EndloreError::new_err(cause.to_string()))?;
     let records = values(records)?;
-    let predictions = py.detach(|| match &records {
-        Values::Bytes(values) => predictions(&fitted, values),
-        Values::Small(values) => predictions(&fitted, values),
-        Values::Any(values) => predictions(&fitted, values),
-    });
+    let predictions = py
+        .detach(|| {
+            Busy::new().run(|| {
+                Ok(match &records {
+                    Values::Bytes(values) => predictions(&fitted, values),
+                    Values::Small(values) => predictions(&fitted, values),
+                    Values::Any(values) => predictions(&fitted, values),
+                })
+            })
+        })
+        .map_err(exception)?;
     Ok(PyBytes::new(py, predictions.as_flattened()))
 }
 

@@ -5,6 +5,7 @@
 mod calls;
 mod estimators;
 mod models;
+mod process;
 mod request;
 mod rows;
 mod work;
@@ -34,6 +35,7 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    process::watch_for_forks(module)?;
     module.add("EndloreError", module.py().get_type::<EndloreError>())?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;

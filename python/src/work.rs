@@ -15,6 +15,8 @@ use endlore::{
 };
 use pyo3::prelude::*;
 
+use crate::process::{self, Busy};
+
 /// How often Python is asked for signals, and told of progress.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The most results that are made ahead of their reader.
@@ -60,26 +62,35 @@ impl<T> Outlet<T> {
 
 impl<T: Send + 'static> Work<T> {
     pub fn start(job: Job, work: impl FnOnce(&Job, &Outlet<T>) -> Result<()> + Send + 'static) -> Self {
+        Work::spawn(job, |job, outlet| work(job, outlet).map(|()| None))
+    }
+
+    /// Starts work that has one result.
+    pub fn single(job: Job, work: impl FnOnce(&Job) -> Result<T> + Send + 'static) -> Self {
+        Work::spawn(job, |job, _| work(job).map(Some))
+    }
+
+    /// What `work` returns is handed over last, when the thread has finished with the job.
+    fn spawn(job: Job, work: impl FnOnce(&Job, &Outlet<T>) -> Result<Option<T>> + Send + 'static) -> Self {
         let (sender, results) = sync_channel(READ_AHEAD);
         let mailbox = Arc::new(Mailbox::default());
         let cancellation = Cancellation::default();
         let job = job.with_listener(mailbox.clone()).with_cancellation(cancellation.clone());
+        let busy = Busy::new();
         std::thread::spawn(move || {
             let outlet = Outlet(sender);
-            let ending = work(&job, &outlet).map(|()| None);
+            let ending = busy.run(|| work(&job, &outlet));
             // If the reader has gone, there is no one to tell.
             let _ = outlet.0.send(ending);
         });
         Work { results: Mutex::new(results), mailbox, cancellation }
     }
 
-    /// Starts work that has one result.
-    pub fn single(job: Job, work: impl FnOnce(&Job) -> Result<T> + Send + 'static) -> Self {
-        Work::start(job, |job, outlet| Ok(outlet.send(work(job)?)?))
-    }
-
     /// The next result, or none at the end; or nothing yet, once the time is up.
     pub fn wait(&self, time: Duration) -> Option<Result<Option<T>>> {
+        if let Err(error) = process::check() {
+            return Some(Err(error));
+        }
         match lock(&self.results).recv_timeout(time) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,

@@ -17,14 +17,14 @@ mod verify;
 
 pub use chess::{BLACK_KING, Colour, Ending, MAX_MEN, Man, Move, Piece, Position, Reach, Variant, WHITE_KING};
 pub use error::{Error, Result, excerpt, size};
-pub use files::AtomicFile;
+pub use files::{AtomicFile, Destination, FileLock};
 pub use geometry::{Bits, Board, Offset, Square, Symmetry};
 pub use kernel::{Frontier, Movers, Retrograde, Step};
 pub use sets::{Buffer, Field, Lane, Node, Placement, Ply, Set, Space, Web};
 pub use solve::Seeds;
 pub use table::{
-    Building, Cached, Probe, ProbedMove, Progress, Rows, SideStats, Stats, Table, TableId, Tablebase, Zugzwang,
-    require_memory,
+    Building, Cached, Probe, ProbedMove, Progress, Reclaimable, Rows, SideStats, Stats, Table, TableId, Tablebase,
+    Zugzwang, memory_limit, require_memory, share_memory_with,
 };
 pub use value::{Metric, Outcome, RULE50_PLIES, Scoring, Value};
 pub use verify::{Fault, Verdict, verify};

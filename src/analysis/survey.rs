@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
-    solver::{self, AtomicFile, Colour, Ending, Scoring, TableId, Tablebase},
+    solver::{self, AtomicFile, Colour, Ending, FileLock, Scoring, TableId, Tablebase},
 };
 
 /// An ending is *generally won* if White to move wins at least this share of the legal positions.
@@ -152,10 +152,33 @@ impl Record {
         Err(Error::Input(format!("{}: {problem}; move it away to start afresh", path.display())))
     }
 
-    fn save(&self, path: &Path) -> Result<()> {
+    /// Adds a finding to the file as it is now, since another survey may be adding its own, and gives the result.
+    fn add(path: &Path, finding: &Finding) -> Result<Record> {
+        let _turn = FileLock::beside(path)?;
+        let mut record = Record::read(path)?;
+        if record.find(&finding.table).is_none() {
+            record.findings.push(finding.clone());
+        }
         let mut file = AtomicFile::create(path)?;
-        file.append(&serde_json::to_vec_pretty(self).map_err(std::io::Error::from)?)?;
-        Ok(file.commit()?)
+        file.append(&serde_json::to_vec_pretty(&record).map_err(std::io::Error::from)?)?;
+        file.commit()?;
+        Ok(record)
+    }
+
+    fn find(&self, table: &str) -> Option<&Finding> {
+        self.findings.iter().find(|known| known.table == table)
+    }
+}
+
+/// Tables that are about to be built for one case alone. They are removed however it ends.
+struct Scratch(Vec<PathBuf>);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        for table in &self.0 {
+            // A case that failed has not built them all.
+            let _ = fs::remove_file(table);
+        }
     }
 }
 
@@ -172,19 +195,14 @@ pub fn measure(
     let mut results = Vec::new();
     for ending in endings {
         let identity = TableId::new(ending, scoring).identity();
-        if let Some(known) = record.findings.iter().find(|known| known.table == identity) {
+        if let Some(known) = record.find(&identity) {
             results.push(Ok(known.clone()));
             continue;
         }
-        let table_path = tables.path(ending, scoring);
-        let was_cached = table_path.exists();
+        let _scratch = discard.then(|| Scratch(tables.missing(ending, scoring)));
         let result = Finding::new(tables, ending, scoring);
         if let Ok(finding) = &result {
-            record.findings.push(finding.clone());
-            record.save(record_path)?;
-            if discard && !was_cached {
-                fs::remove_file(&table_path).map_err(solver::Error::at(&table_path))?;
-            }
+            record = Record::add(record_path, finding)?;
         }
         results.push(result);
     }

@@ -5,16 +5,16 @@ mod completions;
 mod options;
 mod output;
 mod play;
+mod signals;
 mod uci;
 
-use std::{ffi::OsString, io::ErrorKind};
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
 use crate::{
-    Error, Result,
+    Result,
     commands::{play::Play, uci::Uci},
-    solver::AtomicFile,
 };
 use completions::Completions;
 use options::{Options, Setup};
@@ -78,14 +78,19 @@ impl Command {
 /// Runs a command line, whose first argument is the program's name, and returns its exit code. It takes over the
 /// process's handling of interrupts.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    // Without the handler, an interrupt only leaves hidden drafts behind.
-    let _ = ctrlc::set_handler(|| AtomicFile::abandon_all(|| std::process::exit(130)));
+    signals::handle();
     let Cli { command, options } = Cli::parse_from(arguments);
     // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
-    let run = |setup: Setup| rayon::scope(|_| command.run(&setup)).and_then(|code| setup.out.flush().map(|()| code));
+    let run = |setup: Setup| {
+        let code = rayon::scope(|_| command.run(&setup))?;
+        match setup.out.flush() {
+            Err(error) if !error.is_closed_pipe() => Err(error),
+            _ => Ok(code),
+        }
+    };
     match Setup::new(options).and_then(run) {
         Ok(code) => code,
-        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) if error.is_closed_pipe() => 0,
         Err(error) => {
             output::note(&format!("error: {error}"));
             error.exit_code()

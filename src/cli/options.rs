@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use crate::{
     Error, Result,
-    commands::{Command, Job, Response, Settings, Workbench},
+    commands::{Command, Files, Job, Response, Settings, Workbench},
 };
 use clap::Args;
 
@@ -53,11 +53,29 @@ impl Setup {
 
     /// Runs a request, prints its responses, and gives the gravest of their exit codes.
     pub fn print<C: Command>(&self, request: &C) -> Result<u8> {
+        let files = request.files();
+        let matters_unread = C::IS_CHECK || files.has_outputs();
+        self.share_standard_output(files)?;
         let mut code = 0;
-        self.job.run(request, &mut |response| {
+        let ran = self.job.run(request, &mut |response| {
             code = C::graver(code, response.exit_code());
-            self.out.show(&response)
-        })?;
-        Ok(code)
+            match self.out.show(&response) {
+                Err(error) if error.is_closed_pipe() && matters_unread => Ok(()),
+                shown => shown,
+            }
+        });
+        match ran {
+            Err(error) if !error.is_closed_pipe() => Err(error),
+            _ => Ok(code),
+        }
+    }
+
+    /// Leaves standard output to a file that is written there. Otherwise it is one more output for the guard to check.
+    pub fn share_standard_output(&self, files: Files) -> Result<()> {
+        if files.fill_standard_output() {
+            self.out.stand_aside();
+            return Ok(());
+        }
+        files.writing(["-"]).check()
     }
 }

@@ -3,7 +3,10 @@
 use std::{
     fmt::Display,
     io::{BufWriter, IsTerminal, Stdout, Write},
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -56,6 +59,7 @@ impl Status {
 pub struct Output {
     pub json: bool,
     quiet: bool,
+    stands_aside: AtomicBool,
     status: Arc<Mutex<Status>>,
     stdout: Mutex<BufWriter<Stdout>>,
 }
@@ -66,7 +70,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Output {
     pub fn new(json: bool, quiet: bool) -> Output {
-        Output { json, quiet, status: Arc::default(), stdout: Mutex::new(BufWriter::new(std::io::stdout())) }
+        Output {
+            json,
+            quiet,
+            stands_aside: AtomicBool::new(false),
+            status: Arc::default(),
+            stdout: Mutex::new(BufWriter::new(std::io::stdout())),
+        }
+    }
+
+    /// Sends results to standard error from now on, since a file is being written to standard output.
+    pub fn stand_aside(&self) {
+        self.stands_aside.store(true, Ordering::Relaxed);
     }
 
     /// Tells the user something that is not a result.
@@ -77,6 +92,10 @@ impl Output {
 
     pub fn line(&self, text: impl Display) -> Result<()> {
         lock(&self.status).clear();
+        if self.stands_aside.load(Ordering::Relaxed) {
+            note(&text.to_string());
+            return Ok(());
+        }
         Ok(writeln!(lock(&self.stdout), "{text}")?)
     }
 

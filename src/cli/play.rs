@@ -29,6 +29,7 @@ impl Candidate for Terminal<'_> {
 }
 
 pub fn run(request: &Play, setup: &Setup) -> Result<u8> {
+    setup.share_standard_output(request.files())?;
     let mut terminal = Terminal { out: &setup.out, lines: Box::new(text::lines(std::io::stdin())) };
     let score = request.examine(&setup.job, &mut terminal)?;
     setup.out.show(&score)?;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Files, Job, Player, Respond, Response,
+    Command, Content, Files, Job, Player, Respond, Response,
     options::{Concepts, Failure, ForEnding, Item, Notation, Pgn, StrategySource, SyzygyFolder},
 };
 use crate::{
@@ -101,6 +101,16 @@ struct Judged {
 }
 
 impl Annotate {
+    fn content(&self) -> Content {
+        if self.json {
+            Content::Json
+        } else if self.table {
+            Content::Text
+        } else {
+            Content::Pgn
+        }
+    }
+
     /// The strategy plays by the metric alone, whatever the 50-move rule says.
     fn player(&self, job: &Job) -> Result<Option<Player>> {
         let Some(strategy) = &self.strategy else { return Ok(None) };
@@ -157,7 +167,7 @@ impl Command for Annotate {
             .reading(self.strategy.as_ref().and_then(StrategySource::path))
             .reading(&self.concepts.files)
             .reading(&self.syzygy.folder)
-            .writing(&self.output)
+            .writing_as(self.content(), &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Annotated>) -> Result<()> {
@@ -173,6 +183,7 @@ impl Command for Annotate {
         let mut annotator = Annotator::new(judge, &reader, &concepts, player.as_ref().map(Player::agent));
 
         let mut done = 0;
+        let mut has_marked = false;
         while scores.peek().is_some() {
             if done > 0 {
                 job.report(&format!("annotating: game {}", done + 1));
@@ -180,6 +191,7 @@ impl Command for Annotate {
             let batch = scores.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
             for mut response in self.batch(job, &mut annotator, &batch, done)? {
                 done += 1;
+                has_marked |= response.exit_code() == 0;
                 if let Item::Failed(failure) = &response.game
                     && !self.json
                 {
@@ -197,7 +209,12 @@ impl Command for Annotate {
         if done == 0 {
             job.notice(&format!("note: {} has no games", pgn.name().display()));
         }
-        file.map(AtomicFile::commit).transpose()?;
+        // With no game to show for it, a file that is there already stays as it was.
+        if let Some(file) = file
+            && (has_marked || !file.path().is_file())
+        {
+            file.commit()?;
+        }
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Files, Job, Respond, Response,
+    Command, Content, Files, Job, Respond, Response,
     files::save,
     options::{Concepts, ForEnding, StrategySource, SyzygyFolder},
 };
@@ -126,7 +126,7 @@ impl Command for Chart {
             .reading(self.strategy.as_ref().and_then(StrategySource::path))
             .reading(&self.concepts.files)
             .reading(&self.syzygy.folder)
-            .writing(&self.output)
+            .writing_as(Content::Svg, &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Picture>) -> Result<()> {

@@ -13,6 +13,9 @@ pub trait Command: Serialize + DeserializeOwned {
     /// What it answers with.
     type Response: Response;
 
+    /// Whether any of several responses may be a failed check. It then goes on to the end even if no one reads them.
+    const IS_CHECK: bool = false;
+
     /// Every file that it reads or writes. A job checks these before any work starts.
     fn files(&self) -> Files;
 

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Files, Job, Respond, Response,
+    Command, Content, Files, Job, Respond, Response,
     options::{Concepts, ForEnding, StrategySource},
 };
 use crate::{
@@ -88,7 +88,7 @@ impl Command for Compare {
 
     fn files(&self) -> Files {
         let strategies = self.strategies.iter().filter_map(StrategySource::path);
-        Files::none().reading(strategies).reading(&self.concepts.files).writing(&self.plot)
+        Files::none().reading(strategies).reading(&self.concepts.files).writing_as(Content::Svg, &self.plot)
     }
 
     fn run(&self, job: &Job, respond: Respond<Comparison>) -> Result<()> {

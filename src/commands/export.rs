@@ -27,7 +27,7 @@ use crate::{
 pub struct Export {
     /// The ending, White's men first
     pub ending: String,
-    /// The file to write: .parquet, .arrow, .csv, or .data for the layout of UCI's krkopt
+    /// The file to write: .parquet, .arrow, .csv, or .data for the layout of UCI's krkopt; - writes CSV to standard output
     #[arg(short, long, value_name = "F")]
     pub output: PathBuf,
     /// What to write.
@@ -54,7 +54,12 @@ impl Command for Export {
     type Response = Exported;
 
     fn files(&self) -> Files {
-        Files::none().reading(&self.rows.concepts.files).reading(&self.syzygy.folder).writing([&self.output])
+        let description = Format::of(&self.output).ok().and_then(|format| format.description_beside(&self.output));
+        Files::none()
+            .reading(&self.rows.concepts.files)
+            .reading(&self.syzygy.folder)
+            .writing([&self.output])
+            .writing(description)
     }
 
     fn run(&self, job: &Job, respond: Respond<Exported>) -> Result<()> {

@@ -6,8 +6,8 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Files, Job, Respond, Response,
-    files::save,
+    Command, Content, Files, Job, Respond, Response,
+    files::{save, save_for_now},
     options::{Concepts, FeatureChoice, SearchLimits, StrategySource, attacker_as_white, typed},
     prove::Proved,
 };
@@ -97,7 +97,11 @@ impl Command for Induce {
 
     fn files(&self) -> Files {
         let start = self.from.as_ref().and_then(StrategySource::path);
-        Files::none().reading(start).reading(&self.concepts.files).writing(&self.output).writing(&self.plot)
+        Files::none()
+            .reading(start)
+            .reading(&self.concepts.files)
+            .writing_as(Content::Lore, &self.output)
+            .writing_as(Content::Svg, &self.plot)
     }
 
     fn run(&self, job: &Job, respond: Respond<Induced>) -> Result<()> {
@@ -187,7 +191,7 @@ impl Induce {
         if let Some(output) = &self.output
             && !(strategy.goals.is_empty() && output.exists())
         {
-            save(output, &strategy.write(scope, &[UNFINISHED.into()]))?;
+            save_for_now(output, &strategy.write(scope, &[UNFINISHED.into()]))?;
         }
         Ok(())
     }

@@ -102,7 +102,7 @@ impl Job {
             if cancellation.is_cancelled() {
                 resume_unwind(Box::new(Cancelled));
             }
-            listener.progress(line);
+            if line.starts_with("note: ") { listener.notice(line) } else { listener.progress(line) }
         });
         self.tables = self.tables.with_progress(progress.clone());
         self.small_tables = self.small_tables.with_progress(progress);

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Files, Job, Respond, Response,
+    Command, Content, Files, Job, Respond, Response,
     options::{Concepts, FeatureChoice, Filter, LearnerChoice, typed, within},
 };
 use crate::{
@@ -118,7 +118,7 @@ impl Command for Learn {
     fn files(&self) -> Files {
         let source = Path::new(&self.source);
         let dataset = (source.is_file() || self.looks_like_a_path()).then_some(source);
-        Files::none().reading(dataset).reading(&self.concepts.files).writing(&self.output)
+        Files::none().reading(dataset).reading(&self.concepts.files).writing_as(Content::Lore, &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Model>) -> Result<()> {

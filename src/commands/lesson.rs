@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Files, Job, Respond, Response, files::save, options::StrategyChoice};
+use super::{Command, Content, Files, Job, Respond, Response, files::save, options::StrategyChoice};
 use crate::{
     Result,
     analysis::{lesson::chapters, replay::Replay},
@@ -52,7 +52,7 @@ impl Command for Lesson {
     type Response = Taught;
 
     fn files(&self) -> Files {
-        self.choice.files().writing(&self.output)
+        self.choice.files().writing_as(Content::Html, &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Taught>) -> Result<()> {

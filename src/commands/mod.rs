@@ -52,7 +52,7 @@ mod workbench;
 
 pub use call::{NAMES, Reply};
 pub use command::{Command, Respond, Response};
-pub use files::Files;
+pub use files::{Content, Files};
 pub use job::{Cancellation, Job, Listener};
 pub use players::Player;
 pub use settings::Settings;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{
-    Files, Job, Player, Response,
-    files::save,
+    Content, Files, Job, Player, Response,
+    files::{save, save_for_now},
     options::{Concepts, Filter, ForEnding, Notation, StrategySource},
 };
 use crate::{
@@ -76,7 +76,7 @@ impl Play {
         Files::none()
             .reading(self.hints.as_ref().and_then(StrategySource::path))
             .reading(&self.concepts.files)
-            .writing(&self.output)
+            .writing_as(Content::Pgn, &self.output)
     }
 
     /// Plays the games, and scores them.
@@ -108,11 +108,14 @@ impl Play {
             score.add(value, outcome, annotation.tally(start.turn()));
             record += &(render::annotation::pgn(&game, &annotation) + "\n");
             if let Some(path) = &self.output {
-                save(path, &record)?;
+                save_for_now(path, &record)?;
             }
             if examiner.has_quit {
                 break;
             }
+        }
+        if let Some(path) = &self.output {
+            save(path, &record)?;
         }
         Ok(score)
     }

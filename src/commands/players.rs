@@ -15,7 +15,7 @@ use crate::{
         Context, Document,
         strategy::{Agent, Plan},
     },
-    solver::{Ending, Progress, Scoring, Space, Tablebase, require_memory},
+    solver::{Ending, Progress, Reclaimable, Scoring, Space, Tablebase, memory_limit, share_memory_with},
 };
 
 /// The most players that are kept, however small they are.
@@ -166,8 +166,10 @@ struct Kept {
 pub(super) struct Players(Mutex<LruCache<Key, Kept>>);
 
 impl Players {
-    pub fn new() -> Players {
-        Players(Mutex::new(LruCache::unbounded()))
+    pub fn new() -> Arc<Players> {
+        let players = Arc::new(Players(Mutex::new(LruCache::unbounded())));
+        share_memory_with(Arc::<Players>::downgrade(&players));
+        players
     }
 
     /// Lends out a kept player, or else builds one. No lock is held while it is built, so other jobs carry on.
@@ -193,15 +195,25 @@ fn estimated_bytes(recipe: &Recipe) -> f64 {
     BITS_PER_DIAGRAM * Space::set_bytes(&recipe.ending) * orientations as f64
 }
 
-/// Drops the players that have gone unused longest until another of so many bytes fits, and says whether it does.
+impl Reclaimable for Players {
+    fn shrink_to(&self, bytes: f64) -> f64 {
+        shrink(&mut lock(&self.0), bytes, MOST_PLAYERS)
+    }
+}
+
+/// Says whether another player of so many bytes may be kept, and drops others to make room for it.
 fn make_room(kept: &mut LruCache<Key, Kept>, bytes: f64) -> bool {
+    let room = MEMORY_SHARE * memory_limit() - bytes;
+    shrink(kept, room, MOST_PLAYERS - 1);
+    room >= 0.0
+}
+
+/// Drops the players that have gone unused longest until the rest are within both limits, and gives the bytes left.
+fn shrink(kept: &mut LruCache<Key, Kept>, bytes: f64, players: usize) -> f64 {
     loop {
         let held: f64 = kept.iter().map(|(_, player)| player.bytes).sum();
-        if kept.len() < MOST_PLAYERS && require_memory(String::new, (held + bytes) / MEMORY_SHARE).is_ok() {
-            return true;
-        }
-        if kept.pop_lru().is_none() {
-            return false;
+        if (held <= bytes && kept.len() <= players) || kept.pop_lru().is_none() {
+            return held;
         }
     }
 }

@@ -62,6 +62,8 @@ impl Study {
 impl Command for Study {
     type Response = Item<Verdict>;
 
+    const IS_CHECK: bool = true;
+
     fn files(&self) -> Files {
         let file = Pgn::file(Path::new(&self.source)).filter(|_| !self.is_position(FEWEST_SLASHES));
         Files::none().reading(file).reading(&self.syzygy.folder)

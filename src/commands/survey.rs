@@ -168,8 +168,7 @@ pub fn survey(
     let name = endings.first().map_or(String::new(), ToString::to_string);
     csv.append(render::survey::csv(&name, scoring, &findings).as_bytes())?;
     svg.append(render::survey::svg(&name, scoring, &findings)?.as_bytes())?;
-    csv.commit()?;
-    svg.commit()?;
+    AtomicFile::commit_together([csv, svg])?;
     Ok(results)
 }
 

@@ -41,6 +41,8 @@ pub enum Verification {
 impl Command for Verify {
     type Response = Verification;
 
+    const IS_CHECK: bool = true;
+
     fn files(&self) -> Files {
         Files::none()
     }

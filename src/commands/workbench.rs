@@ -16,7 +16,7 @@ pub struct Workbench {
 impl Workbench {
     /// A workbench whose tables are cached in a folder.
     pub fn new(folder: impl Into<PathBuf>) -> Workbench {
-        Workbench { tables: Tablebase::new(folder), checkpoint_interval: None, players: Arc::new(Players::new()) }
+        Workbench { tables: Tablebase::new(folder), checkpoint_interval: None, players: Players::new() }
     }
 
     /// The folder given; or else `ENDLORE_TABLES`, or else `endlore` in the user's cache folder.

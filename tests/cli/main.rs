@@ -5,6 +5,8 @@ mod bad_input;
 mod commands;
 mod datasets;
 mod durability;
+#[cfg(unix)]
+mod files;
 mod landmarks;
 mod learning;
 mod notation;

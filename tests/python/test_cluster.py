@@ -42,7 +42,7 @@ def test_an_export_outlives_a_worker_and_a_rerun_skips_finished_shards(client, t
     client.register_plugin(Saboteur())
     paths = cluster.export(DATASET, folder, 12)
     assert mark.exists()
-    assert_frame_equal(pl.read_parquet(paths), DATASET.frame())
+    assert_frame_equal(pl.read_parquet(folder), DATASET.frame())
 
     paths[5].unlink()
     kept = {path: path.stat().st_ino for path in paths if path.exists()}

@@ -26,8 +26,15 @@ pub(super) struct Description {
     pub features: Vec<Described>,
 }
 
-/// Where a CSV file's description is kept, since the file itself has no place for one.
+/// Where a CSV file's description is kept, since the file itself has no place for one. It is written beside the
+/// file that a symbolic link leads to, so it is looked for there first.
 pub(super) fn description_path(csv: &Path) -> PathBuf {
+    if csv.is_symlink()
+        && let Ok(target) = csv.canonicalize()
+        && target.with_added_extension("json").is_file()
+    {
+        return target.with_added_extension("json");
+    }
     csv.with_added_extension("json")
 }
 

@@ -8,7 +8,7 @@ use super::lexical::{Strategy, Typed, typed_formulas};
 use crate::{
     Document, Error, Formula, Result, Scope,
     concept::Kind,
-    lore::{Clause, Goal, RuleList},
+    lore::{Clause, Goal, RuleList, Wish},
     rules::OPTIMAL,
 };
 
@@ -63,12 +63,14 @@ impl Plan {
         let mut plan = Plan::empty(document.side);
         plan.start = document.start.clone();
         plan.clauses = document.clauses.clone();
-        if plan.clauses.is_empty() && document.horizon.is_none() {
+        if plan.clauses.iter().all(|clause| matches!(clause, Clause::Prefer(..))) {
             plan.learned = learned_costs(document)?;
-        }
-        let only_prefers = plan.clauses.iter().all(|clause| matches!(clause, Clause::Prefer(..)));
-        if only_prefers && plan.learned.is_empty() {
-            plan.clauses.push(Clause::Goals);
+            if plan.learned.is_empty() {
+                plan.clauses.push(Clause::Goals);
+            } else if document.horizon.is_some_and(|horizon| horizon > 1) {
+                // Rules judge one move, so a horizon can only be how far to look for the end of the game.
+                plan.clauses.push(Clause::Prefer(Wish::Any, None));
+            }
         }
         if plan.clauses.iter().any(needs_horizon) {
             plan.lexical = Strategy::from_document(document)?;

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::{Interrupted, Journal, Pass, State, journal::Entry};
-use crate::{AtomicFile, Colour, Error, Result, Retrograde, Set, Space};
+use crate::{AtomicFile, Colour, Error, Result, Retrograde, Set, Space, files::remove_abandoned};
 
 const LAYOUT: u32 = 1;
 
@@ -25,7 +25,7 @@ pub(crate) struct Checkpoints {
 
 impl Checkpoints {
     pub fn new(path: PathBuf, identity: &str, interval: Duration) -> Self {
-        AtomicFile::remove_drafts(&path);
+        remove_abandoned(&path);
         let heading = format!("endlore checkpoint {LAYOUT} {identity}\n");
         Checkpoints { path, heading, interval, due: Instant::now() + interval }
     }

@@ -15,7 +15,7 @@ const MOST_BYTES: f64 = (256 << 20) as f64;
 const MEMORY_SHARE: f64 = 0.125;
 
 static SHARED: LazyLock<Mutex<Cache>> =
-    LazyLock::new(|| Mutex::new(Cache::new(MOST_BYTES.min(MEMORY_SHARE * *memory::AVAILABLE) as usize)));
+    LazyLock::new(|| Mutex::new(Cache::new(MOST_BYTES.min(MEMORY_SHARE * memory::memory_limit()) as usize)));
 
 /// One open file's part of the cache. Its blocks stay until newer ones push them out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,11 @@ impl Shelf {
     }
 }
 
+/// Drops the blocks that have gone unused longest, until no more than so many bytes are held.
+pub(super) fn shrink_to(bytes: usize) {
+    shared().shrink_to(bytes);
+}
+
 fn shared() -> MutexGuard<'static, Cache> {
     SHARED.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -61,7 +66,11 @@ impl Cache {
         if let Some(replaced) = self.blocks.put(key, block) {
             self.bytes -= replaced.size();
         }
-        while self.bytes > self.limit
+        self.shrink_to(self.limit);
+    }
+
+    fn shrink_to(&mut self, bytes: usize) {
+        while self.bytes > bytes
             && let Some((_, oldest)) = self.blocks.pop_lru()
         {
             self.bytes -= oldest.size();

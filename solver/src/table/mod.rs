@@ -20,7 +20,7 @@ use rayon::prelude::*;
 pub(crate) use file::block_rows;
 pub use id::TableId;
 pub use listing::Cached;
-pub use memory::require_memory;
+pub use memory::{Reclaimable, memory_limit, require_memory, share_memory_with};
 pub use probe::{Probe, ProbedMove};
 pub use stats::{SideStats, Stats, Zugzwang};
 pub use tablebase::{Building, Progress, Tablebase};

@@ -2,21 +2,25 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fs::{self, File, TryLockError},
+    fs,
     io::ErrorKind,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
 use super::{Table, TableId, file, memory};
 use crate::{
-    AtomicFile, Colour, Ending, Error, Metric, Piece, Result, Scoring, Seeds, Space,
+    Colour, Ending, Error, FileLock, Metric, Piece, Result, Scoring, Seeds, Space,
     error::size,
+    files::remove_abandoned,
     solve::{Checkpoints, Journal, Solver},
 };
 
-/// Takes a line that says what a long job is doing, as `job: step`.
+/// Takes a line that says what a long job is doing, as `job: step`. One that starts with `note: ` is a warning.
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// Tells apart the tables of one variant.
@@ -51,6 +55,7 @@ pub struct Tablebase {
     progress: Progress,
     checkpoint_interval: Duration,
     open: Arc<Mutex<HashMap<Key, Arc<Table>>>>,
+    has_warned_of_locks: Arc<AtomicBool>,
 }
 
 impl Tablebase {
@@ -62,6 +67,7 @@ impl Tablebase {
             progress: Arc::new(|_| {}),
             checkpoint_interval: Duration::from_secs(60),
             open: Arc::default(),
+            has_warned_of_locks: Arc::default(),
         }
     }
 
@@ -95,29 +101,56 @@ impl Tablebase {
         self.folder.join(stored(ending, scoring).file_name())
     }
 
+    /// The files that are not there yet, of an ending's table and of all those that building it would need.
+    pub fn missing(&self, ending: &Ending, scoring: Scoring) -> Vec<PathBuf> {
+        let mut missing = Vec::new();
+        let mut wanted = vec![stored(ending, scoring)];
+        while let Some(id) = wanted.pop() {
+            let path = self.folder.join(id.file_name());
+            if !missing.contains(&path) && !path.exists() {
+                missing.push(path);
+                wanted.extend(prerequisites(&id));
+            }
+        }
+        missing
+    }
+
     /// An ending's table, built first if need be, after those that it converts to.
     pub fn table(&self, ending: &Ending, scoring: Scoring) -> Result<Arc<Table>> {
         let id = TableId::new(ending, scoring);
         let key = (ending.men().to_vec(), id.scoring());
-        let open = || self.open.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(table) = open().get(&key).filter(|table| *table.id() == id) {
+        if let Some(table) = self.opened().get(&key).filter(|table| *table.id() == id) {
             return Ok(table.clone());
         }
-        let path = self.path(ending, scoring);
-        let table = if !ending.is_stored() {
-            Table::swapped(self.table(&ending.swapped(), scoring)?)
+        let table = if ending.is_stored() {
+            self.open_or_build(&id)?
         } else {
-            if !path.exists() {
-                self.check_buildable(&id, &mut HashSet::new())?;
-                self.build(&id, &path)?;
-                // Solving reads whole tables through views with the colours exchanged, which then hold all their values.
-                open().retain(|_, table| table.ending().is_stored());
-            }
-            Table::open(&path, &id)?
+            Table::swapped(self.table(&ending.swapped(), scoring)?)
         };
         let table = Arc::new(table);
-        open().insert(key, table.clone());
+        self.opened().insert(key, table.clone());
         Ok(table)
+    }
+
+    fn opened(&self) -> MutexGuard<'_, HashMap<Key, Arc<Table>>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn open_or_build(&self, id: &TableId) -> Result<Table> {
+        let path = self.folder.join(id.file_name());
+        loop {
+            if !path.exists() {
+                self.check_buildable(id, &mut HashSet::new())?;
+                self.build(id, &path)?;
+                // Solving reads whole tables through views with the colours exchanged, which then hold all their values.
+                self.opened().retain(|_, table| table.ending().is_stored());
+            }
+            match Table::open(&path, id) {
+                // Another process has removed it meanwhile.
+                Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {}
+                opened => return opened,
+            }
+        }
     }
 
     /// One side's mates and winning conversions. This reads other endings' tables, never the space's own.
@@ -159,27 +192,22 @@ impl Tablebase {
         }
         let name = id.to_string();
         let report = |job: &str, step: &str| (self.progress)(&format!("{job} {name}: {step}"));
-        let lock_path = path.with_extension("lock");
-        let lock = File::create(&lock_path).map_err(Error::at(&lock_path))?;
-        if let Err(error) = lock.try_lock() {
-            if matches!(error, TryLockError::WouldBlock) {
-                report("waiting for", "another process is solving it");
-            }
-            // A folder without locks still works for one process, and checksums catch a second.
-            lock.lock().or_else(|error| {
-                if error.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(Error::at(&lock_path)(error)) }
-            })?;
+        let waiting = || report("waiting for", "another process is solving it");
+        let lock = FileLock::at(path.with_extension("lock"), &waiting)?;
+        if let Some(cause) = lock.refusal()
+            && !self.has_warned_of_locks.swap(true, Ordering::Relaxed)
+        {
+            let folder = self.folder.display();
+            (self.progress)(&format!("note: {folder} has no locks ({cause}), so solve in one process at a time"));
         }
         if !path.exists() {
             self.solve(id, path, &report)?;
         }
-        // Whoever takes the lock after this finds the table, so the file has no more use.
-        let _ = fs::remove_file(lock_path);
         Ok(())
     }
 
     fn solve(&self, id: &TableId, path: &Path, report: &dyn Fn(&str, &str)) -> Result<()> {
-        AtomicFile::remove_drafts(path);
+        remove_abandoned(path);
         let (space, scoring) = (&Space::new(id.ending()), id.scoring());
         report("solving", "mates and conversions");
         let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));

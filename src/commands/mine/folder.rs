@@ -134,10 +134,7 @@ impl Drafts {
 
     /// The summary comes last, so a folder that has it has the rest.
     fn commit(self) -> Result<()> {
-        for draft in [self.dataset, self.rules, self.strategy, self.report, self.summary] {
-            draft.commit()?;
-        }
-        Ok(())
+        Ok(AtomicFile::commit_together([self.dataset, self.rules, self.strategy, self.report, self.summary])?)
     }
 }
 

@@ -3,7 +3,7 @@
 use endlore_solver::{BLACK_KING, Colour, WHITE_KING};
 
 use super::{
-    compiler::Compiler,
+    compiler::{Compiler, DEEPEST},
     notions::{
         about_move, any_man, apart, distance, edge, fixed, fold, least, least_of_pairs, oracle, pairs, result_is,
         searched, squares_where,
@@ -17,7 +17,6 @@ use crate::{
 
 /// The most moves that `safe` may look ahead.
 const LONGEST_GUARD: i32 = 100;
-const DEEPEST: i32 = endlore_solver::Value::MAX_PLIES as i32 / 2;
 
 /// A name that every ending has.
 pub struct Builtin {
@@ -327,6 +326,6 @@ pub static BUILTINS: &[Builtin] = &[
     }),
     builtin("depth", "oracle: the moves that the winner still has to make, or -1 if drawn", |compiler, _| {
         compiler.oracle = true;
-        Ok(Term::Number(compiler.graph.add(Op::Input(Input::Depth), (-1, DEEPEST))))
+        Ok(Term::Number(compiler.graph.add(Op::Input(Input::Depth), (-1, compiler.deepest))))
     }),
 ];

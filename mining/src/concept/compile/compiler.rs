@@ -9,6 +9,9 @@ use crate::{
     lore::Source,
 };
 
+/// The most moves that a table or a search can count.
+pub(super) const DEEPEST: i32 = endlore_solver::Value::MAX_PLIES as i32 / 2;
+
 /// A definition's file in the scope, and its place there.
 pub(super) type Address = (usize, usize);
 
@@ -23,6 +26,8 @@ pub(super) struct Compiler<'a> {
     pub oriented: bool,
     /// Whether anything so far reads the ending's own table.
     pub oracle: bool,
+    /// What `depth` is taken never to exceed.
+    pub deepest: i32,
     /// The largest n in a `safe(n)` so far.
     pub guard: Option<u32>,
     /// Where the built-in being applied stands.
@@ -70,6 +75,7 @@ impl<'a> Compiler<'a> {
             about_move: false,
             oriented: false,
             oracle: false,
+            deepest: DEEPEST,
             guard: None,
             call: 0,
             scope,

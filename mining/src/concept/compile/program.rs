@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use endlore_solver::Colour;
 
-use super::{compiler::Compiler, term::Term};
+use super::{compiler::{Compiler, DEEPEST}, term::Term};
 use crate::{
     Formula, Result, Scope,
     concept::graph::{Id, Node, closure},
@@ -57,6 +57,8 @@ pub struct Program {
     /// Those that are needed in the position before a move.
     pub(crate) needed_before: Vec<Id>,
     pub(crate) knight_moves: Option<Arc<[i16]>>,
+    /// The greatest `depth` that its numbers have room for, if a table could have a greater. The table must be checked.
+    pub(crate) deepest: Option<u32>,
     /// The formulas, in the order given.
     pub outputs: Vec<Output>,
     /// The side to move.
@@ -98,7 +100,7 @@ impl Program {
         turn: Colour,
         formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
     ) -> Result<Program> {
-        Program::build(Compiler::new(scope, false), turn, formulas)
+        Program::fit(scope, false, turn, &Vec::from_iter(formulas))
     }
 
     /// Compiles formulas that may speak of a move by one side. The program's turn is the other's.
@@ -107,19 +109,37 @@ impl Program {
         mover: Colour,
         formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
     ) -> Result<Program> {
-        Program::build(Compiler::new(scope, true), !mover, formulas)
+        Program::fit(scope, true, !mover, &Vec::from_iter(formulas))
     }
 
-    fn build<'a>(
-        mut compiler: Compiler,
-        turn: Colour,
-        formulas: impl IntoIterator<Item = (&'a Formula, Option<Kind>)>,
-    ) -> Result<Program> {
+    /// Arithmetic on `depth` may have no room for the deepest table that there could be, and plenty for the real one.
+    /// It is then compiled for the greatest depth that fits.
+    fn fit(scope: &Scope, moves_allowed: bool, turn: Colour, formulas: &[(&Formula, Option<Kind>)]) -> Result<Program> {
+        let build = |deepest| Program::build(Compiler { deepest, ..Compiler::new(scope, moves_allowed) }, turn, formulas);
+        if let Ok(program) = build(DEEPEST) {
+            return Ok(program);
+        }
+        let mut program = build(1)?;
+        let mut fits = 1;
+        let mut overflows = DEEPEST;
+        while fits + 1 < overflows {
+            let middle = fits.midpoint(overflows);
+            if let Ok(roomier) = build(middle) {
+                program = roomier;
+                fits = middle;
+            } else {
+                overflows = middle;
+            }
+        }
+        Ok(program)
+    }
+
+    fn build(mut compiler: Compiler, turn: Colour, formulas: &[(&Formula, Option<Kind>)]) -> Result<Program> {
         let mut outputs = Vec::new();
-        for (formula, wanted) in formulas {
+        for &(formula, wanted) in formulas {
             outputs.push(compile_output(&mut compiler, formula, wanted)?);
         }
-        let Compiler { graph, oriented, oracle, guard, about_move, .. } = compiler;
+        let Compiler { graph, oriented, oracle, guard, about_move, deepest, .. } = compiler;
         let needed = closure(&graph.nodes, outputs.iter().map(|output| output.node));
         // What is before the position before is that position itself, so those nodes are needed there too.
         let earlier = (0..graph.nodes.len()).filter_map(|id| graph.nodes[id].op.earlier());
@@ -130,6 +150,7 @@ impl Program {
             needed_before,
             about_move,
             knight_moves: graph.knight_moves,
+            deepest: (deepest < DEEPEST).then_some(deepest as u32),
             outputs,
             turn,
             oriented,

@@ -7,7 +7,7 @@ use std::{
 
 use endlore_solver::{Colour, Ending, Field, Scoring, Set, Space, Step, Table, Tablebase, Web, require_memory};
 
-use crate::{Result, Scope};
+use crate::{Error, Result, Scope};
 
 /// How a side's games can end well, as far as other endings' tables tell. White must win, and Black must not lose.
 pub(crate) struct Finishes {
@@ -49,6 +49,7 @@ pub struct Context<'a> {
     space: Arc<Space>,
     finishes: [OnceLock<Finishes>; 2],
     web: OnceLock<Web>,
+    greatest_depth: OnceLock<u32>,
     values: Mutex<Values>,
     /// For each n, `safe(n)` with White to move and with Black to move.
     safe: Mutex<Vec<[Arc<Set>; 2]>>,
@@ -67,6 +68,7 @@ impl<'a> Context<'a> {
             space,
             finishes: Default::default(),
             web: OnceLock::new(),
+            greatest_depth: OnceLock::new(),
             values: Mutex::default(),
             safe: Mutex::default(),
         })
@@ -115,6 +117,27 @@ impl<'a> Context<'a> {
     /// The ending's own table, which is solved if need be.
     pub fn table(&self) -> Result<Arc<Table>> {
         self.table_by(self.scoring)
+    }
+
+    /// Fails if the table has a greater depth than a formula's numbers have room for.
+    pub(super) fn require_depths_within(&self, room: u32) -> Result<()> {
+        let greatest = match self.greatest_depth.get() {
+            Some(&known) => known,
+            None => {
+                let stats = self.tables.table(self.ending(), self.scoring)?.stats()?;
+                let longest = Colour::BOTH.iter().filter_map(|&side| stats.side(side).longest_win).max();
+                // A loss is at most one move deeper than the wins that it leads to.
+                *self.greatest_depth.get_or_init(|| longest.unwrap_or(0) + 1)
+            }
+        };
+        if greatest > room {
+            let limit = i16::MAX;
+            let ending = self.ending();
+            return Err(Error::Input(format!(
+                "with the depths of {ending}, a formula that uses `depth` can exceed ±{limit}, the limit for numbers"
+            )));
+        }
+        Ok(())
     }
 
     /// One of the ending's tables, in the layout of its space.

@@ -117,6 +117,9 @@ impl Context<'_> {
 
     /// Fetches what some of a program's nodes read. With `whole`, the oracle is held in memory.
     pub(super) fn inputs(&self, program: &Program, needed: &[Id], turn: Colour, whole: bool) -> Result<Inputs> {
+        if let Some(deepest) = program.deepest {
+            self.require_depths_within(deepest)?;
+        }
         let mut inputs = Inputs { sources: vec![Source::Nothing; program.nodes.len()], table: None };
         let part = |node, turn| self.select_prepared(&self.fetch(program.part(node, turn))?);
         for &id in needed {

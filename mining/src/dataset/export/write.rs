@@ -1,6 +1,6 @@
 //! Writes a dataset as Parquet, Arrow IPC or CSV. Batches are encoded in parallel where the format allows.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
 use arrow_ipc::{
@@ -8,7 +8,7 @@ use arrow_ipc::{
     writer::{FileWriter, IpcWriteOptions},
 };
 use arrow_schema::{Schema, SchemaRef};
-use endlore_solver::AtomicFile;
+use endlore_solver::{AtomicFile, Destination};
 use parquet::{
     arrow::{
         ArrowWriter,
@@ -32,6 +32,7 @@ use crate::{
         description::{METADATA_KEY, description_path},
         scan::Scan,
     },
+    extension,
 };
 
 /// The columns of text that have few values, which Parquet stores as a dictionary.
@@ -52,19 +53,29 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's name asks for. A name that says nothing is Parquet.
+    /// The format that a file's name asks for. A name that says nothing is Parquet, or CSV if it is a stream's.
     pub fn of(path: &Path) -> Result<Format> {
-        Ok(match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "arrow" | "ipc" | "feather" => Format::Arrow,
-            "csv" => Format::Csv,
-            "data" => Format::Krkopt,
-            "tsv" | "txt" | "json" | "xlsx" | "lore" | "gz" | "zip" => {
+        Ok(match extension::promised(path) {
+            Some("parquet" | "parq" | "pq") => Format::Parquet,
+            Some("arrow" | "ipc" | "feather") => Format::Arrow,
+            Some("csv") => Format::Csv,
+            Some("data") => Format::Krkopt,
+            Some(_) => {
                 return Err(Error::file(path)(
                     "export writes Parquet, Arrow or CSV; end the name in .parquet, .arrow or .csv",
                 ));
             }
-            _ => Format::Parquet,
+            None if Destination::of(path)?.is_file() => Format::Parquet,
+            None => Format::Csv,
         })
+    }
+
+    /// The file that is written beside a dataset, if its format has no place for a description.
+    pub fn description_beside(self, path: &Path) -> Option<PathBuf> {
+        match Destination::of(path) {
+            Ok(Destination::File(target)) if self == Format::Csv => Some(description_path(&target)),
+            _ => None,
+        }
     }
 }
 
@@ -98,13 +109,18 @@ impl Rows<'_> {
 
     /// Writes and commits a file, and returns its number of rows.
     pub fn save(&self, format: Format, mut file: AtomicFile) -> Result<usize> {
+        let mut description =
+            format.description_beside(file.path()).map(|path| AtomicFile::create(&path)).transpose()?;
+        if let Some(description) = &mut description {
+            description.append(self.schema().metadata()[METADATA_KEY].as_bytes())?;
+        }
         let rows = match format {
             Format::Parquet => self.write_parquet(&mut file)?,
             Format::Arrow => self.write_arrow(&mut file)?,
             Format::Csv => self.write_csv(&mut file)?,
             Format::Krkopt => self.write_krkopt(&mut file)?,
         };
-        file.commit()?;
+        AtomicFile::commit_together(description.into_iter().chain([file]))?;
         Ok(rows)
     }
 
@@ -154,13 +170,9 @@ impl Rows<'_> {
 
     fn write_csv(&self, file: &mut AtomicFile) -> Result<usize> {
         let path = &file.path().to_owned();
-        let mut description = AtomicFile::create(&description_path(path))?;
-        description.append(self.schema().metadata()[METADATA_KEY].as_bytes())?;
         let header = self.schema().fields().iter().map(|field| csv_name(field.name()));
         csv::Writer::from_writer(&mut *file).write_record(header).map_err(Error::file(path))?;
-        let rows = self.batches(|batch| Ok(csv_lines(&batch)), |text| Ok(file.append(&text)?))?;
-        description.commit()?;
-        Ok(rows)
+        self.batches(|batch| Ok(csv_lines(&batch)), |text| Ok(file.append(&text)?))
     }
 
     fn write_krkopt(&self, file: &mut AtomicFile) -> Result<usize> {

@@ -149,6 +149,8 @@ impl Agent<'_> {
     /// The sizes of the forcing trees from a seeded sample of some positions' classes, ascending.
     fn tree_sizes(&self, mut positions: Set, trees: usize) -> Result<Vec<usize>> {
         positions.keep(self.context.space().canonical());
+        // The sampler sets room aside for as many as are asked for.
+        let trees = trees.min(positions.members().count());
         let classes = positions.members().map(|(cell, lane)| Node { ending: 0, cell, lane, turn: self.plan.side });
         let sample = classes.choose_multiple(&mut ChaCha8Rng::seed_from_u64(0), trees);
         let mut picks: Vec<(Node, Pick)> =
