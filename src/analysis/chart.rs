@@ -3,7 +3,7 @@
 use endlore_mining::{Context, Formula, concept::Kind, strategy::Agent};
 use endlore_solver::{Colour, Metric, Piece, Position, Square, excerpt};
 
-use super::judge::Judge;
+use super::judge::{Finding, Judge};
 use crate::{Error, Result};
 
 /// The men that stand still, and the one that goes round.
@@ -150,27 +150,42 @@ pub struct Chart {
     pub subject: Subject,
     /// One for each of the frame's placings.
     pub readings: Vec<Reading>,
+    /// The squares whose readings Syzygy files leave unsettled.
+    pub uncertain: Vec<Square>,
 }
 
 impl Chart {
     fn new(frame: Frame, subject: Subject, read: impl Fn(&Position) -> Result<Reading>) -> Result<Chart> {
         let readings = frame.placings.iter().map(|placing| read(&placing.position)).collect::<Result<_>>()?;
-        Ok(Chart { frame, subject, readings })
+        Ok(Chart { frame, subject, readings, uncertain: Vec::new() })
     }
 
     /// Shows who wins, and in how many moves.
     pub fn depths(frame: Frame, judge: Judge) -> Result<Chart> {
-        Chart::new(frame, Subject::Depth(judge.scoring.metric), |position| value(judge, position))
+        Chart::of_values(frame, Subject::Depth(judge.scoring.metric), judge)
     }
 
     /// Shows only who wins.
     pub fn results(frame: Frame, judge: Judge) -> Result<Chart> {
-        Chart::new(frame, Subject::Result, |position| {
-            Ok(match value(judge, position)? {
-                Reading::Won { winner, .. } => Reading::Won { winner, depth: None },
-                drawn => drawn,
-            })
-        })
+        Chart::of_values(frame, Subject::Result, judge)
+    }
+
+    fn of_values(frame: Frame, subject: Subject, judge: Judge) -> Result<Chart> {
+        let shows_depth = matches!(subject, Subject::Depth(_));
+        let mut readings = Vec::new();
+        let mut uncertain = Vec::new();
+        for Placing { square, position } in &frame.placings {
+            let Finding { probe, doubts, .. } = judge.ask(position)?;
+            let winner = if probe.value.is_win() { position.turn() } else { !position.turn() };
+            readings.push(match probe.value.depth() {
+                Some(depth) => Reading::Won { winner, depth: shows_depth.then_some(depth) },
+                None => Reading::Drawn,
+            });
+            if doubts.position && (shows_depth || probe.cursed) {
+                uncertain.push(*square);
+            }
+        }
+        Ok(Chart { frame, subject, readings, uncertain })
     }
 
     /// Shows a concept. The context may have the colours reversed.
@@ -194,10 +209,4 @@ impl Chart {
             Ok(agent.decide(position)?.map_or(Reading::NoMove, |decision| Reading::Number(decision.moves as i32)))
         })
     }
-}
-
-fn value(judge: Judge, position: &Position) -> Result<Reading> {
-    let value = judge.value(position)?;
-    let winner = if value.is_win() { position.turn() } else { !position.turn() };
-    Ok(value.depth().map_or(Reading::Drawn, |depth| Reading::Won { winner, depth: Some(depth) }))
 }

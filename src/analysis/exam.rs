@@ -150,8 +150,7 @@ impl Hint {
             let decision = agent.decide(position)?;
             return Ok(decision.map_or(Hint::NoMove, |decision| Hint::Strategy(decision.played, decision.why)));
         }
-        let (probe, by_syzygy) = judge.probe(position)?;
-        Ok(Hint::Table(Probed::new(position, &probe, judge.scoring, by_syzygy)))
+        Probed::ask(judge, position).map(Hint::Table)
     }
 }
 

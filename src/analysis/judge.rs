@@ -1,14 +1,17 @@
 //! Answers from whichever tables have a position: the user's Syzygy files, or our own.
 
-use endlore_solver::{MAX_MEN, Metric, Move, Position, Probe, Scoring, Tablebase, Value};
+use endlore_solver::{MAX_MEN, Metric, Move, Position, Probe, ProbedMove, Scoring, Tablebase, Value};
 
 use crate::{
     Result,
     games::{
         notation::san,
-        syzygy::{self, Syzygy},
+        syzygy::{self, Doubts, Syzygy},
     },
 };
+
+/// Tables of up to so many men are built in seconds, and so without asking.
+pub(crate) const SMALL_TABLE: usize = 4;
 
 /// Tables, and how they count.
 ///
@@ -32,6 +35,18 @@ pub struct Judge<'a> {
     pub syzygy: Option<&'a Syzygy>,
 }
 
+/// What a judge finds of a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its value, and each move's.
+    pub probe: Probe,
+    /// Whether those are from Syzygy files.
+    pub by_syzygy: bool,
+    /// Which of them are uncertain.
+    pub doubts: Doubts,
+}
+
 /// What makes one of several best moves harder to meet. Earlier fields count first, and greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Stubbornness {
@@ -49,6 +64,11 @@ impl<'a> Judge<'a> {
         Judge { tables, scoring: Scoring { metric, ..scoring }, syzygy }
     }
 
+    /// The judge that counts to mate with no 50-move rule, from the same tables of our own.
+    pub fn to_mate(&self) -> Judge<'a> {
+        Judge::new(self.tables, Metric::Dtm.into(), None)
+    }
+
     /// What its depths count.
     pub fn label(&self) -> String {
         if self.syzygy.is_some() { syzygy::LABEL.into() } else { meaning(self.scoring) }
@@ -59,14 +79,24 @@ impl<'a> Judge<'a> {
         self.syzygy.map_or(Ok(false), |files| Ok(files.probe(position)?.is_some()))
     }
 
+    /// All that the tables say of a position.
+    pub fn ask(&self, position: &Position) -> Result<Finding> {
+        if let Some(files) = self.syzygy
+            && let Some((probe, doubts)) = files.probe_with_doubts(position)?
+        {
+            return Ok(Finding { probe, by_syzygy: true, doubts });
+        }
+        Ok(Finding { probe: self.tables.probe(position, self.scoring)?, by_syzygy: false, doubts: Doubts::default() })
+    }
+
+    /// The same, or none if no table has the position.
+    pub fn try_ask(&self, position: &Position) -> Result<Option<Finding>> {
+        unless_missing(position, self.ask(position))
+    }
+
     /// A position's probe, and whether it is Syzygy's.
     pub fn probe(&self, position: &Position) -> Result<(Probe, bool)> {
-        if let Some(files) = self.syzygy
-            && let Some(probe) = files.probe(position)?
-        {
-            return Ok((probe, true));
-        }
-        Ok((self.tables.probe(position, self.scoring)?, false))
+        self.ask(position).map(|finding| (finding.probe, finding.by_syzygy))
     }
 
     /// A position's probe, or none if no table has it.
@@ -90,10 +120,19 @@ impl<'a> Judge<'a> {
     /// A best move. Where several draw, it is the one that leaves the other side the greatest share of losing replies,
     /// and then one that keeps the game going without repeating any `earlier` position.
     pub fn stubborn(&self, position: &Position, earlier: &[Position]) -> Result<Option<Move>> {
-        let (probe, _) = self.probe(position)?;
+        self.most_stubborn(position, &self.ask(position)?.probe.moves, earlier)
+    }
+
+    /// The same, among some of a position's moves with the best first.
+    pub fn most_stubborn(
+        &self,
+        position: &Position,
+        moves: &[ProbedMove],
+        earlier: &[Position],
+    ) -> Result<Option<Move>> {
         let mut chosen = None;
         let mut best = None;
-        for probed in probe.moves.iter().take_while(|probed| probed.value == probe.moves[0].value) {
+        for probed in moves.iter().take_while(|probed| probed.value == moves[0].value) {
             let after = position.play(probed.played);
             let (next, _) = self.probe(&after)?;
             let losing_replies = next.moves.iter().filter(|reply| reply.value.is_loss()).count();

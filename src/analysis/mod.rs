@@ -1,9 +1,11 @@
 //! What the tables say about positions, games and strategies, as values. [`render`](crate::render) puts them into words.
 
 pub mod annotation;
+pub mod best_line;
 pub mod cache;
 pub mod census;
 pub mod chart;
+pub mod choice;
 pub mod comparison;
 pub mod evidence;
 pub mod exam;
@@ -28,6 +30,11 @@ pub mod study;
 pub mod subgoals;
 pub mod survey;
 pub mod verification;
+
+/// Keeps a flag out of JSON unless it is set.
+pub(crate) fn is_unset(flag: &bool) -> bool {
+    !flag
+}
 
 /// Serialises a path as text, even one that is not valid Unicode.
 pub(crate) fn lossy_path<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {

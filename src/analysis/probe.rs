@@ -3,9 +3,13 @@
 use endlore_solver::{Metric, Outcome, Position, Probe, ProbedMove, Scoring, Value};
 use serde::Serialize;
 
-use crate::games::{
-    notation::{san, uci},
-    syzygy,
+use super::judge::{Finding, Judge};
+use crate::{
+    Result,
+    games::{
+        notation::{san, uci},
+        syzygy,
+    },
 };
 
 /// What the tables say of a position.
@@ -40,6 +44,9 @@ pub struct Probed {
     /// How far that source's depths can be trusted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounding: Option<&'static str>,
+    /// Whether the source leaves the depth unsettled, or under the 50-move rule the result.
+    #[serde(skip_serializing_if = "crate::analysis::is_unset")]
+    pub uncertain: bool,
 }
 
 /// What the tables say of a move.
@@ -59,10 +66,24 @@ pub struct RatedMove {
     /// Under the 50-move rule, whether it draws only by that rule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cursed: Option<bool>,
+    /// Whether the source leaves its value unsettled.
+    #[serde(skip_serializing_if = "crate::analysis::is_unset")]
+    pub uncertain: bool,
 }
 
 impl Probed {
-    /// Spells a probe out.
+    /// Asks a judge.
+    pub fn ask(judge: Judge, position: &Position) -> Result<Probed> {
+        let Finding { probe, by_syzygy, doubts } = judge.ask(position)?;
+        let mut probed = Probed::new(position, &probe, judge.scoring, by_syzygy);
+        probed.uncertain = doubts.position;
+        for (rated, found) in probed.moves.iter_mut().zip(&probe.moves) {
+            rated.uncertain = doubts.moves.contains(&found.played);
+        }
+        Ok(probed)
+    }
+
+    /// Spells out a probe whose values are all certain.
     pub fn new(position: &Position, probe: &Probe, scoring: Scoring, by_syzygy: bool) -> Probed {
         let rated = |probed: &ProbedMove| RatedMove {
             san: san(position, probed.played),
@@ -71,6 +92,7 @@ impl Probed {
             depth: probed.depth,
             optimal: probed.optimal,
             cursed: scoring.rule50.then_some(probed.cursed),
+            uncertain: false,
         };
         Probed {
             position: position.clone(),
@@ -85,6 +107,7 @@ impl Probed {
             moves: probe.moves.iter().map(rated).collect(),
             source: by_syzygy.then_some("syzygy"),
             rounding: by_syzygy.then_some(syzygy::LABEL),
+            uncertain: false,
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Setup, output::Output};
 use crate::{
     Result,
     commands::play::{Candidate, Play},
-    mining::text,
+    mining::text::Lines,
 };
 
 struct Terminal<'a> {
@@ -30,7 +30,8 @@ impl Candidate for Terminal<'_> {
 
 pub fn run(request: &Play, setup: &Setup) -> Result<u8> {
     setup.share_standard_output(request.files())?;
-    let mut terminal = Terminal { out: &setup.out, lines: Box::new(text::lines(std::io::stdin())) };
+    let mut terminal =
+        Terminal { out: &setup.out, lines: Box::new(Lines::new(std::io::stdin(), setup.job.encoding())) };
     let score = request.examine(&setup.job, &mut terminal)?;
     setup.out.show(&score)?;
     Ok(0)

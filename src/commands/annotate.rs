@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Content, Files, Job, Player, Respond, Response,
-    options::{Concepts, Failure, ForEnding, Item, Notation, Pgn, StrategySource, SyzygyFolder},
+    options::{Concepts, Failure, ForEnding, Item, Notation, Pgn, StrategySource, SyzygyFolder, note_missing},
 };
 use crate::{
     Result,
@@ -16,13 +16,16 @@ use crate::{
         annotation::{Annotation, Annotator, read_only},
         judge::Judge,
     },
-    games::{Game, Score},
+    games::{Game, Letters, Score},
     render,
-    solver::AtomicFile,
+    solver::{AtomicFile, require_memory},
 };
 
-/// The games that are read and annotated together.
-const BATCH: usize = 256;
+/// Games are read and annotated together until they are so many, or have so many bytes.
+const BATCH_GAMES: usize = 256;
+const BATCH_BYTES: usize = 1 << 19;
+/// About the most memory that a byte of moves takes while it is annotated.
+const MEMORY_PER_BYTE: f64 = 250.0;
 
 /// Mark each move of some games with its result, its depth and the optimal moves, and sum up each player
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
@@ -111,14 +114,6 @@ impl Annotate {
         }
     }
 
-    /// The strategy plays by the metric alone, whatever the 50-move rule says.
-    fn player(&self, job: &Job) -> Result<Option<Player>> {
-        let Some(strategy) = &self.strategy else { return Ok(None) };
-        let mut recipe = strategy.recipe(job, &self.concepts, ForEnding::Own)?;
-        recipe.scoring.rule50 = false;
-        job.player(&recipe).map(Some)
-    }
-
     fn response(&self, number: usize, judged: Result<Judged>) -> Result<Annotated> {
         let mut written = String::new();
         let game = match judged {
@@ -146,8 +141,7 @@ impl Annotate {
     /// Reads and annotates some games, which follow `done` others.
     fn batch(&self, job: &Job, annotator: &mut Annotator, scores: &[Score], done: usize) -> Result<Vec<Annotated>> {
         let letters = self.notation.letters()?;
-        let games: Vec<Result<Game>> =
-            scores.par_iter().flat_map_iter(|score| score.games(job.variant(), &letters)).collect();
+        let games: Vec<Result<Game>> = scores.par_iter().flat_map_iter(|score| read(job, score, &letters)).collect();
         let readable: Vec<&Game> = games.iter().flatten().collect();
         let mut annotations = annotator.annotate(&readable)?.into_iter();
         let judged: Vec<Result<Judged>> = games
@@ -155,6 +149,28 @@ impl Annotate {
             .map(|game| Ok(Judged { game: game?, annotation: annotations.next().expect("one for each game read")? }))
             .collect();
         judged.into_par_iter().enumerate().map(|(place, judged)| self.response(done + place + 1, judged)).collect()
+    }
+}
+
+fn next_batch(scores: &mut impl Iterator<Item = Result<Score>>) -> Result<Vec<Score>> {
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    while batch.len() < BATCH_GAMES
+        && bytes < BATCH_BYTES
+        && let Some(score) = scores.next().transpose()?
+    {
+        bytes += score.size();
+        batch.push(score);
+    }
+    Ok(batch)
+}
+
+/// A score's games, unless they cannot fit in memory.
+fn read(job: &Job, score: &Score, letters: &Letters) -> Vec<Result<Game>> {
+    let work = || format!("annotating the game at line {}", score.line);
+    match require_memory(work, MEMORY_PER_BYTE * score.size() as f64) {
+        Ok(()) => score.games(job.variant(), letters),
+        Err(error) => vec![Err(error.into())],
     }
 }
 
@@ -177,7 +193,11 @@ impl Command for Annotate {
         let concepts = self.concepts.documents()?;
         let mut scores = pgn.scores(job)?.peekable();
         let mut file = self.output.as_deref().map(AtomicFile::create).transpose()?;
-        let player = self.player(job)?;
+        let player = self
+            .strategy
+            .as_ref()
+            .map(|strategy| strategy.companion(job, &self.concepts, ForEnding::Own))
+            .transpose()?;
         let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
         let reader = read_only(judge.tables);
         let mut annotator = Annotator::new(judge, &reader, &concepts, player.as_ref().map(Player::agent));
@@ -188,10 +208,13 @@ impl Command for Annotate {
             if done > 0 {
                 job.report(&format!("annotating: game {}", done + 1));
             }
-            let batch = scores.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
+            let batch = next_batch(&mut scores)?;
             for mut response in self.batch(job, &mut annotator, &batch, done)? {
                 done += 1;
-                has_marked |= response.exit_code() == 0;
+                for fault in response.game.answer().iter().flat_map(|game| &game.annotation.faults) {
+                    job.notice(&format!("note: game {done} has a variation that is kept as a comment: {fault}"));
+                }
+                has_marked |= response.game.answer().is_ok();
                 if let Item::Failed(failure) = &response.game
                     && !self.json
                 {
@@ -203,6 +226,7 @@ impl Command for Annotate {
             }
         }
 
+        note_missing(job, syzygy.as_ref());
         for line in annotator.missing_in_brief() {
             job.notice(&format!("note: some moves have no marks: {line}"));
         }

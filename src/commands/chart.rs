@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Command, Content, Files, Job, Respond, Response,
     files::save,
-    options::{Concepts, ForEnding, StrategySource, SyzygyFolder},
+    options::{Concepts, ForEnding, StrategySource, SyzygyFolder, note_missing},
 };
 use crate::{
     Result,
@@ -93,7 +93,9 @@ impl Chart {
             _ => return self.concept(job, frame),
         };
         let syzygy = self.syzygy.open(job)?;
-        draw(frame, Judge::new(job.tables(), job.scoring(), syzygy.as_ref()))
+        let chart = draw(frame, Judge::new(job.tables(), job.scoring(), syzygy.as_ref()))?;
+        note_missing(job, syzygy.as_ref());
+        Ok(chart)
     }
 
     fn ending(&self, job: &Job, frame: &Frame) -> Result<Ending> {

@@ -7,7 +7,7 @@ use clap::Args;
 use super::{
     Content, Files, Job, Player, Response,
     files::{save, save_for_now},
-    options::{Concepts, Filter, ForEnding, Notation, StrategySource},
+    options::{Concepts, Filter, ForEnding, Notation, StrategySource, within},
 };
 use crate::{
     Result,
@@ -21,6 +21,9 @@ use crate::{
     render,
     solver::{AtomicFile, Colour, Move, Outcome, Position},
 };
+
+/// The most games in one exam.
+const MOST_GAMES: usize = 100_000;
 
 /// The other end of an exam.
 pub trait Candidate {
@@ -82,6 +85,7 @@ impl Play {
     /// Plays the games, and scores them.
     pub fn examine(&self, job: &Job, candidate: &mut dyn Candidate) -> Result<Score> {
         self.files().check()?;
+        within("--games", Some(self.games), 1..=MOST_GAMES)?;
         let concepts = self.concepts.documents()?;
         if let Some(path) = &self.output {
             // Better to fail now than after the first game.
@@ -138,9 +142,7 @@ impl Play {
 
     fn player(&self, job: &Job, start: Option<&Position>) -> Result<Option<Player>> {
         let (Some(strategy), Some(start)) = (&self.hints, start) else { return Ok(None) };
-        let mut recipe = strategy.recipe(job, &self.concepts, ForEnding::Otherwise(&start.ending()?.to_string()))?;
-        recipe.scoring.rule50 = false;
-        job.player(&recipe).map(Some)
+        strategy.companion(job, &self.concepts, ForEnding::Otherwise(&start.ending()?.to_string())).map(Some)
     }
 }
 

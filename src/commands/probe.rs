@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{Item, Positions, SyzygyFolder},
+    options::{Item, Positions, SyzygyFolder, note_missing},
 };
 use crate::{
     Error, Result,
-    analysis::{judge::Judge, probe::Probed},
+    analysis::{best_line, judge::Judge, probe::Probed},
     render,
     solver::Position,
 };
@@ -48,9 +48,8 @@ pub struct Answer {
 
 impl Probe {
     fn answer(&self, judge: Judge, position: &Position) -> Result<Answer> {
-        let (probe, by_syzygy) = judge.probe(position)?;
-        let probed = Probed::new(position, &probe, judge.scoring, by_syzygy);
-        let line = self.pgn.then(|| judge.tables.best_line(position, judge.scoring)).transpose()?;
+        let probed = Probed::ask(judge, position)?;
+        let line = self.pgn.then(|| best_line::to_mate(judge.tables, position, judge.scoring)).transpose()?;
         Ok(Answer { pgn: line.map(|line| render::probe::pgn(&probed, &line)), probed })
     }
 }
@@ -68,7 +67,9 @@ impl Command for Probe {
         }
         let syzygy = self.syzygy.open(job)?;
         let judge = Judge::new(self.positions.tables(job), job.scoring(), syzygy.as_ref());
-        self.positions.answer(job, job.variant(), |position| self.answer(judge, position), respond)
+        self.positions.answer(job, job.variant(), |position| self.answer(judge, position), respond)?;
+        note_missing(job, syzygy.as_ref());
+        Ok(())
     }
 }
 

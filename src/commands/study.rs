@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{Item, Notation, Pgn, SyzygyFolder},
+    options::{Failure, Item, Notation, Pgn, SyzygyFolder, note_missing},
 };
 use crate::{
-    Result,
+    Error, Result,
     analysis::{
         judge::Judge,
         study::{self, Verdict},
     },
-    games::{Game, State},
+    games::{Game, Letters, State},
     render,
 };
 
@@ -59,6 +59,37 @@ impl Study {
     }
 }
 
+fn check_file(
+    job: &Job,
+    pgn: Pgn,
+    letters: &Letters,
+    check: impl Fn(&Game) -> Result<Verdict>,
+    respond: Respond<Item<Verdict>>,
+) -> Result<()> {
+    let mut number = 0;
+    for score in pgn.scores(job)? {
+        let score = score?;
+        for game in score.games(job.variant(), letters) {
+            number += 1;
+            let failure = |error: Error, place: String| Failure {
+                error: format!("{place}{error}"),
+                game: Some(number),
+                ..error.into()
+            };
+            respond(match game.map(|game| check(&game)) {
+                Ok(Ok(verdict)) => Item::Listed(verdict),
+                Ok(Err(error)) => Item::Failed(failure(error, format!("game {number}, line {}: ", score.line))),
+                // The reader's errors name their own lines.
+                Err(error) => Item::Failed(failure(error, format!("game {number}, "))),
+            })?;
+        }
+    }
+    if number == 0 {
+        job.notice(&format!("note: {} has no studies", pgn.name().display()));
+    }
+    Ok(())
+}
+
 impl Command for Study {
     type Response = Item<Verdict>;
 
@@ -73,19 +104,16 @@ impl Command for Study {
         let pgn = Pgn::either("source", Path::new(&self.source), self.text.as_deref())?;
         let letters = self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
-        let stipulation = self.stipulation.as_deref().map(str::parse).transpose()?;
+        let claim = self.stipulation.as_deref().map(str::parse).transpose()?;
         if self.is_position(job.variant().board().ranks() - 1) {
             let judge = Judge::new(job.tables(), job.scoring(), syzygy.as_ref());
             let game = Game::at(State::start(job.variant(), Some(&self.source), false)?);
-            return respond(Item::Listed(study::check(judge, &game, stipulation)?));
+            respond(Item::Listed(study::check_claim(judge, &game, claim)?))?;
+        } else {
+            let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
+            check_file(job, pgn, &letters, |game| study::check_claim(judge, game, claim), respond)?;
         }
-        let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
-        for score in pgn.scores(job)? {
-            for game in score?.games(job.variant(), &letters) {
-                let verdict = game.and_then(|game| study::check(judge, &game, stipulation));
-                respond(verdict.map_or_else(|error| Item::Failed(error.into()), Item::Listed))?;
-            }
-        }
+        note_missing(job, syzygy.as_ref());
         Ok(())
     }
 

@@ -6,9 +6,9 @@
 
 use std::{fmt, str::FromStr};
 
-use endlore_solver::{Board, Variant, excerpt};
+use endlore_solver::{Board, Square, Variant, excerpt};
 
-use super::state::Legal;
+use super::reading::Legal;
 use crate::Error;
 
 /// Why a word is not a move.
@@ -43,7 +43,8 @@ impl FromStr for Letters {
 
     /// Reads a language's code, or its five letters.
     fn from_str(text: &str) -> Result<Letters, Error> {
-        let own = match &*text.to_lowercase() {
+        let named = |names: Vec<String>| Letters(names.into_iter().zip("KQRBN".chars()).collect());
+        let five = match &*text.to_lowercase() {
             "en" => return Ok(Letters::default()),
             "de" | "sv" | "da" | "no" => "KDTLS",
             "fr" => "RDTFC",
@@ -53,11 +54,7 @@ impl FromStr for Letters {
             "pl" => "KHWGS",
             "cs" => "KDVSJ",
             "hu" => "KVBFH",
-            "ru" => {
-                return Ok(Letters(
-                    ["Кр", "Ф", "Л", "С", "К"].map(String::from).into_iter().zip("KQRBN".chars()).collect(),
-                ));
-            }
+            "ru" => return Ok(named(["Кр", "Ф", "Л", "С", "К"].map(String::from).into())),
             _ if text.chars().count() == 5 && text.chars().all(char::is_uppercase) => text,
             _ => {
                 return Err(Error::Input(format!(
@@ -66,7 +63,7 @@ impl FromStr for Letters {
                 )));
             }
         };
-        Ok(Letters(own.chars().map(String::from).zip("KQRBN".chars()).collect()))
+        Ok(named(five.chars().map(String::from).collect()))
     }
 }
 
@@ -85,108 +82,142 @@ impl Letters {
             _ => (first == 'S').then_some(('N', rest)),
         }
     }
+
+    /// The man that a pawn promotes to. A small letter may be English, as in UCI, whatever the language.
+    fn promotion(&self, text: &str, variant: &Variant) -> Option<char> {
+        let upper = text.to_uppercase();
+        let in_english = Letters::default().man(&upper, variant).filter(|_| upper != text);
+        let readings = [self.man(text, variant), self.man(&upper, variant), in_english];
+        let (letter, _) = readings.into_iter().flatten().find(|(_, rest)| rest.is_empty())?;
+        Some(letter)
+    }
 }
 
-const MARKS: [&str; 11] = ["+", "#", "mate", "ch", "†", "!", "?", "e.p.", "ep", "\u{fe0e}", "."];
+/// What may close a move: marks of check, and others.
+const CHECKS: [&str; 5] = ["+", "#", "mate", "ch", "†"];
+const OTHER_MARKS: [&str; 6] = ["!", "?", "e.p.", "ep", "\u{fe0e}", "."];
 
 pub(super) fn says_check(word: &str) -> bool {
-    MARKS[..5].iter().any(|mark| word.contains(mark))
+    CHECKS.iter().any(|mark| word.contains(mark))
 }
 
 /// A word with one kind of dash and of capture mark, and no closing marks.
 pub(super) fn plain(word: &str) -> String {
     let mut text = word.trim();
-    while let Some(rest) = MARKS.iter().find_map(|mark| text.strip_suffix(mark)).filter(|rest| rest.len() > 1) {
+    while let Some(rest) = CHECKS.iter().chain(&OTHER_MARKS).find_map(|mark| text.strip_suffix(mark))
+        && rest.len() > 1
+    {
         text = rest.trim_end();
     }
-    let simple = |c: char| {
-        if "–—−‑".contains(c) {
-            '-'
-        } else if ":*×".contains(c) {
-            'x'
-        } else {
-            c
-        }
+    let simple = |character| match character {
+        ' ' | '\u{fe0e}' => None,
+        '–' | '—' | '−' | '‑' => Some('-'),
+        ':' | '*' | '×' => Some('x'),
+        other => Some(other),
     };
-    text.chars().filter(|&c| c != ' ' && c != '\u{fe0e}').map(simple).collect()
+    text.chars().filter_map(simple).collect()
 }
 
 /// If a word is castling, whether it is long, if it says.
 pub(super) fn castling(text: &str) -> Option<Option<bool>> {
-    let rings = text.chars().filter(|&c| c != '-').map(|c| "O0o".contains(c).then_some(1)).sum::<Option<usize>>();
-    match (rings, text) {
-        (Some(rings @ 2..=3), _) => Some(Some(rings == 3)),
-        (_, "Castles" | "castles") => Some(None),
-        _ => None,
+    if text == "Castles" || text == "castles" {
+        return Some(None);
+    }
+    let rings = text.matches(['O', '0', 'o']).count();
+    let is_castling = (2..=3).contains(&rings) && rings + text.matches('-').count() == text.len();
+    is_castling.then_some(Some(rings == 3))
+}
+
+/// As much of a square as is given.
+#[derive(Clone, Copy)]
+struct Place {
+    file: Option<usize>,
+    rank: Option<usize>,
+}
+
+impl Place {
+    /// Takes a file, a rank or both off the end of some text.
+    fn split_off(text: &str, board: Board) -> Option<(&str, Place)> {
+        let letters = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let rank = match &text[letters.len()..] {
+            "" => None,
+            digits => Some(digits.parse::<usize>().ok()?.checked_sub(1).filter(|&rank| rank < board.ranks())?),
+        };
+        // The files after z are aa, ab and so on.
+        let (length, file) = match *letters.as_bytes() {
+            [.., b'a', last @ b'a'..=b'z'] if usize::from(last - b'a') + 26 < board.files() => {
+                (2, Some(last - b'a' + 26))
+            }
+            [.., last @ b'a'..=b'z'] if usize::from(last - b'a') < board.files() => (1, Some(last - b'a')),
+            _ => (0, None),
+        };
+        Some((&letters[..letters.len() - length], Place { file: file.map(usize::from), rank }))
+    }
+
+    fn is_square(self) -> bool {
+        self.file.is_some() && self.rank.is_some()
+    }
+
+    fn holds(self, board: Board, square: Square) -> bool {
+        self.file.is_none_or(|file| file == board.file(square))
+            && self.rank.is_none_or(|rank| rank == board.rank(square))
     }
 }
 
 pub(super) struct Pattern {
     letter: Option<char>,
-    /// Each a file and a rank, as far as they are given.
-    from: [Option<usize>; 2],
-    to: [Option<usize>; 2],
+    from: Place,
+    to: Place,
     captures: bool,
     promotion: Option<char>,
 }
 
-/// Takes a file, a rank or both off the end of some text.
-fn coordinates(text: &str, board: Board) -> Option<(&str, [Option<usize>; 2])> {
-    let letters = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    let rank = if letters.len() == text.len() {
-        None
-    } else {
-        Some(text[letters.len()..].parse::<usize>().ok()?.checked_sub(1).filter(|&rank| rank < board.ranks())?)
-    };
-    Some(match *letters.as_bytes() {
-        [.., b'a', last @ b'a'..=b'z'] if usize::from(last - b'a') + 26 < board.files() => {
-            (&letters[..letters.len() - 2], [Some(usize::from(last - b'a') + 26), rank])
-        }
-        [.., last @ b'a'..=b'z'] if usize::from(last - b'a') < board.files() => {
-            (&letters[..letters.len() - 1], [Some(usize::from(last - b'a')), rank])
-        }
-        _ => (letters, [None, rank]),
-    })
-}
-
 impl Pattern {
     pub fn read(text: &str, letters: &Letters, variant: &Variant) -> Option<Pattern> {
+        let board = variant.board();
         let (letter, rest) = letters.man(text, variant).map_or((None, text), |(letter, rest)| (Some(letter), rest));
         // Whatever follows the last digit is a promotion, or a capture mark in the old place.
         let end = rest.rfind(|c: char| c.is_ascii_digit()).map_or(rest.len(), |digit| digit + 1);
-        let (squares, last) = (&rest[..end], rest[end..].trim_matches(['=', '/', '(', ')']));
-        let promotion = match last {
+        let (squares, suffix) = rest.split_at(end);
+        let suffix = suffix.trim_matches(['=', '/', '(', ')']);
+        let promotion = match suffix {
             "" | "x" => None,
-            _ => {
-                let upper = last.to_uppercase();
-                let found = [
-                    letters.man(last, variant),
-                    letters.man(&upper, variant),
-                    Letters::default().man(&upper, variant).filter(|_| upper != last),
-                ];
-                Some(found.into_iter().flatten().find(|found| found.1.is_empty())?.0)
-            }
+            _ => Some(letters.promotion(suffix, variant)?),
         };
-        let (rest, to) = coordinates(squares, variant.board())?;
-        let (rest, from) =
-            coordinates(rest.strip_suffix(['x', '-']).unwrap_or(rest), variant.board()).filter(|_| to[0].is_some())?;
-        let captures = last == "x" || (squares.contains('x') && variant.board().files() < 24);
-        let is_whole = rest.is_empty() && (to[1].is_some() || (letter.is_none() && from[0].is_some()));
-        is_whole.then_some(Pattern { letter, from, to, captures, promotion })
+        let (rest, to) = Place::split_off(squares, board)?;
+        let (rest, from) = Place::split_off(rest.strip_suffix(['x', '-']).unwrap_or(rest), board)?;
+        // From 24 files up, x is a file too.
+        let captures = suffix == "x" || (squares.contains('x') && board.files() < 24);
+        let is_pawns_capture = letter.is_none() && from.file.is_some() && to.file.is_some();
+        (rest.is_empty() && (to.is_square() || is_pawns_capture)).then_some(Pattern {
+            letter,
+            from,
+            to,
+            captures,
+            promotion,
+        })
     }
 
     pub fn fits(&self, board: Board, legal: &Legal) -> bool {
-        let at = |[file, rank]: [Option<usize>; 2], square| {
-            file.is_none_or(|file| file == board.file(square)) && rank.is_none_or(|rank| rank == board.rank(square))
+        let is_the_man = match self.letter {
+            Some(letter) => letter == legal.letter,
+            None => self.from.is_square() || legal.letter == 'P',
         };
-        let from_square = self.from.iter().all(Option::is_some);
-        self.letter.or((!from_square).then_some('P')).is_none_or(|letter| letter == legal.letter)
-            && at(self.from, legal.from)
-            && legal.rook.map_or(at(self.to, legal.to), |rook| {
-                from_square && (at(self.to, rook) || (at(self.to, legal.to) && legal.from.abs_diff(legal.to) > 1))
-            })
-            && (!self.captures || legal.victim.is_some())
-            && (legal.letter != 'P' || legal.victim.is_none() || self.from[0].is_some() || self.captures)
+        let is_capture = legal.victim.is_some();
+        // A pawn's capture is never written as its square alone.
+        let hides_capture = legal.letter == 'P' && is_capture && self.from.file.is_none() && !self.captures;
+        is_the_man
+            && self.from.holds(board, legal.from)
+            && self.arrives(board, legal)
+            && (is_capture || !self.captures)
+            && !hides_capture
             && self.promotion.is_none_or(|letter| legal.promotion == Some(letter))
+    }
+
+    /// Castling may be written as the king's long step, or as his taking the rook.
+    fn arrives(&self, board: Board, legal: &Legal) -> bool {
+        let is_named = self.to.holds(board, legal.to);
+        let Some(rook) = legal.rook else { return is_named };
+        self.from.is_square() && (self.to.holds(board, rook) || (is_named && legal.from.abs_diff(legal.to) > 1))
     }
 }

@@ -5,15 +5,84 @@
 
 use endlore_solver::{Colour, Square};
 
-use super::state::Legal;
+use super::reading::Legal;
 
-/// Files as bits, and a rank from the mover's side.
-#[derive(Clone, Copy)]
-struct Place(u8, Option<usize>);
+/// A set of files, with the a-file as the lowest bit.
+type Files = u8;
 
-/// A man: his letter, the wing that he is named for, and where he stands.
+const ALL_FILES: Files = 0xff;
+const QUEENS_WING: Files = 0x0f;
+const KINGS_WING: Files = 0xf0;
+
+fn is_on(files: Files, square: Square) -> bool {
+    files >> (square % 8) & 1 != 0
+}
+
+/// The files that a name stands for: `B` is either bishop's, and `KB` the king's bishop's.
+fn files(name: &str) -> Option<Files> {
+    let (wing, piece) = match name {
+        "" => return Some(ALL_FILES),
+        "Q" => return Some(0b0000_1000),
+        "K" => return Some(0b0001_0000),
+        _ if name.starts_with('Q') => (QUEENS_WING, &name[1..]),
+        _ if name.starts_with('K') => (KINGS_WING, &name[1..]),
+        _ => (ALL_FILES, name),
+    };
+    match piece {
+        "R" => Some(wing & 0b1000_0001),
+        "N" => Some(wing & 0b0100_0010),
+        "B" => Some(wing & 0b0010_0100),
+        _ => None,
+    }
+}
+
+/// As much of a square as is given.
 #[derive(Clone, Copy)]
-struct Man(char, u8, Place);
+struct Place {
+    files: Files,
+    /// Counted from the mover's side, from 1.
+    rank: Option<usize>,
+}
+
+impl Place {
+    fn read(text: &str) -> Option<Place> {
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let rank = match &text[name.len()..] {
+            "" => None,
+            digits => Some(digits.parse().ok().filter(|rank| (1..=8).contains(rank))?),
+        };
+        Some(Place { files: files(name)?, rank })
+    }
+
+    fn holds(self, mover: Colour, square: Square) -> bool {
+        let rank = if mover == Colour::White { square / 8 + 1 } else { 8 - square / 8 };
+        is_on(self.files, square) && self.rank.is_none_or(|given| given == rank)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Man {
+    letter: char,
+    /// The wing that he is named for.
+    wing: Files,
+    place: Place,
+}
+
+impl Man {
+    fn read(text: &str) -> Option<Man> {
+        let (name, place) = text.split_once(['(', '/']).unwrap_or((text, ""));
+        let letter = name.chars().last().filter(|&letter| "KQRBNP".contains(letter))?;
+        let mut man = Man { letter, wing: ALL_FILES, place: Place::read(place.trim_end_matches(')'))? };
+        match (&name[..name.len() - 1], letter) {
+            (file, 'P') => man.place.files &= files(file)?,
+            ("", _) => {}
+            ("Q", 'R' | 'N' | 'B') => man.wing = QUEENS_WING,
+            ("K", 'R' | 'N' | 'B') => man.wing = KINGS_WING,
+            _ => return None,
+        }
+        Some(man)
+    }
+}
 
 pub(super) struct Pattern {
     mover: Man,
@@ -22,75 +91,42 @@ pub(super) struct Pattern {
     promotion: Option<char>,
 }
 
-const ANYWHERE: Place = Place(0xff, None);
-
-fn files(name: &str) -> Option<u8> {
-    let both = |name| Some([0x81, 0x42, 0x24]["RNB".find(name).filter(|_| str::len(name) == 1)?]);
-    match name {
-        "" => Some(0xff),
-        "Q" => Some(0x08),
-        "K" => Some(0x10),
-        _ => name.strip_prefix('Q').map_or_else(
-            || name.strip_prefix('K').map_or_else(|| both(name), |name| Some(both(name)? & 0xf0)),
-            |name| Some(both(name)? & 0x0f),
-        ),
-    }
-}
-
-fn place(text: &str) -> Option<Place> {
-    let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    let rank = (name.len() < text.len()).then(|| text[name.len()..].parse().ok().filter(|rank| (1..=8).contains(rank)));
-    Some(Place(files(name)?, rank.map_or(Some(None), |rank| rank.map(Some))?))
-}
-
-fn man(text: &str) -> Option<Man> {
-    let (name, at) = text.split_once(['(', '/']).unwrap_or((text, ""));
-    let (mut at, letter) =
-        (place(at.trim_end_matches(')'))?, name.chars().last().filter(|&letter| "KQRBNP".contains(letter))?);
-    let wing = match (&name[..name.len() - 1], letter) {
-        (file, 'P') => (at.0 &= files(file)?, 0xff).1,
-        ("", _) => 0xff,
-        ("Q", 'R' | 'N' | 'B') => 0x0f,
-        ("K", 'R' | 'N' | 'B') => 0xf0,
-        _ => return None,
-    };
-    Some(Man(letter, wing, at))
-}
-
 impl Pattern {
     pub fn read(text: &str) -> Option<Pattern> {
         let text = text.replace("Kt", "N").replace('S', "N");
-        let promotions = ["Q", "R", "B", "N"]
-            .into_iter()
-            .flat_map(|letter| [format!("({letter})"), format!("={letter}"), format!("/{letter}")]);
-        let promoted = promotions
-            .filter(|_| text.split(['-', 'x']).next().is_some_and(|mover| mover.contains('P')))
-            .find_map(|mark| Some((text.strip_suffix(&mark)?, mark.chars().nth(1))));
-        let (text, promotion) = promoted.unwrap_or((&text, None));
-        let (mover, to, victim) = match text.split_once('x') {
-            Some((mover, victim)) => (mover, ANYWHERE, Some(man(victim)?)),
-            None => text.split_once('-').and_then(|(mover, to)| {
-                Some((mover, place(to).filter(|place| place.0 != 0xff && place.1.is_some())?, None))
-            })?,
-        };
-        Some(Pattern { mover: man(mover)?, to, victim, promotion })
+        let (text, promotion) = split_promotion(&text);
+        if let Some((mover, victim)) = text.split_once('x') {
+            let victim = Man::read(victim)?;
+            return Some(Pattern { mover: Man::read(mover)?, to: victim.place, victim: Some(victim), promotion });
+        }
+        let (mover, to) = text.split_once('-')?;
+        let to = Place::read(to).filter(|to| to.files != ALL_FILES && to.rank.is_some())?;
+        Some(Pattern { mover: Man::read(mover)?, to, victim: None, promotion })
     }
 
     pub fn fits(&self, turn: Colour, legal: &Legal) -> bool {
-        let at = |Place(files, rank): Place, square: Square| {
-            files >> (square % 8) & 1 != 0
-                && rank.is_none_or(|rank| rank == if turn == Colour::White { square / 8 + 1 } else { 8 - square / 8 })
-        };
         legal.rook.is_none()
-            && legal.letter == self.mover.0
-            && at(self.mover.2, legal.from)
-            && at(self.victim.map_or(self.to, |victim| victim.2), legal.to)
-            && legal.victim == self.victim.map(|victim| victim.0)
+            && legal.letter == self.mover.letter
+            && self.mover.place.holds(turn, legal.from)
+            && self.to.holds(turn, legal.to)
+            && legal.victim == self.victim.map(|victim| victim.letter)
             && self.promotion.is_none_or(|letter| legal.promotion == Some(letter))
     }
 
     pub fn is_on_its_wing(&self, legal: &Legal) -> bool {
-        self.mover.1 >> (legal.from % 8) & 1 != 0
-            && self.victim.is_none_or(|victim| victim.1 >> (legal.to % 8) & 1 != 0)
+        is_on(self.mover.wing, legal.from) && self.victim.is_none_or(|victim| is_on(victim.wing, legal.to))
     }
+}
+
+/// A pawn's move without its closing `(Q)`, `=Q` or `/Q`, and that letter.
+fn split_promotion(text: &str) -> (&str, Option<char>) {
+    let is_pawns = text.split(['-', 'x']).next().is_some_and(|mover| mover.contains('P'));
+    for letter in "QRBN".chars().filter(|_| is_pawns) {
+        for mark in [format!("({letter})"), format!("={letter}"), format!("/{letter}")] {
+            if let Some(rest) = text.strip_suffix(&mark) {
+                return (rest, Some(letter));
+            }
+        }
+    }
+    (text, None)
 }

@@ -1,14 +1,8 @@
 //! A game whose moves have been checked, with its variations.
 
-use std::sync::Arc;
+use endlore_solver::{Colour, Move, Position, excerpt};
 
-use endlore_solver::{Colour, Move, Position, Variant, excerpt};
-
-use super::{Letters, Played, Score, State, reader::Token};
-use crate::Result;
-
-/// The deepest that variations may nest.
-const MAX_NESTING: usize = 100;
+use super::{Played, State};
 
 /// One move.
 #[derive(Clone, Debug)]
@@ -52,21 +46,26 @@ pub struct Game {
     pub line: Line,
     /// As in PGN: `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: String,
+    /// Why any of its variations could not be played to the end. The rest of each is kept as a comment.
+    pub faults: Vec<String>,
 }
 
-type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<(usize, Token<'a>)>>;
-
 impl Step {
-    fn new(state: &State, played: Option<Played>) -> Step {
-        let ((side, number), plain) = (
-            state.turn(),
-            played.and_then(|played| if let Played::Plain(played) = played { Some(played) } else { None }),
-        );
-        let (san, from) = (
-            played.map_or("--".into(), |played| state.san(played)),
-            state.position().map(|position| (position.clone(), plain)),
-        );
-        Step { side, number, san, from, glyphs: vec![], comments: vec![], variations: vec![] }
+    pub(super) fn new(state: &State, played: Option<Played>) -> Step {
+        let (side, number) = state.turn();
+        let plain = match played {
+            Some(Played::Plain(played)) => Some(played),
+            _ => None,
+        };
+        Step {
+            side,
+            number,
+            san: played.map_or("--".into(), |played| state.san(played)),
+            from: state.position().map(|position| (position.clone(), plain)),
+            glyphs: Vec::new(),
+            comments: Vec::new(),
+            variations: Vec::new(),
+        }
     }
 
     /// The position and the move, if a table could hold the one and the other is not null.
@@ -81,141 +80,54 @@ impl Step {
     }
 }
 
+impl Line {
+    /// Adds a comment after its last move, or at its start if it has none.
+    pub fn add_comment(&mut self, text: &str) {
+        let comments = self.steps.last_mut().map_or(&mut self.comments, |last| &mut last.comments);
+        comments.push(text.trim().into());
+    }
+}
+
 impl Game {
     /// A game with no moves.
     pub fn at(start: State) -> Game {
-        Game { tags: vec![("FEN".into(), start.fen())], start, line: Line::default(), result: "*".into() }
+        let tags = vec![("FEN".into(), start.fen())];
+        Game { tags, start, line: Line::default(), result: "*".into(), faults: Vec::new() }
     }
 
     /// A game with no variations.
     pub fn of(tags: Vec<(String, String)>, start: &Position, moves: &[Move], result: &str) -> Game {
         let mut state = State::Plain(start.clone());
-        let step = |&played: &Move| {
-            let step = Step::new(&state, Some(Played::Plain(played)));
-            state = state.play(Played::Plain(played));
-            step
-        };
-        let line = Line { comments: vec![], steps: moves.iter().map(step).collect() };
-        Game {
-            tags: [tags, vec![("FEN".into(), start.to_string())]].concat(),
-            start: State::Plain(start.clone()),
-            line,
-            result: result.into(),
+        let mut game = Game::at(state.clone());
+        game.tags.splice(..0, tags);
+        game.result = result.into();
+        for played in moves.iter().copied().map(Played::Plain) {
+            game.line.steps.push(Step::new(&state, Some(played)));
+            state = state.play(played);
         }
+        game
     }
 
     /// A tag's value.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
+        tag(&self.tags, name)
     }
 
     /// Who played, or what it is called.
     pub fn title(&self) -> String {
         let known = |name| self.tag(name).filter(|value| !["", "?"].contains(value));
-        let players = Vec::from_iter(["White", "Black"].into_iter().filter_map(known)).join(" - ");
-        excerpt(
-            &Vec::from_iter([Some(&*players).filter(|own| !own.is_empty()), known("Event")].into_iter().flatten())
-                .join(", "),
-        )
+        let players: Vec<&str> = ["White", "Black"].into_iter().filter_map(known).collect();
+        let title = match known("Event") {
+            Some(event) if players.is_empty() => event.into(),
+            Some(event) => format!("{}, {event}", players.join(" - ")),
+            None => players.join(" - "),
+        };
+        excerpt(&title)
     }
 }
 
-impl Score {
-    /// Plays it through. It is more than one game if one starts on the line where another ends, and none if it is
-    /// only a comment.
-    pub fn games(&self, variant: &Arc<Variant>, letters: &Letters) -> Vec<Result<Game>> {
-        let (mut tokens, mut games) = match self.tokens() {
-            Ok(tokens) => (tokens.into_iter().peekable(), Vec::new()),
-            Err(error) => return vec![Err(error)],
-        };
-        while tokens.peek().is_some() {
-            let game = self.game(&mut tokens, variant, letters);
-            if game.is_err() {
-                while tokens
-                    .next_if(|token| !matches!(token.1, Token::Tag(..)))
-                    .is_some_and(|token| !matches!(token.1, Token::Result(_)))
-                {}
-            }
-            games
-                .extend(Some(game).filter(|game| {
-                    !game.as_ref().is_ok_and(|game| game.tags.is_empty() && game.line.steps.is_empty())
-                }));
-        }
-        games
-    }
-
-    fn game(&self, tokens: &mut Tokens, variant: &Arc<Variant>, letters: &Letters) -> Result<Game> {
-        let (mut tags, first) = (Vec::new(), tokens.peek().map_or(0, |token| token.0));
-        while let Some((_, Token::Tag(name, value))) = tokens.next_if(|token| matches!(token.1, Token::Tag(..))) {
-            tags.push((name.to_owned(), value));
-        }
-        let tag = |name: &str| {
-            tags.iter()
-                .find(|tag| tag.0.eq_ignore_ascii_case(name))
-                .map(|tag| tag.1.trim())
-                .filter(|value| !value.is_empty())
-        };
-        let kind = tag("Variant").unwrap_or("standard").to_lowercase();
-        let shuffled = kind.contains("960") || kind.starts_with("fischer");
-        if !shuffled && !["standard", "chess", "normal", "from position", "?"].contains(&&*kind) {
-            return Err(self.error(first, format!("the variant `{}` has other rules", excerpt(&kind))));
-        }
-        let board = tag("Board").filter(|board| board.contains('x')).and_then(|board| board.parse().ok());
-        let variant = board
-            .filter(|&board| board != variant.board())
-            .map_or_else(|| variant.clone(), |board| variant.on(board).into());
-        let start = State::start(&variant, tag("FEN"), shuffled).map_err(|cause| self.error(first, cause))?;
-        let line = self.line(tokens, start.clone(), letters, 0)?;
-        let result = match tokens.next_if(|token| !matches!(token.1, Token::Tag(..))) {
-            Some((line, Token::Close)) => return Err(self.error(line, "`)` closes no variation")),
-            Some((_, Token::Result(result))) => result,
-            _ => tag("Result").filter(|result| ["1-0", "0-1", "1/2-1/2"].contains(result)).unwrap_or("*"),
-        };
-        Ok(Game { result: result.into(), tags, start, line })
-    }
-
-    /// Reads up to what ends a line, and leaves that.
-    fn line(&self, tokens: &mut Tokens, mut state: State, letters: &Letters, depth: usize) -> Result<Line> {
-        let (mut line, mut before) = (Line::default(), state.clone());
-        let ends = |token: &Token| {
-            matches!(token, Token::Close | Token::Tag(..)) || (depth == 0 && matches!(token, Token::Result(_)))
-        };
-        while let Some((at, token)) = tokens.next_if(|token| !ends(&token.1)) {
-            match (token, line.steps.last_mut()) {
-                (Token::Comment(text), last) => {
-                    last.map_or(&mut line.comments, |last| &mut last.comments).push(text.trim().into())
-                }
-                (Token::Glyph(glyph), Some(last)) => last.glyphs.push(glyph),
-                (Token::Open, _) if depth == MAX_NESTING => {
-                    return Err(self.error(at, format!("variations are nested more than {MAX_NESTING} deep")));
-                }
-                (Token::Open, None) => return Err(self.error(at, "a variation comes before any move")),
-                (Token::Open, Some(last)) => {
-                    last.variations.push(self.line(tokens, before.clone(), letters, depth + 1)?);
-                    tokens
-                        .next_if(|token| token.1 == Token::Close)
-                        .ok_or_else(|| self.error(at, "a variation is not closed"))?;
-                }
-                (Token::Word(word), _) => {
-                    let ((side, number), is_null) =
-                        (state.turn(), ["--", "Z0", "0000", "@@@@", "null"].contains(&&*word));
-                    let failed = |cause: &dyn std::fmt::Display| {
-                        self.error(
-                            at,
-                            format!("{side}'s move {number}, `{}`, {cause} in {}", excerpt(&word), state.fen()),
-                        )
-                    };
-                    let played =
-                        (!is_null).then(|| state.read(&word, letters)).transpose().map_err(|cause| failed(&cause))?;
-                    let next = played
-                        .map_or_else(|| state.pass(), |played| Some(state.play(played)))
-                        .ok_or_else(|| failed(&"passes while in check"))?;
-                    line.steps.push(Step::new(&state, played));
-                    before = std::mem::replace(&mut state, next);
-                }
-                _ => {}
-            }
-        }
-        Ok(line)
-    }
+/// The value of the first tag with a name, in any letter case.
+pub(super) fn tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    let (_, value) = tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name))?;
+    Some(value)
 }

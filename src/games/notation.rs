@@ -1,6 +1,6 @@
 //! Moves and games as text: UCI, SAN and PGN.
 
-use endlore_solver::{Board, Colour, Move, Position};
+use endlore_solver::{Board, Colour, Move, Piece, Position};
 
 use super::{Game, Letters, Misread, Played, State};
 
@@ -20,50 +20,58 @@ pub fn uci(board: Board, played: Move) -> String {
 
 /// A legal move in standard algebraic notation.
 pub fn san(position: &Position, played: Move) -> String {
-    let (board, piece) = (position.board(), position.piece_at(played.from));
-    let (file, rank) = (board.file(played.from), board.rank(played.from));
-    let mut text = String::new();
-    match piece {
-        Some(piece) if !piece.is_pawn() => {
-            text.push(piece.letter);
-            if position.men().iter().filter(|man| man.0 == piece).count() > 1 {
-                let is_rival = |other: &Move| {
-                    other.to == played.to && other.from != played.from && position.piece_at(other.from) == Some(piece)
-                };
-                let rivals: Vec<Move> = position.moves().into_iter().filter(is_rival).collect();
-                let shares_file = rivals.iter().any(|other| board.file(other.from) == file);
-                if !rivals.is_empty() && (!shares_file || rivals.iter().any(|other| board.rank(other.from) == rank)) {
-                    text += &board.file_name(file);
-                }
-                if shares_file {
-                    text += &(rank + 1).to_string();
-                }
-            }
-        }
-        _ => text.extend(played.capture.map(|_| board.file_name(file))),
+    let board = position.board();
+    let mut text = match position.piece_at(played.from) {
+        Some(piece) if !piece.is_pawn() => format!("{}{}", piece.letter, origin(position, piece, played)),
+        _ if played.capture.is_some() => board.file_name(board.file(played.from)),
+        _ => String::new(),
+    };
+    if played.capture.is_some() {
+        text.push('x');
     }
-    text.extend(played.capture.map(|_| 'x'));
     text += &board.name(played.to);
-    text.extend(played.promotion.map(|letter| format!("={letter}")));
+    if let Some(letter) = played.promotion {
+        text.extend(['=', letter]);
+    }
     let next = position.play(played);
-    text.extend(next.in_check().then(|| if next.is_mate() { '#' } else { '+' }));
+    if next.in_check() {
+        text.push(if next.is_mate() { '#' } else { '+' });
+    }
     text
+}
+
+/// As much of a piece's square as tells its move from those of like pieces to the same place.
+fn origin(position: &Position, piece: Piece, played: Move) -> String {
+    if position.men().iter().filter(|&&(man, _)| man == piece).count() == 1 {
+        return String::new();
+    }
+    let board = position.board();
+    let mut rivals = position.moves();
+    rivals.retain(|other| other.to == played.to && other != &played && position.piece_at(other.from) == Some(piece));
+    let shares_file = rivals.iter().any(|other| board.file(other.from) == board.file(played.from));
+    let shares_rank = rivals.iter().any(|other| board.rank(other.from) == board.rank(played.from));
+    match (shares_file, shares_rank) {
+        _ if rivals.is_empty() => String::new(),
+        (false, _) => board.file_name(board.file(played.from)),
+        (true, false) => (board.rank(played.from) + 1).to_string(),
+        (true, true) => board.name(played.from),
+    }
 }
 
 /// Each move of a line in SAN, after its number if it is White's or the first.
 pub fn numbered(start: &Position, line: &[Move]) -> Vec<String> {
     let mut position = start.clone();
-    let word = |(index, &played): (usize, &Move)| {
+    let mut words = Vec::new();
+    for &played in line {
         let number = match position.turn() {
             Colour::White => format!("{}. ", position.number()),
-            Colour::Black if index == 0 => format!("{}... ", position.number()),
+            Colour::Black if words.is_empty() => format!("{}... ", position.number()),
             Colour::Black => String::new(),
         };
-        let word = number + &san(&position, played);
+        words.push(number + &san(&position, played));
         position = position.play(played);
-        word
-    };
-    line.iter().enumerate().map(word).collect()
+    }
+    words
 }
 
 /// A line as a PGN game, with a closing comment if one is given.
@@ -76,11 +84,9 @@ pub fn pgn(event: &str, start: &Position, line: &[Move], comment: Option<&str>) 
         Colour::Black => "1-0",
     };
     let mut game = Game::of(vec![("Event".into(), event.into())], start, line, result);
-    game.line
-        .steps
-        .last_mut()
-        .map_or(&mut game.line.comments, |last| &mut last.comments)
-        .extend(comment.map(String::from));
+    if let Some(comment) = comment {
+        game.line.add_comment(comment);
+    }
     super::write(&game)
 }
 

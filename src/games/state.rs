@@ -5,7 +5,6 @@ use std::sync::Arc;
 use endlore_solver::{Board, Colour, Move, Piece, Position, Square, Variant};
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError, fen::Fen, san::SanPlus};
 
-use super::{Letters, Misread, algebraic, descriptive};
 use crate::{
     Error, Result,
     games::notation::{san, uci},
@@ -23,18 +22,6 @@ pub enum State {
     Plain(Position),
 }
 
-/// A legal move, as notations see it.
-#[derive(Clone, Copy)]
-pub(super) struct Legal {
-    pub letter: char,
-    pub from: Square,
-    pub to: Square,
-    pub victim: Option<char>,
-    pub promotion: Option<char>,
-    /// In castling, the rook's square.
-    pub rook: Option<Square>,
-}
-
 /// A legal move of some [`State`].
 #[derive(Clone, Copy, Debug)]
 pub enum Played {
@@ -48,43 +35,53 @@ fn colour(colour: shakmaty::Color) -> Colour {
     if colour.is_white() { Colour::White } else { Colour::Black }
 }
 
-/// A position as shakmaty has it, if it is orthodox.
+/// A position as shakmaty has it, if it is orthodox. A castling or en passant right that cannot be is dropped.
 pub(crate) fn orthodox(fen: &str, mode: CastlingMode) -> Option<Chess> {
-    let position = Fen::from_ascii(fen.trim().as_bytes()).ok()?.into_position::<Chess>(mode);
-    position.or_else(PositionError::ignore_too_much_material).or_else(PositionError::ignore_impossible_check).ok()
+    Fen::from_ascii(fen.trim().as_bytes())
+        .ok()?
+        .into_position::<Chess>(mode)
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .ok()
+}
+
+/// The same position as the tables have it, if one could hold it.
+fn plain(chess: &Chess, variant: &Arc<Variant>) -> Option<Position> {
+    if chess.board().occupied().count() > TABLE_MEN || !chess.castles().is_empty() {
+        return None;
+    }
+    let men = chess.board().into_iter().map(|(square, piece)| {
+        (Piece { colour: colour(piece.color), letter: piece.role.upper_char() }, square as Square)
+    });
+    let position = Position::new(variant.clone(), men, colour(chess.turn())).ok()?;
+    let position = position.with_counters(chess.halfmoves(), chess.fullmoves().get());
+    match chess.ep_square(EnPassantMode::Legal) {
+        Some(passed) => position.with_en_passant(passed as Square).ok(),
+        None => Some(position),
+    }
 }
 
 impl State {
     /// The position that a game starts from. `shuffled` is for Chess960's castling.
     pub fn start(variant: &Arc<Variant>, fen: Option<&str>, shuffled: bool) -> Result<State> {
-        let (standard, mode) = (variant.board() == Board::STANDARD, CastlingMode::from_chess960(shuffled));
-        let chess = match fen {
-            None if !standard => {
+        let is_standard = variant.board() == Board::STANDARD;
+        let Some(fen) = fen else {
+            if !is_standard {
                 return Err(Error::Input(format!("a game on the {} board needs a FEN tag", variant.board())));
             }
-            None => Some(Chess::default()),
-            Some(fen) => orthodox(&fen.replace('_', " "), mode).filter(|_| standard),
+            return Ok(State::settled(Chess::default(), variant));
         };
-        chess.map_or_else(
-            || Ok(State::Plain(Position::from_fen(variant, fen.unwrap_or_default())?)),
-            |chess| Ok(State::settled(chess, variant)),
-        )
+        match orthodox(&fen.replace('_', " "), CastlingMode::from_chess960(shuffled)) {
+            Some(chess) if is_standard => Ok(State::settled(chess, variant)),
+            _ => Ok(State::Plain(Position::from_fen(variant, fen)?)),
+        }
     }
 
+    /// A game turns plain as soon as a table could hold it.
     fn settled(chess: Chess, variant: &Arc<Variant>) -> State {
-        let plain = || {
-            let men = chess.board().into_iter().map(|(square, piece)| {
-                (Piece { colour: colour(piece.color), letter: piece.role.upper_char() }, square as Square)
-            });
-            let position = Position::new(variant.clone(), men, colour(chess.turn()))
-                .ok()?
-                .with_counters(chess.halfmoves(), chess.fullmoves().get());
-            chess
-                .ep_square(EnPassantMode::Legal)
-                .map_or(Some(position.clone()), |passed| position.with_en_passant(passed as Square).ok())
-        };
-        let few = chess.board().occupied().count() <= TABLE_MEN && chess.castles().is_empty();
-        few.then(plain).flatten().map_or_else(|| State::Orthodox(chess.into(), variant.clone()), State::Plain)
+        plain(&chess, variant).map_or_else(|| State::Orthodox(chess.into(), variant.clone()), State::Plain)
     }
 
     /// The position, if a table could hold it.
@@ -140,21 +137,20 @@ impl State {
     /// The position after a null move, which a side in check cannot make.
     pub fn pass(&self) -> Option<State> {
         let (turn, number) = self.turn();
-        let number = number + u32::from(turn == Colour::Black);
+        let number = number.saturating_add(u32::from(turn == Colour::Black));
         match self {
             State::Orthodox(chess, variant) => {
                 let mut setup = chess.to_setup(EnPassantMode::Legal);
-                (setup.turn, setup.ep_square, setup.fullmoves) = (!setup.turn, None, number.try_into().ok()?);
-                Some(State::settled(
-                    orthodox(&Fen::try_from_setup(setup).ok()?.to_string(), chess.castles().mode())?,
-                    variant,
-                ))
+                setup.turn = !setup.turn;
+                setup.ep_square = None;
+                setup.fullmoves = number.try_into().ok()?;
+                let fen = Fen::try_from_setup(setup).ok()?.to_string();
+                Some(State::settled(orthodox(&fen, chess.castles().mode())?, variant))
             }
-            State::Plain(own) => Some(State::Plain(
-                Position::new(own.variant().clone(), own.men().to_vec(), !turn)
-                    .ok()?
-                    .with_counters(own.clock() + 1, number),
-            )),
+            State::Plain(position) => {
+                let passed = Position::new(position.variant().clone(), position.men().to_vec(), !turn).ok()?;
+                Some(State::Plain(passed.with_counters(position.clock().saturating_add(1), number)))
+            }
         }
     }
 
@@ -177,84 +173,10 @@ impl State {
         }
     }
 
-    fn variant(&self) -> &Variant {
+    pub(super) fn variant(&self) -> &Variant {
         match self {
             State::Orthodox(_, variant) => variant,
             State::Plain(position) => position.variant(),
-        }
-    }
-
-    fn legal(&self, played: Played) -> Legal {
-        match played {
-            Played::Orthodox(shakmaty::Move::Castle { king, rook }) => {
-                let to = king as Square / 8 * 8 + if rook > king { 6 } else { 2 };
-                Legal {
-                    letter: 'K',
-                    from: king as Square,
-                    to,
-                    victim: None,
-                    promotion: None,
-                    rook: Some(rook as Square),
-                }
-            }
-            Played::Orthodox(own) => {
-                let [victim, promotion] =
-                    [own.capture(), own.promotion()].map(|role| role.map(|role| role.upper_char()));
-                Legal {
-                    letter: own.role().upper_char(),
-                    from: own.from().map_or(0, |from| from as Square),
-                    to: own.to() as Square,
-                    victim,
-                    promotion,
-                    rook: None,
-                }
-            }
-            Played::Plain(Move { from, to, promotion, capture }) => {
-                let letter = |square| Some(self.position()?.piece_at(square)?.letter);
-                Legal {
-                    letter: letter(from).unwrap_or('P'),
-                    from,
-                    to,
-                    victim: capture.and_then(letter),
-                    promotion,
-                    rook: None,
-                }
-            }
-        }
-    }
-
-    /// The move that a word names, in algebraic or descriptive notation.
-    pub fn read(&self, word: &str, letters: &Letters) -> std::result::Result<Played, Misread> {
-        let (moves, variant) = (self.moves(), self.variant());
-        let text = algebraic::plain(word);
-        let mut fitting = moves.clone();
-        if let Some(long) = algebraic::castling(&text) {
-            fitting.retain(|&played| {
-                self.legal(played)
-                    .rook
-                    .is_some_and(|rook| long.is_none_or(|long| long == (rook < self.legal(played).from)))
-            });
-        } else if let Some(pattern) = algebraic::Pattern::read(&text, letters, variant) {
-            fitting.retain(|&played| pattern.fits(variant.board(), &self.legal(played)));
-        } else {
-            let pattern = descriptive::Pattern::read(&text)
-                .filter(|_| variant.board() == Board::STANDARD)
-                .ok_or(Misread::Unreadable)?;
-            fitting.retain(|&played| pattern.fits(self.turn().0, &self.legal(played)));
-            if fitting.len() > 1 {
-                fitting.retain(|&played| pattern.is_on_its_wing(&self.legal(played)));
-            }
-        }
-        let checking = Vec::from_iter(
-            fitting
-                .iter()
-                .copied()
-                .filter(|&played| fitting.len() > 1 && algebraic::says_check(word) && self.play(played).in_check()),
-        );
-        match if checking.len() == 1 { &checking[..] } else { &fitting[..] } {
-            [] => Err(Misread::Illegal),
-            &[played] => Ok(played),
-            several => Err(Misread::Ambiguous(several.iter().map(|&played| self.san(played)).collect())),
         }
     }
 }

@@ -2,54 +2,72 @@
 
 use endlore_solver::{Colour, Outcome};
 
-use super::words::{columns, counted};
+use super::{
+    own_comments::{self, FASTEST_MATE, LONGEST_DEFENCE, OWN_TABLE, UNCERTAIN},
+    words::{columns, counted},
+};
 use crate::{
-    analysis::annotation::{Annotation, Mark, Marks, Tally, Turning},
-    games::{self, Game, Line},
+    analysis::annotation::{Annotation, Mark, Marks, Source, Tally, Turning},
+    games::{self, Commentary, Game, Notes, Step},
 };
 
-/// PGN's glyphs for `?!`, `?` and `??`.
+/// PGN's glyphs for `?!` and `??`.
 const DUBIOUS: u8 = 6;
-const MISTAKE: u8 = 2;
 const BLUNDER: u8 = 4;
 
 /// The most moves that are listed for a concept, and the most optimal moves in a cell of the table.
 const LISTED_MOVES: usize = 8;
 const LISTED_OPTIMAL: usize = 3;
 
-/// The game with a comment on each move that the tables cover, and the summary at its end.
+/// The game with a comment on each move that the tables cover, and the summary at its end. These replace any that
+/// an earlier annotation wrote.
 pub fn pgn(game: &Game, annotation: &Annotation) -> String {
-    let mut game = game.clone();
-    mark_up(&mut game.line, &annotation.marks);
-    if let Some(last) = game.line.steps.last_mut()
-        && !annotation.marks.moves.is_empty()
-    {
-        last.comments.push(summary(annotation));
-    }
-    games::write(&game)
+    let has_marks = annotation.marks.moves.iter().any(|mark| !mark.is_null());
+    let summary = has_marks.then(|| (game.line.steps.len() - 1, summary(annotation)));
+    games::write_with(game, &Marked { marks: &annotation.marks, summary })
 }
 
-fn mark_up(line: &mut Line, marks: &Marks) {
-    for mark in marks.moves.iter().filter(|mark| !mark.is_null()) {
-        let step = &mut line.steps[mark.place];
-        // The author's own praise or blame stands.
-        if !step.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
-            step.glyphs.extend(glyph(mark));
+/// The marks of one line, as notes.
+struct Marked<'a> {
+    marks: &'a Marks,
+    /// In the main line, the place of the last move and the summary that follows it.
+    summary: Option<(usize, String)>,
+}
+
+impl Commentary for Marked<'_> {
+    fn notes(&self, place: usize, step: &Step) -> Notes {
+        let mut glyphs = step.glyphs.clone();
+        let mut comments = step.comments.clone();
+        if self.summary.is_some() {
+            comments.retain(|comment| !own_comments::is_summary(comment));
         }
-        step.comments.push(remark(mark));
+        let found = self.marks.moves.binary_search_by_key(&place, |mark| mark.place).ok();
+        if let Some(mark) = found.map(|found| &self.marks.moves[found]).filter(|mark| !mark.is_null()) {
+            // The author's own praise or blame stands.
+            if !glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
+                glyphs.extend(glyph(mark));
+            }
+            comments.retain(|comment| !own_comments::is_remark(comment));
+            comments.push(remark(mark));
+        }
+        if let Some((last, summary)) = &self.summary
+            && *last == place
+        {
+            comments.push(summary.clone());
+        }
+        Notes { glyphs, comments }
     }
-    let variations = line.steps.iter_mut().flat_map(|step| &mut step.variations);
-    for (variation, (_, marks)) in variations.zip(&marks.variations) {
-        mark_up(variation, marks);
+
+    fn on_variation(&self, number: usize) -> Self {
+        Marked { marks: &self.marks.variations[number].1, summary: None }
     }
 }
 
 fn glyph(mark: &Mark) -> Option<u8> {
     match mark.question_marks {
         0 => None,
-        _ if mark.depth_lost.is_none() => Some(BLUNDER),
-        1 => Some(DUBIOUS),
-        _ => Some(MISTAKE),
+        _ if mark.is_dubious() => Some(DUBIOUS),
+        _ => Some(BLUNDER),
     }
 }
 
@@ -63,12 +81,22 @@ fn remark(mark: &Mark) -> String {
         Some(true) => format!("optimal, as are {}", others.join(" ")),
         _ => format!("optimal: {}", others.join(" ")),
     };
-    let strategy = match mark.follows {
-        None => String::new(),
-        Some(true) => "; follows the strategy".into(),
-        Some(false) => format!("; the strategy plays {}", mark.strategy_move.as_deref().unwrap_or("nothing")),
-    };
-    format!("{after}, from {before}; {standing}{strategy}")
+    let mut clauses = vec![format!("{after}, from {before}"), standing];
+    if mark.best_for_mate {
+        clauses.push(if mark.result == Some(Outcome::Win) { FASTEST_MATE } else { LONGEST_DEFENCE }.into());
+    }
+    clauses.extend(mark.phases_lost.map(|phases| format!("{} lost", counted(phases, "phase"))));
+    clauses.extend(mark.follows.map(|follows| match follows {
+        true => "follows the strategy".into(),
+        false => format!("the strategy plays {}", mark.strategy_move.as_deref().unwrap_or("nothing")),
+    }));
+    if mark.source == Some(Source::Endlore) {
+        clauses.push(OWN_TABLE.into());
+    }
+    if mark.uncertain {
+        clauses.push(UNCERTAIN.into());
+    }
+    clauses.join("; ")
 }
 
 fn verdict(result: Option<Outcome>, depth: Option<u32>) -> String {
@@ -113,7 +141,8 @@ fn turning(turning: &Turning) -> String {
     format!("{} with {}", if turning.within { "came" } else { "went" }, turning.after)
 }
 
-fn first_few(moves: &[String], most: usize, separator: &str) -> String {
+/// The start of a list, and a count of the rest.
+pub(crate) fn first_few(moves: &[String], most: usize, separator: &str) -> String {
     if moves.len() <= most {
         return moves.join(separator);
     }
@@ -136,7 +165,8 @@ pub fn table(annotation: &Annotation) -> String {
     }
     let has_strategy = marks.iter().any(|mark| mark.follows.is_some());
     let key = if has_strategy { "A star marks a move that follows the strategy.\n" } else { "" };
-    format!("{}\n{key}{}", columns(&rows, 0..1), summary(annotation))
+    let doubt = if marks.iter().any(|mark| mark.uncertain) { "A tilde marks an uncertain depth.\n" } else { "" };
+    format!("{}\n{key}{doubt}{}", columns(&rows, 0..1), summary(annotation))
 }
 
 fn cells(mark: &Mark) -> [String; 3] {
@@ -147,6 +177,7 @@ fn cells(mark: &Mark) -> [String; 3] {
         _ => String::new(),
     };
     let depth = match mark.depth {
+        Some(depth) if mark.uncertain => format!("~{depth}"),
         Some(depth) => depth.to_string(),
         None if mark.is_null() => String::new(),
         None => "=".into(),

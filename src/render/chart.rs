@@ -60,7 +60,11 @@ impl From<Chart> for Picture {
     fn from(chart: Chart) -> Picture {
         let board = chart.frame.position().board();
         let squares = chart.frame.placings().iter().map(|placing| placing.square);
-        let cells = squares.zip(&chart.readings).map(|(square, &reading)| Cell::new(board, square, reading)).collect();
+        let mut cells: Vec<Cell> =
+            squares.zip(&chart.readings).map(|(square, &reading)| Cell::new(board, square, reading)).collect();
+        for cell in cells.iter_mut().filter(|cell| chart.uncertain.contains(&cell.square)) {
+            cell.text.push('?');
+        }
         Picture { cells, caption: caption(&chart), frame: chart.frame }
     }
 }
@@ -99,7 +103,8 @@ fn caption(chart: &Chart) -> String {
         Subject::Concept(formula) => formula.text().into(),
         Subject::LookAhead => "the strategy's look-ahead, or x if it has no move".into(),
     };
-    format!("{}'s {name} on each square, {} to move: {subject}", man.colour, position.turn())
+    let doubt = if chart.uncertain.is_empty() { "" } else { ", ? if uncertain" };
+    format!("{}'s {name} on each square, {} to move: {subject}{doubt}", man.colour, position.turn())
 }
 
 impl Picture {

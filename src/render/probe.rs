@@ -10,7 +10,8 @@ use crate::{
 
 /// The position's value as a sentence.
 pub fn verdict(probed: &Probed) -> String {
-    words::verdict(&probed.position, probed.value, probed.cursed)
+    let doubt = if probed.uncertain { "; uncertain, since the files do not settle it" } else { "" };
+    words::verdict(&probed.position, probed.value, probed.cursed) + doubt
 }
 
 /// The position, its value, and a row for each move.
@@ -27,7 +28,8 @@ fn row(rated: &RatedMove) -> Vec<String> {
     let result = if rated.cursed == Some(true) { "draw by rule" } else { rated.result.map_or("", Outcome::name) };
     let depth = rated.depth.map_or(String::new(), |depth| depth.to_string());
     let remark = if rated.optimal { "optimal" } else { "" };
-    vec![rated.san.clone(), result.into(), depth, remark.into()]
+    let doubt = if rated.uncertain { "uncertain" } else { "" };
+    vec![rated.san.clone(), result.into(), depth, remark.into(), doubt.into()]
 }
 
 /// A line from the position, as a game that is named for its value.

@@ -11,6 +11,12 @@ pub fn text(verdict: &Verdict) -> String {
     if !verdict.keys.is_empty() {
         lines.push(format!("Solved by {}.", verdict.keys.join(", ")));
     }
+    if verdict.cooked {
+        lines.push("It is cooked, since more than one first move solves it.".into());
+    }
+    if verdict.uncertain {
+        lines.push("This is uncertain, since the Syzygy files do not settle it.".into());
+    }
     lines.extend(verdict.deviations.iter().map(deviation));
     if !verdict.only_moves.is_empty() {
         lines.push(format!("Only moves: {}.", verdict.only_moves.join(", ")));

@@ -8,6 +8,7 @@ mod durability;
 #[cfg(unix)]
 mod files;
 mod landmarks;
+mod game_cases;
 mod learning;
 mod notation;
 mod pipeline;

@@ -60,6 +60,21 @@ fn every_notation_names_the_same_move_and_written_games_read_the_same() {
 }
 
 #[test]
+fn any_text_in_tags_and_comments_is_written_so_that_it_reads_again() {
+    let mut random = ChaCha8Rng::seed_from_u64(8);
+    let pieces = ["\"", "\\", "]", "[", "\"]", "{", "}", ";", "%", "\n", " ", "(", "1-0", "[Event \"x\"]", "é", "word"];
+    let mut text = || String::from_iter((0..30).map(|_| *pieces.choose(&mut random).unwrap()));
+    for _ in 0..300 {
+        let mut game =
+            scores(&b"1. e4 e5 *"[..]).next().unwrap().unwrap().games(&chess(), &Letters::default()).remove(0).unwrap();
+        game.tags.push(("Annotator".into(), text()));
+        game.line.add_comment(&text());
+        let written = write(&game);
+        assert_eq!(rewritten(written.repeat(2).as_bytes()), [Ok(written.clone()), Ok(written)]);
+    }
+}
+
+#[test]
 fn damaged_games_give_games_or_errors_with_a_place() {
     let (mut random, mut refused) = (ChaCha8Rng::seed_from_u64(6), 0);
     let whole = game(&mut random, Some("r3k2r/1p4p1/8/2P5/8/8/5P2/R3K2R w KQkq - 0 1")).into_bytes();

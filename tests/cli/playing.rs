@@ -33,6 +33,47 @@ fn uci_plays_the_table_or_a_strategy_and_outlives_nonsense() {
     }
 }
 
+#[test]
+fn uci_answers_in_time_while_it_waits_for_a_table() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let desk = Desk::new();
+    // Holding a table's lock makes it seem that another process is solving it.
+    let table = std::path::PathBuf::from(desk.json("solve KRvK --metric dtm")["path"].as_str().unwrap());
+    std::fs::remove_file(&table).unwrap();
+    let lock = std::fs::File::create(table.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let mut engine = desk.command("uci").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut orders = engine.stdin.take().unwrap();
+    let mut lines = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut ask = |order: &str, answer: &str| {
+        writeln!(orders, "{order}").unwrap();
+        lines.find(|line| line.starts_with(answer)).unwrap()
+    };
+    assert_eq!(ask("position fen 7k/8/8/8/8/8/8/R6K w\ngo infinite\nisready", ""), "readyok");
+    ask("stop", "bestmove ");
+    ask("go movetime 1", "bestmove ");
+    drop(lock);
+    assert_eq!(ask("go", "bestmove "), "bestmove a1g1");
+    drop(orders);
+    assert!(engine.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_is_told_of_each_new_game_and_to_quit() {
+    let desk = Desk::new();
+    let cases = "uci) echo uciok;; isready) echo readyok;; go) echo bestmove a1a1;;";
+    desk.write(
+        "engine.sh",
+        format!("while read -r word rest; do echo $word >> heard; case $word in {cases} esac; done"),
+    );
+    desk.ok("compare KRvK 'uci:sh engine.sh' --games 2 --movetime 1");
+    let game = "ucinewgame isready position go ";
+    assert_eq!(desk.read("heard").replace('\n', " "), format!("uci isready {game}{game}quit "));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_engine_that_hangs_dies_or_cheats_is_survived() {

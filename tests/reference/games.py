@@ -100,6 +100,44 @@ def syzygy(scratch):
         assert one["result"] == other["result"] and abs(one["depth"] - other["depth"]) <= 1, one
 
 
+def rounding(scratch):
+    """Every depth from Syzygy files that is not marked as uncertain is exactly our own table's."""
+    options = ["--syzygy", FOLDER / "syzygy"]
+    for ending in ["KBNvK", "KQvKR", "KQRvK", "KRvKP", "KPvKP"]:
+        run("export", ending, "--sample=100", *options, "-o", scratch / "sample.parquet")
+        (scratch / "fens").write_text("\n".join(pl.read_parquet(scratch / "sample.parquet")["fen"]))
+        theirs, ours = (lines("probe", "--file", scratch / "fens", *more) for more in (options, ["--metric=dtz"]))
+        settled = [(one, other) for one, other in zip(theirs, ours, strict=True) if not one.get("uncertain")]
+        assert len(settled) >= 90, (ending, len(settled))
+        for one, other in settled:
+            assert (one["result"], one["plies"]) == (other["result"], other["plies"]), one
+    assert lines("study", "krkb-studies", *options)[0]["length"] == 11
+    [late] = lines("probe", "5b2/8/8/8/2K1k3/8/8/6R1 w - - 96 1", "--rule50", *options)
+    assert late["result"] == "draw", late
+
+
+def incomplete_files(scratch):
+    """A missing or cut Syzygy file is named, and each mark says where it is from."""
+    folder = scratch / "syzygy"
+    folder.mkdir()
+    results = (FOLDER / "syzygy/KRvKB.rtbw").read_bytes()
+    command = [BINARY, "annotate", "krkb-studies", "--syzygy", folder, "--json", "--quiet"]
+    (folder / "KRvKB.rtbw").write_bytes(results)
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "KRvKB.rtbz" in done.stderr and '"source":"endlore"' in done.stdout, done.stderr
+    (folder / "KRvKB.rtbw").write_bytes(results[:1000])
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 2 and "KRvKB.rtbw is cut short" in done.stderr, done.stderr
+
+
+def marks():
+    """In an ending with phases too, a worse move never gets a milder mark."""
+    [game] = lines("annotate", FOLDER / "games/timman-speelman-1992.pgn")
+    kept = [move for move in game["moves"] if move["depth_lost"] is not None and not move.get("best_for_mate")]
+    counts = [move["question_marks"] for move in sorted(kept, key=lambda move: move["depth_lost"])]
+    assert counts == sorted(counts) and any("phases_lost" in move for move in kept), counts
+
+
 def learning(scratch):
     [figures] = lines("learn", FOLDER / "kr-vs-kp.data", "--exact", "--folds=10")
     assert figures["rows"] == 3196 and figures["held_out"]["errors"] <= 31, figures["held_out"]
@@ -113,6 +151,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         pinter_bronstein()
         files()
-        for check in (edge_cases, syzygy, learning):
+        marks()
+        for check in (edge_cases, syzygy, rounding, incomplete_files, learning):
             check(Path(folder))
     print("games, Syzygy files and datasets: all agree")

@@ -7,14 +7,15 @@ use endlore_solver::{Building, Colour, Ending, MAX_MEN, Metric, Position, Tableb
 use rayon::prelude::*;
 
 use super::{
-    Annotation, Marks,
+    Annotation, Marks, Source,
+    acquittal::{self, each_dubious},
     concepts::{Lore, Material},
     fifty_moves,
     marking::Marking,
 };
 use crate::{
     Error, Result,
-    analysis::judge::Judge,
+    analysis::judge::{Judge, SMALL_TABLE, meaning},
     games::{Game, Line},
 };
 
@@ -26,7 +27,7 @@ const LATE_CLOCK: u32 = 20;
 
 /// The same tables, from which nothing is built.
 pub fn read_only(tables: &Tablebase) -> Tablebase {
-    Tablebase::new(tables.folder()).with_building(Building::Never)
+    tables.clone().with_building(Building::Never)
 }
 
 /// Annotates games, and remembers what it has learned of each ending.
@@ -103,7 +104,37 @@ impl<'a> Annotator<'a> {
             }
         }
         let marking = Marking { judge: self.reader, strategy: self.strategy, absent: &self.absent, markers };
-        Ok(games.par_iter().map(|game| self.sum_up(game, marking.line(&game.line)?)).collect())
+        let mut marks: Vec<Result<Marks>> = games.par_iter().map(|game| marking.line(&game.line)).collect();
+        for (game, marks) in games.iter().zip(&mut marks) {
+            if let Ok(marks) = marks {
+                self.prepare_review(game, marks)?;
+            }
+        }
+        Ok(games.par_iter().zip(marks).map(|(game, marks)| self.sum_up(game, self.reviewed(game, marks?)?)).collect())
+    }
+
+    /// Builds the small tables to mate that a game's dubious moves call for.
+    fn prepare_review(&self, game: &Game, marks: &mut Marks) -> Result<()> {
+        each_dubious(&game.line, marks, &mut |_, position, _| {
+            if position.men().len() <= SMALL_TABLE && acquittal::is_worth_asking(self.builder.scoring.metric, position)
+            {
+                let to_mate = self.builder.to_mate();
+                if !to_mate.tables.path(&position.ending()?, to_mate.scoring).exists() {
+                    to_mate.try_value(position)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn reviewed(&self, game: &Game, mut marks: Marks) -> Result<Marks> {
+        each_dubious(&game.line, &mut marks, &mut |mark, position, played| {
+            if acquittal::is_worth_asking(self.reader.scoring.metric, position) {
+                acquittal::review(self.reader.to_mate(), mark, position, played)?;
+            }
+            Ok(())
+        })?;
+        Ok(marks)
     }
 
     /// Builds what a line and its variations need.
@@ -163,11 +194,13 @@ impl<'a> Annotator<'a> {
     }
 
     fn sum_up(&self, game: &Game, marks: Marks) -> Result<Annotation> {
+        let is_all_ours = marks.has_any_from(Source::Endlore) && !marks.has_any_from(Source::Syzygy);
         let mut annotation = Annotation {
             title: game.title(),
             metric: self.reader.scoring.metric,
             unit: "moves",
-            depths: self.reader.label(),
+            depths: if is_all_ours { meaning(self.reader.scoring) } else { self.reader.label() },
+            faults: game.faults.clone(),
             fifty_move_rule: fifty_moves::turnings(self.reader, &game.line, &marks.moves)?,
             ..Annotation::default()
         };

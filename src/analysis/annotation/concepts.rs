@@ -134,11 +134,11 @@ impl Marker<'_> {
         Ok(())
     }
 
-    /// Adds a question mark for each phase that a move loses.
+    /// Notes how many phases each dubious move loses.
     fn count_phases(&self, marks: &mut [Mark], moves: &[&Pending], turn: Colour) -> Result<()> {
         let Some(phase) = &self.lore.phase else { return Ok(()) };
         let mut slips = moves.to_vec();
-        slips.retain(|slip| marks[slip.mark].question_marks == 1 && Material::is_shared(&slip.after, &slip.after_best));
+        slips.retain(|slip| marks[slip.mark].is_dubious() && Material::is_shared(&slip.after, &slip.after_best));
         if slips.is_empty() {
             return Ok(());
         }
@@ -147,7 +147,7 @@ impl Marker<'_> {
         let compiled = self.lore.context.for_positions(turn, [(&phase.usage, Some(Kind::Number))])?;
         let phases = compiled.positions(&positions)?.remove(0);
         for (slip, pair) in slips.iter().zip(phases.chunks(2)) {
-            marks[slip.mark].question_marks += u32::from(pair[0].abs_diff(pair[1]));
+            marks[slip.mark].phases_lost = Some(pair[0].abs_diff(pair[1]).into()).filter(|&phases| phases > 0);
         }
         Ok(())
     }

@@ -6,17 +6,20 @@ use endlore_mining::{moves::Oracle, strategy::Agent};
 use endlore_solver::{Position, Probe, ProbedMove, Value};
 
 use super::{
-    Mark, Marks,
+    Mark, Marks, Source,
     concepts::{Marker, Material, Pending},
 };
 use crate::{
     Result,
-    analysis::judge::{Judge, optimal_moves},
+    analysis::judge::{Finding, Judge, optimal_moves},
     games::{Line, Step, notation::san},
 };
 
-/// The question marks for giving a result away, one more than for going back through all five phases.
+/// The question marks for giving a result away, as Roycroft counts them.
 const BLUNDER: u32 = 6;
+
+/// The most moves whose concepts are evaluated together.
+const MOST_PENDING: usize = 4096;
 
 /// What marking needs. It builds nothing, so many threads may share it.
 pub(super) struct Marking<'a> {
@@ -35,11 +38,14 @@ impl Marking<'_> {
         let mut pending = Vec::new();
         for (place, step) in line.steps.iter().enumerate() {
             if let Some((position, played)) = &step.from
-                && let Some(probe) = self.probe(position)?
+                && let Some(Finding { probe, by_syzygy, doubts }) = self.ask(position)?
             {
                 let own = probe.moves.iter().find(|probed| Some(probed.played) == *played);
                 let mut mark = unjudged(place, step, position, &probe);
+                mark.source = self.judge.syzygy.map(|_| if by_syzygy { Source::Syzygy } else { Source::Endlore });
                 if let Some(own) = own {
+                    let is_doubted = |probed: &ProbedMove| doubts.moves.contains(&probed.played);
+                    mark.uncertain = doubts.position || is_doubted(own) || is_doubted(&probe.moves[0]);
                     judge_move(&mut mark, own, &probe);
                     self.compare_with_strategy(&mut mark, position, own)?;
                     let after = position.play(own.played);
@@ -48,20 +54,30 @@ impl Marking<'_> {
                 }
                 marks.moves.push(mark);
             }
+            if pending.len() == MOST_PENDING {
+                self.add_concepts(&mut marks.moves, &mut pending)?;
+            }
             for variation in &step.variations {
                 marks.variations.push((place, self.line(variation)?));
             }
         }
-        for run in pending.chunk_by(|one, next| Material::is_shared(&one.after, &next.after)) {
-            if let Some(marker) = self.markers.get(&Material::of(&run[0].after)) {
-                marker.mark(&mut marks.moves, run)?;
-            }
-        }
+        self.add_concepts(&mut marks.moves, &mut pending)?;
         Ok(marks)
     }
 
-    fn probe(&self, position: &Position) -> Result<Option<Probe>> {
-        if self.absent.contains(&Material::of(position)) { Ok(None) } else { self.judge.try_probe(position) }
+    /// Completes the marks that wait for their concepts.
+    fn add_concepts(&self, marks: &mut [Mark], pending: &mut Vec<Pending>) -> Result<()> {
+        for run in pending.chunk_by(|one, next| Material::is_shared(&one.after, &next.after)) {
+            if let Some(marker) = self.markers.get(&Material::of(&run[0].after)) {
+                marker.mark(marks, run)?;
+            }
+        }
+        pending.clear();
+        Ok(())
+    }
+
+    fn ask(&self, position: &Position) -> Result<Option<Finding>> {
+        if self.absent.contains(&Material::of(position)) { Ok(None) } else { self.judge.try_ask(position) }
     }
 
     fn compare_with_strategy(&self, mark: &mut Mark, position: &Position, own: &ProbedMove) -> Result<()> {
@@ -96,6 +112,10 @@ fn unjudged(place: usize, step: &Step, position: &Position, probe: &Probe) -> Ma
         follows: None,
         strategy_move: None,
         concepts: Vec::new(),
+        phases_lost: None,
+        best_for_mate: false,
+        source: None,
+        uncertain: false,
         place,
     }
 }
@@ -110,6 +130,8 @@ fn judge_move(mark: &mut Mark, own: &ProbedMove, probe: &Probe) {
     mark.only_move = probe.value >= Value::DRAW && keeps_result(own) && keepers == 1;
     mark.question_marks = match mark.depth_lost {
         _ if own.optimal => 0,
+        // Rounding may be all that tells it from the best.
+        Some(0 | 1) if mark.uncertain => 0,
         Some(_) => 1,
         None => BLUNDER,
     };

@@ -1,5 +1,6 @@
 //! Marks each move of a game with what the tables say, and sums up each player.
 
+mod acquittal;
 mod annotator;
 mod concepts;
 mod fifty_moves;
@@ -36,6 +37,9 @@ pub struct Annotation {
     pub fifty_move_rule: Vec<Turning>,
     /// For each concept that arose in the main line, the moves after which it held.
     pub concepts: BTreeMap<String, Vec<String>>,
+    /// Why any variations could not be played to the end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<String>,
 }
 
 impl Annotation {
@@ -57,6 +61,13 @@ pub struct Marks {
     /// Those of every variation in order, each with the place of the move that it replaces.
     #[serde(serialize_with = "marked_variations")]
     pub variations: Vec<(usize, Marks)>,
+}
+
+impl Marks {
+    fn has_any_from(&self, source: Source) -> bool {
+        self.moves.iter().any(|mark| mark.source == Some(source))
+            || self.variations.iter().any(|(_, marks)| marks.has_any_from(source))
+    }
 }
 
 /// Serialises the variations that have any marks, each with its ply counted from 1.
@@ -101,7 +112,7 @@ pub struct Mark {
     pub optimal_moves: Vec<String>,
     /// Whether it alone keeps the win or the draw.
     pub only_move: bool,
-    /// Roycroft's penalty: 1 for losing depth, 1 more for each phase lost, and 6 for giving the result away.
+    /// 1 for losing depth, unless it is best for mate, and 6 for giving the result away.
     pub question_marks: u32,
     /// Whether it is the strategy's move, where a strategy applies.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,12 +122,40 @@ pub struct Mark {
     pub strategy_move: Option<String>,
     /// The ending's conditions that hold after it.
     pub concepts: Vec<String>,
+    /// The phases that it goes back through, in an ending that defines `phase`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phases_lost: Option<u32>,
+    /// Whether it is not optimal by the metric, and yet is the fastest mate or puts mate off longest.
+    #[serde(skip_serializing_if = "crate::analysis::is_unset")]
+    pub best_for_mate: bool,
+    /// Where its depths are from, if Syzygy files were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// Whether those files leave any of its values unsettled.
+    #[serde(skip_serializing_if = "crate::analysis::is_unset")]
+    pub uncertain: bool,
     /// Its place in its line, from 0.
     #[serde(skip)]
     pub place: usize,
 }
 
+/// The tables that a mark is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The user's Syzygy files.
+    Syzygy,
+    /// Our own, since those lack the position.
+    Endlore,
+}
+
 impl Mark {
+    /// Whether it is marked for losing depth, but not the result.
+    pub fn is_dubious(&self) -> bool {
+        self.question_marks > 0 && self.depth_lost.is_some()
+    }
+
     /// Whether the move is a pass, which the tables cannot judge.
     pub fn is_null(&self) -> bool {
         self.optimal.is_none()

@@ -7,8 +7,8 @@ mod waste;
 use endlore_solver::{Colour, Outcome};
 use serde::Serialize;
 
-pub use checker::check;
-pub use stipulation::Stipulation;
+pub use checker::{check, check_claim};
+pub use stipulation::{Claim, Stipulation};
 
 /// What is found of a study.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -32,12 +32,17 @@ pub struct Verdict {
     pub length: Option<u32>,
     /// The first moves that solve it.
     pub keys: Vec<String>,
+    /// Whether more than one of them does so without merely wasting time.
+    pub cooked: bool,
     /// The moves of either side that leave the optimal path.
     pub deviations: Vec<Deviation>,
     /// The solver's moves that have no alternative.
     pub only_moves: Vec<String>,
     /// The alternatives to his other moves.
     pub alternatives: Vec<Alternatives>,
+    /// Whether Syzygy files leave its length unsettled, or under the 50-move rule its result.
+    #[serde(skip_serializing_if = "crate::analysis::is_unset")]
+    pub uncertain: bool,
 }
 
 impl Verdict {

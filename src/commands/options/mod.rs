@@ -31,4 +31,5 @@ pub use rows::{Rows, Strata};
 pub use search::{SearchLimits, attacker_as_white};
 pub use strategy::{ForEnding, StrategyChoice, StrategySource};
 pub use syzygy::SyzygyFolder;
+pub(crate) use syzygy::note_missing;
 pub use typed::typed;

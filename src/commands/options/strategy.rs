@@ -150,6 +150,13 @@ impl StrategySource {
         Ok(recipe)
     }
 
+    /// Its player for commenting on games or playing them. The 50-move rule may score those, but it plays without.
+    pub(crate) fn companion(&self, job: &Job, concepts: &Concepts, ending: ForEnding) -> Result<Player> {
+        let mut recipe = self.recipe(job, concepts, ending)?;
+        recipe.scoring.rule50 = false;
+        job.player(&recipe)
+    }
+
     /// Its player, from the workbench's cache if it is there.
     pub fn player(&self, job: &Job, concepts: &Concepts, ending: ForEnding) -> Result<Player> {
         job.player(&self.recipe(job, concepts, ending)?)

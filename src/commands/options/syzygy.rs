@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, commands::Job, games::syzygy::Syzygy, solver::Metric};
+use crate::{Error, Result, commands::Job, games::syzygy::Syzygy, render::annotation::first_few, solver::Metric};
 
 /// Where to find Syzygy files, if they are to be asked before our own tables.
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
@@ -25,5 +25,17 @@ impl SyzygyFolder {
             return Err(Error::Input("Syzygy files hold dtz, not dtm".into()));
         }
         Syzygy::open(folder, job.scoring().rule50).map(Some)
+    }
+}
+
+/// The most missing files that are named one by one.
+const NAMED_FILES: usize = 8;
+
+/// Tells the user which Syzygy files were wanted and not found.
+pub(crate) fn note_missing(job: &Job, syzygy: Option<&Syzygy>) {
+    let missing = syzygy.map(Syzygy::missing).unwrap_or_default();
+    if !missing.is_empty() {
+        let names = first_few(&missing, NAMED_FILES, ", ");
+        job.notice(&format!("note: the Syzygy folder lacks {names}, so our own tables are asked there"));
     }
 }

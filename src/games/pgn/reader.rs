@@ -1,0 +1,251 @@
+//! Plays a game's tokens through, checking each move.
+
+use std::sync::Arc;
+
+use endlore_solver::{Colour, Variant, excerpt};
+
+use super::{
+    Score,
+    signs::{self, FORFEITS},
+    tokens::{Kind, Token, tokens},
+};
+use crate::{
+    Error, Result,
+    games::{Game, Letters, Line, State, Step, game::tag},
+};
+
+/// The deepest that variations may nest.
+const MAX_NESTING: usize = 100;
+
+const NULL_MOVES: [&str; 5] = ["--", "Z0", "0000", "@@@@", "null"];
+
+/// What a `Variant` tag may say of a game of orthodox chess, in lower case and without spaces.
+#[rustfmt::skip]
+const ORTHODOX: [&str; 17] = [
+    "?", "-", "standard", "chess", "normal", "regular", "orthodox", "classical", "classic", "rapid", "blitz", "bullet",
+    "correspondence", "fromposition", "setup", "odds", "oddschess",
+];
+
+impl Score {
+    /// Plays it through. It is more than one game if one starts on the line where another ends, and none if it is
+    /// only a comment.
+    pub fn games(&self, variant: &Arc<Variant>, letters: &Letters) -> Vec<Result<Game>> {
+        let tokens = match tokens(self) {
+            Ok(tokens) => tokens,
+            Err(error) => return vec![Err(error)],
+        };
+        let mut reader = Reader { score: self, letters, tokens: &tokens, faults: Vec::new(), is_forfeit: false };
+        let mut games = Vec::new();
+        while !reader.tokens.is_empty() {
+            match reader.game(variant) {
+                Ok(game) if game.tags.is_empty() && game.line.steps.is_empty() => {}
+                Ok(game) => games.push(Ok(game)),
+                Err(error) => {
+                    reader.skip_game();
+                    games.push(Err(error));
+                }
+            }
+        }
+        games
+    }
+}
+
+struct Reader<'a> {
+    score: &'a Score,
+    letters: &'a Letters,
+    /// Those that are still to be read.
+    tokens: &'a [Token<'a>],
+    /// What is wrong with the present game's variations.
+    faults: Vec<String>,
+    /// Whether the present game's `Result` tag names a forfeit.
+    is_forfeit: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn next_if(&mut self, wanted: impl Fn(&Kind) -> bool) -> Option<&'a Token<'a>> {
+        let (first, rest) = self.tokens.split_first().filter(|(first, _)| wanted(&first.kind))?;
+        self.tokens = rest;
+        Some(first)
+    }
+
+    /// The next token that is not a comment.
+    fn after_comments(&self) -> Option<&'a Kind<'a>> {
+        self.tokens.iter().map(|token| &token.kind).find(|kind| !matches!(kind, Kind::Comment(_)))
+    }
+
+    fn error(&self, at: &Token, message: impl std::fmt::Display) -> Error {
+        self.score.error(at.line as usize, message)
+    }
+
+    fn skip_game(&mut self) {
+        while let Some(token) = self.next_if(|kind| !matches!(kind, Kind::Tag(_))) {
+            if matches!(token.kind, Kind::Result(_)) {
+                break;
+            }
+        }
+    }
+
+    fn game(&mut self, variant: &Arc<Variant>) -> Result<Game> {
+        let first = &self.tokens[0];
+        let mut line = Line::default();
+        let tags = self.tags(&mut line.comments);
+        let start = start(variant, &tags).map_err(|cause| self.error(first, cause))?;
+        let tagged = tag(&tags, "Result").map_or("*", str::trim);
+        self.is_forfeit = FORFEITS.contains(&tagged);
+        self.faults.clear();
+        self.moves(&mut line, start.clone(), 0)?;
+        let result = match self.result(&mut line)? {
+            None | Some("*") if self.is_forfeit => tagged,
+            Some(result) => result,
+            None => signs::result(tagged).unwrap_or("*"),
+        };
+        Ok(Game { result: result.into(), tags, start, line, faults: std::mem::take(&mut self.faults) })
+    }
+
+    /// Comments among the tags are kept. Those before them are about the file, not the game.
+    fn tags(&mut self, comments: &mut Vec<String>) -> Vec<(String, String)> {
+        let mut tags = Vec::new();
+        while let Some(token) = self.next_if(|kind| matches!(kind, Kind::Tag(_) | Kind::Comment(_))) {
+            match &token.kind {
+                Kind::Tag(tag) => {
+                    if tags.is_empty() {
+                        comments.clear();
+                    }
+                    tags.push((**tag).clone());
+                }
+                Kind::Comment(text) => comments.push(text.trim().into()),
+                _ => {}
+            }
+        }
+        tags
+    }
+
+    /// Reads the result, if there is one, and any comments after it that do not open another game's moves.
+    fn result(&mut self, line: &mut Line) -> Result<Option<&'static str>> {
+        let Some(token) = self.next_if(|kind| !matches!(kind, Kind::Tag(_))) else { return Ok(None) };
+        let Kind::Result(result) = token.kind else { return Err(self.error(token, "`)` closes no variation")) };
+        if matches!(self.after_comments(), None | Some(Kind::Tag(_))) {
+            while let Some(Token { kind: Kind::Comment(text), .. }) =
+                self.next_if(|kind| matches!(kind, Kind::Comment(_)))
+            {
+                line.add_comment(text);
+            }
+        }
+        Ok(Some(result))
+    }
+
+    /// Reads up to what ends a line, and leaves that.
+    fn moves(&mut self, line: &mut Line, mut state: State, depth: usize) -> Result<()> {
+        let goes_on = |kind: &Kind| match kind {
+            Kind::Close | Kind::Tag(_) => false,
+            Kind::Result(_) => depth > 0,
+            _ => true,
+        };
+        let mut before = state.clone();
+        while let Some(token) = self.next_if(goes_on) {
+            match &token.kind {
+                Kind::Comment(text) => line.add_comment(text),
+                Kind::Glyph(glyph) => {
+                    if let Some(last) = line.steps.last_mut() {
+                        last.glyphs.push(*glyph);
+                    }
+                }
+                Kind::Open => self.variation(token, line, &before, &state, depth + 1)?,
+                // Here it is the result, not castling.
+                Kind::Word(word)
+                    if word == "0-0"
+                        && self.is_forfeit
+                        && matches!(self.after_comments(), None | Some(Kind::Tag(_))) => {}
+                Kind::Word(word) => match self.step(&state, word) {
+                    Ok((step, next)) => {
+                        line.steps.push(step);
+                        before = std::mem::replace(&mut state, next);
+                    }
+                    Err(cause) if depth == 0 => return Err(self.error(token, cause)),
+                    Err(cause) => self.keep_as_comment(token, line, &cause)?,
+                },
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A move, and the position after it.
+    fn step(&self, state: &State, word: &str) -> std::result::Result<(Step, State), String> {
+        let (side, number) = state.turn();
+        let failed = |cause: &dyn std::fmt::Display| {
+            format!("{side}'s move {number}, `{}`, {cause} in {}", excerpt(word), state.fen())
+        };
+        if NULL_MOVES.contains(&word) {
+            let next = state.pass().ok_or_else(|| failed(&"passes while in check"))?;
+            return Ok((Step::new(state, None), next));
+        }
+        let played = state.read(word, self.letters).map_err(|cause| failed(&cause))?;
+        Ok((Step::new(state, Some(played)), state.play(played)))
+    }
+
+    /// Reads a variation on a line's last move, which leads from `before` to `after`.
+    fn variation(&mut self, open: &Token, line: &mut Line, before: &State, after: &State, depth: usize) -> Result<()> {
+        if depth > MAX_NESTING {
+            return Err(self.error(open, format!("variations are nested more than {MAX_NESTING} deep")));
+        }
+        let (turn, number) = after.turn();
+        let mut variation = Line::default();
+        match self.tokens.first() {
+            Some(first) if line.steps.is_empty() => {
+                self.keep_as_comment(first, &mut variation, "a variation comes before any move")?;
+            }
+            Some(first) if first.kind == Kind::Number(number, turn == Colour::Black) => {
+                self.keep_as_comment(
+                    first,
+                    &mut variation,
+                    "a variation goes on from a move, rather than replacing it",
+                )?;
+            }
+            _ => self.moves(&mut variation, before.clone(), depth)?,
+        }
+        self.next_if(|kind| *kind == Kind::Close).ok_or_else(|| self.error(open, "a variation is not closed"))?;
+        match line.steps.last_mut() {
+            Some(last) if !variation.steps.is_empty() => last.variations.push(variation),
+            _ => variation.comments.iter().for_each(|text| line.add_comment(text)),
+        }
+        Ok(())
+    }
+
+    /// Makes a comment of the rest of a variation, from a token on.
+    fn keep_as_comment(&mut self, from: &Token, variation: &mut Line, cause: &str) -> Result<()> {
+        let error = self.error(from, cause);
+        let mut depth = 0;
+        for (place, token) in self.tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Open => depth += 1,
+                Kind::Close if depth > 0 => depth -= 1,
+                Kind::Close => {
+                    variation.add_comment(&self.score.text[from.offset as usize..token.offset as usize]);
+                    self.faults.push(error.to_string());
+                    self.tokens = &self.tokens[place..];
+                    return Ok(());
+                }
+                Kind::Tag(_) => break,
+                _ => {}
+            }
+        }
+        Err(error)
+    }
+}
+
+/// The position that a game's tags say it starts from.
+fn start(variant: &Arc<Variant>, tags: &[(String, String)]) -> Result<State> {
+    let given = |name| tag(tags, name).map(str::trim).filter(|value| !value.is_empty());
+    let rules = given("Variant").unwrap_or("standard").to_lowercase();
+    let shuffled = rules.contains("960") || rules.starts_with("fischer") || rules == "frc";
+    if !shuffled && !ORTHODOX.contains(&&*rules.replace(' ', "")) {
+        return Err(Error::Input(format!("the variant `{}` has other rules", excerpt(&rules))));
+    }
+    // In a team match, the `Board` tag holds a number instead.
+    let board = given("Board").filter(|board| board.contains('x')).and_then(|board| board.parse().ok());
+    match board {
+        Some(board) if board != variant.board() => State::start(&variant.on(board).into(), given("FEN"), shuffled),
+        _ => State::start(variant, given("FEN"), shuffled),
+    }
+}
