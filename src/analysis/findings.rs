@@ -5,6 +5,7 @@ use super::{
     judge::Judge,
     learning::inventions,
     lesson::{self, Chapter},
+    method::Course,
     replay::{Replay, shortest_line},
 };
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
         Context, Feature,
         dataset::{Population, Profile, Samples},
         induce::{Induction, Search, induce},
+        landmarks::{self, Map},
         rules::{Assessment, Family, Labels, Learner, Limit, RuleSet},
         strategy::{Agent, Proof},
     },
@@ -43,6 +45,10 @@ pub struct Findings {
     pub proof: Proof,
     /// That strategy as a lesson.
     pub chapters: Vec<Chapter>,
+    /// Its lesson as a reader gets it, if it is a plain method.
+    pub course: Option<Course>,
+    /// Where best play crowds together. None are found under the 50-move rule.
+    pub landmarks: Option<Map>,
     /// A close look at one of the longest wins, if White has any win.
     pub longest_win: Option<LongestWin>,
 }
@@ -81,12 +87,29 @@ impl Findings {
         let player = induction.best().strategy.player(context)?;
         let proof = player.prove()?;
 
+        let landmarks =
+            (!context.scoring().rule50).then(|| landmarks::find(context, &Default::default())).transpose()?;
         context.report("writing the report");
         let agent = player.agent()?;
-        let chapters = lesson::chapters(&agent, &proof)?;
+        let course = Course::new(&agent, &proof, &[])?;
+        let chapters = match &course {
+            Some(course) => lesson::method_chapters(&agent, &proof, &course.method)?,
+            None => lesson::chapters(&agent, &proof)?,
+        };
         let longest_win = stats.side(Colour::White).longest_wins.first();
         let longest_win = longest_win.map(|start| LongestWin::new(&agent, &proof, start)).transpose()?;
-        Ok(Findings { stats, profiles, trees, invented: !invented.is_empty(), induction, proof, chapters, longest_win })
+        Ok(Findings {
+            stats,
+            profiles,
+            trees,
+            invented: !invented.is_empty(),
+            induction,
+            proof,
+            chapters,
+            course,
+            landmarks,
+            longest_win,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! A strategy as a lesson: each statement with its tests, a model game and its exceptions.
 
-use super::replay::Replay;
+use super::{method::Method, replay::Replay};
 use crate::{
     Result,
     mining::{
@@ -21,7 +21,7 @@ pub struct Chapter {
     pub explanation: Explanation,
     /// The positions in which it chooses the move.
     pub decides: u64,
-    /// All the positions that the strategy is proved from.
+    /// All the positions that were looked at.
     pub out_of: u64,
     /// A model game, until the statement has done its work.
     pub game: Replay,
@@ -42,16 +42,39 @@ pub struct Exception {
 /// A chapter for each statement that ever chooses a move.
 pub fn chapters(agent: &Agent, proof: &Proof) -> Result<Vec<Chapter>> {
     let style = agent.style(0)?;
+    let uses =
+        style.examples.iter().zip(&style.rules).map(|(start, &(_, decides))| Use { start: start.as_ref(), decides });
+    chapters_from(agent, proof, uses, style.positions)
+}
+
+/// The same for a plain method, from its sample of play, which spares a look at every position.
+pub fn method_chapters(agent: &Agent, proof: &Proof, method: &Method) -> Result<Vec<Chapter>> {
+    let usages = [&method.finish].into_iter().chain(method.stages.iter().map(|stage| &stage.usage));
+    let uses = usages.map(|usage| Use { start: usage.model.as_ref().map(|model| &model.start), decides: usage.moves });
+    chapters_from(agent, proof, uses, method.moves)
+}
+
+/// The use that is made of one statement.
+struct Use<'a> {
+    start: Option<&'a Position>,
+    decides: u64,
+}
+
+fn chapters_from<'a>(
+    agent: &Agent,
+    proof: &Proof,
+    uses: impl Iterator<Item = Use<'a>>,
+    out_of: u64,
+) -> Result<Vec<Chapter>> {
     let glossary = Glossary::new(agent.context().scope())?;
     let mut chapters = Vec::new();
-    for (place, (name, goal)) in agent.statements().into_iter().enumerate() {
-        let Some(start) = &style.examples[place] else { continue };
-        let (_, decides) = style.rules[place];
+    for ((name, goal), Use { start, decides }) in agent.statements().into_iter().zip(uses) {
+        let Some(start) = start else { continue };
         let mut chapter = Chapter {
             name,
             explanation: Explanation::default(),
             decides,
-            out_of: style.positions,
+            out_of,
             game: Replay::explained(agent, start, &model_line(agent, proof, start)?)?,
             exception: None,
         };

@@ -30,6 +30,7 @@ pub mod study;
 pub mod subgoals;
 pub mod survey;
 pub mod verification;
+pub mod worksheet;
 
 /// Keeps a flag out of JSON unless it is set.
 pub(crate) fn is_unset(flag: &bool) -> bool {

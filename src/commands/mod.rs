@@ -49,6 +49,7 @@ pub mod uci;
 pub mod verify;
 pub mod why;
 mod workbench;
+pub mod worksheet;
 
 pub use call::{NAMES, Reply};
 pub use command::{Command, Respond, Response};
@@ -84,6 +85,7 @@ macro_rules! with_commands {
             "compare" => Compare($crate::commands::compare::Compare),
             "subgoals" => Subgoals($crate::commands::subgoals::Subgoals),
             "lesson" => Lesson($crate::commands::lesson::Lesson),
+            "worksheet" => Worksheet($crate::commands::worksheet::Worksheet),
             "annotate" => Annotate($crate::commands::annotate::Annotate),
             "study" => Study($crate::commands::study::Study),
             "chart" => Chart($crate::commands::chart::Chart),

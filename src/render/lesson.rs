@@ -3,14 +3,15 @@
 use serde::Serialize;
 
 use super::{
+    course::{title, titled},
     diagram, proof,
     words::{capitalised, counted, grouped, percent},
 };
 use crate::{
-    analysis::{displayed, lesson::Chapter},
-    games::notation::numbered,
+    analysis::{displayed, lesson::Chapter, replay::Replay},
+    games::{self, notation::numbered},
     mining::{induce::Explanation, strategy::Proof},
-    solver::Position,
+    solver::{Ending, Position},
 };
 
 /// One statement of a strategy, put into words.
@@ -98,4 +99,18 @@ pub fn text(chapters: &[WordedChapter], proof: &Proof) -> String {
         text += &format!("\n{}", chapter.text());
     }
     text
+}
+
+/// Each chapter's model game as PGN, so that lichess imports them as a study.
+pub fn pgn(ending: &Ending, chapters: &[WordedChapter], games: &[Replay]) -> String {
+    let mut written = Vec::new();
+    for (chapter, replay) in chapters.iter().zip(games) {
+        let mut game = titled(&title(ending), &capitalised(&chapter.name), replay.start(), &replay.line());
+        game.line.comments.extend(chapter.explanation.tests.iter().map(|test| format!("{}.", capitalised(test))));
+        for (step, frame) in game.line.steps.iter_mut().zip(&replay.frames()[1..]) {
+            step.comments.extend(frame.why.iter().map(|why| format!("This {why}.")));
+        }
+        written.push(games::write(&game));
+    }
+    written.join("\n")
 }

@@ -28,6 +28,10 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "landmarks.html",
         "landmarks.svg",
         "parts.html",
+        "course.html",
+        "method.html",
+        "worksheet.html",
+        "method.css",
         "style.css",
         "games.js"
     ];

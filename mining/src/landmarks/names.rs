@@ -110,7 +110,8 @@ fn share_holding(evaluator: &ListEvaluator, nodes: &[Node]) -> f64 {
     holding as f64 / nodes.len().max(1) as f64
 }
 
-fn title(concept: &str) -> String {
+/// A concept's name as a player would say it, such as `Philidor's position` for `philidor`.
+pub fn title(concept: &str) -> String {
     let listed = TITLES.lines().filter_map(|line| line.split_once('\t')).find(|&(name, _)| name == concept);
     listed.map_or_else(|| concept.replace('_', " "), |(_, title)| title.to_owned())
 }

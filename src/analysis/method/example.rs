@@ -49,7 +49,7 @@ pub struct ModelLine {
 }
 
 impl ModelLine {
-    fn new(run: &Run, symmetry: Symmetry) -> ModelLine {
+    pub(super) fn new(run: &Run, symmetry: Symmetry) -> ModelLine {
         let mut moves = Vec::new();
         for turn in run.turns() {
             moves.push(turn.choice.played);

@@ -86,6 +86,16 @@ impl<'a> Run<'a> {
         Some(Run { game: self.game, span: self.span.start..self.span.start + last + 1 })
     }
 
+    /// From each of its turns, the play until the goal is next reached, or the run ends.
+    pub fn legs(&self) -> Vec<Run<'a>> {
+        let leg = |first: usize| {
+            let last = (first..self.span.end).find(|&place| self.game.turns[place].arrives());
+            Run { game: self.game, span: first..last.map_or(self.span.end, |last| last + 1) }
+        };
+        self.span.clone().map(leg).collect()
+    }
+
+    /// Whether its last move reaches its goal.
     pub fn arrives(&self) -> bool {
         self.turns().last().is_some_and(Turn::arrives)
     }
@@ -100,8 +110,8 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn play(agent: &Agent, proof: &Proof, goals: usize) -> Result<Sample> {
-        let mut table = GameTable { agent, proof, random: ChaCha8Rng::seed_from_u64(0) };
+    pub fn play(agent: &Agent, proof: &Proof, goals: usize, seed: u64) -> Result<Sample> {
+        let mut table = GameTable { agent, proof, random: ChaCha8Rng::seed_from_u64(seed) };
         let mut sample = Sample { games: Vec::new(), probes: Vec::new() };
         for _ in 0..GAMES {
             if let Some(start) = random_proved(agent, proof, &mut table.random) {
@@ -138,7 +148,7 @@ impl Sample {
 }
 
 /// A random position that a proof covers, with every one as likely, unless they are too few to hit on.
-pub(crate) fn random_proved(agent: &Agent, proof: &Proof, random: &mut impl Rng) -> Option<Position> {
+fn random_proved(agent: &Agent, proof: &Proof, random: &mut impl Rng) -> Option<Position> {
     let ending = agent.context().ending();
     for _ in 0..DRAWS {
         let squares: Vec<_> = ending.men().iter().map(|_| random.random_range(0..ending.board().squares())).collect();
@@ -149,11 +159,6 @@ pub(crate) fn random_proved(agent: &Agent, proof: &Proof, random: &mut impl Rng)
         }
     }
     None
-}
-
-/// Of some replies, the last of those that hold out longest against the method.
-pub(crate) fn longest_reply(agent: &Agent, proof: &Proof, position: &Position, replies: &[Move]) -> Option<Move> {
-    replies.iter().copied().max_by_key(|&reply| proof.length(agent.context(), &position.play(reply)))
 }
 
 /// Where the games are played.
@@ -195,6 +200,6 @@ impl GameTable<'_> {
                 }
             }
         }
-        Ok(longest_reply(self.agent, self.proof, position, &replies))
+        Ok(replies.into_iter().max_by_key(|&reply| self.proof.length(self.agent.context(), &position.play(reply))))
     }
 }

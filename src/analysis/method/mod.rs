@@ -3,12 +3,17 @@
 //! All of it is read from a seeded sample of games. A goal may hold positions that White never heads for, because he
 //! has a better goal first, so the goal's own positions would mislead.
 
+mod course;
+mod drills;
 mod effects;
 mod example;
 mod games;
+mod walkthrough;
 
+pub use course::{Course, Unit};
 pub use effects::{Effect, Sign};
 pub use example::{Example, ModelLine, Orientation};
+pub use walkthrough::{BestTry, Defence, Step, Trap, Walkthrough};
 
 use self::{
     effects::Gauges,
@@ -24,6 +29,11 @@ use crate::{
     },
     solver::{Colour, Ending, Piece},
 };
+
+/// A goal that decides less than one move in so many is rare.
+const RARE: u64 = 100;
+/// At most so many goals are busy, or half of a longer method's. With the finish they fill three printed pages.
+const BUSY_GOALS: usize = 8;
 
 /// A plain strategy that is proved, as people are to learn it.
 ///
@@ -128,7 +138,7 @@ impl Method {
             return Ok(None);
         }
         context.report("describing the method: playing games");
-        let sample = Sample::play(agent, proof, goals.len())?;
+        let sample = Sample::play(agent, proof, goals.len(), 0)?;
         let gauges = Gauges::new(context, &sample)?;
         let mut illustrator = Illustrator::new(agent, proof, orientation);
         let mut stages = Vec::new();
@@ -157,6 +167,16 @@ impl Method {
             mates: sample.games.iter().filter(|game| game.is_mate()).count() as u64,
             conversions: conversions(&sample.games)?,
         }))
+    }
+
+    /// The places of the goals that a reader should learn first, busiest first.
+    pub fn busy_goals(&self) -> Vec<usize> {
+        let moves = |place: usize| self.stages[place].usage.moves;
+        let mut places: Vec<usize> =
+            (0..self.stages.len()).filter(|&place| moves(place) * RARE >= self.moves).collect();
+        places.sort_by_key(|&place| std::cmp::Reverse(moves(place)));
+        places.truncate(BUSY_GOALS.max(self.stages.len() / 2));
+        places
     }
 
     /// The use that is made of the goal at some place, or with none of the finish.

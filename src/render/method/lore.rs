@@ -1,6 +1,6 @@
 //! A plain method as a `.lore` file that can be read as a lesson.
 
-use super::{WordedStage, finish_name, share, stages};
+use super::{WordedStage, finish_name, sample, share, stages};
 use crate::{
     Result,
     analysis::method::{Method, Orientation},
@@ -8,7 +8,6 @@ use crate::{
         Scope,
         strategy::{Player, Proof, Strategy},
     },
-    render::words::grouped,
 };
 
 /// The `.lore` file of a player's strategy. If it is plain and proved, each goal has its name as its
@@ -43,11 +42,7 @@ pub fn lore(method: &Method, strategy: &Strategy, scope: &Scope, remarks: &[Stri
 
 fn legend(method: &Method) -> Vec<String> {
     vec![
-        format!(
-            "Shares of play are of White's {} moves in {} seeded games from random won positions, against the longest defence.",
-            grouped(method.moves),
-            grouped(method.games)
-        ),
+        sample(method),
         format!("“{}” ranks above every goal, and decides {}.", finish_name(method), share(method, None)),
         "A picture shows a typical position with Black's pen as o, and then each zone as *.".into(),
     ]

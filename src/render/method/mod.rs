@@ -7,10 +7,11 @@ mod phrases;
 mod picture;
 
 pub use lore::{labelled_lore, lore};
+pub(crate) use phrases::{amount, kind, list, spelt};
 pub use picture::Drawing;
 use serde::Serialize;
 
-use super::words::{capitalised, percent};
+use super::words::{capitalised, grouped, percent};
 use crate::{
     analysis::method::{Method, Stage},
     mining::Scope,
@@ -63,6 +64,34 @@ pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
         drawing: stage.example.as_ref().map(|example| Drawing::new(&method.ending, &stage.picture, example)),
     };
     method.stages.iter().enumerate().map(worded).collect()
+}
+
+/// What ranks above every goal, as goal 0.
+pub fn finish(method: &Method) -> WordedStage {
+    let end = if method.conversions.is_empty() { "mate" } else { "mate, or a capture or promotion that wins," };
+    let within = amount(method.horizon, "move");
+    WordedStage {
+        goal: 0,
+        name: finish_name(method),
+        purpose: format!("As soon as {end} can be forced within {within}, forget the goals and take the quickest way."),
+        pattern: None,
+        share: method.finish.moves as f64 / method.moves.max(1) as f64,
+        conditions: Vec::new(),
+        measure: Vec::new(),
+        guard: None,
+        fen: None,
+        percent: share(method, None),
+        drawing: None,
+    }
+}
+
+/// How the shares of play were counted, as a sentence.
+pub fn sample(method: &Method) -> String {
+    format!(
+        "Shares are of White's {} moves in {} seeded games from random won positions, against the longest defence.",
+        grouped(method.moves),
+        grouped(method.games)
+    )
 }
 
 /// The name of what ranks above every goal.

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     analysis::method::{Effect, Method, Sign, Stage},
+    mining::landmarks::title,
     render::words::capitalised,
     solver::Ending,
 };
@@ -139,7 +140,7 @@ fn deeds(ending: &Ending, stage: &Stage) -> Vec<Deed> {
 
 /// The names that would be true of a goal, best first.
 fn candidates(ending: &Ending, stage: &Stage) -> Vec<String> {
-    let titles: Vec<String> = stage.patterns.iter().map(|pattern| pattern.name.replace('_', " ")).collect();
+    let titles: Vec<String> = stage.patterns.iter().map(|pattern| title(&pattern.name)).collect();
     let deeds = deeds(ending, stage);
     let mut names = titles.clone();
     for title in &titles {

@@ -18,7 +18,7 @@ pub(crate) fn spelt(number: impl Into<i64>) -> String {
 }
 
 /// "one file", "two files".
-pub(super) fn amount(number: impl Into<i64>, unit: &str) -> String {
+pub(crate) fn amount(number: impl Into<i64>, unit: &str) -> String {
     let number = number.into();
     format!("{} {unit}{}", spelt(number), if number == 1 { "" } else { "s" })
 }
@@ -31,7 +31,7 @@ pub(crate) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -
 }
 
 /// "bishop". A fairy man with no name goes by its letter.
-pub(super) fn kind(ending: &Ending, piece: Piece) -> String {
+pub(crate) fn kind(ending: &Ending, piece: Piece) -> String {
     let name = ending.variant().man(piece.letter).map_or("man", |man| man.name());
     if name.len() == 1 { name.to_uppercase() } else { name.into() }
 }

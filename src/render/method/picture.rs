@@ -2,6 +2,8 @@
 //!
 //! Zones overlap, and several shadings on one board cannot be told apart, least of all in black and white.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{bounds::posted_slots, phrases::kind};
@@ -16,6 +18,8 @@ use crate::{
     solver::{BLACK_KING, Colour, Ending, Piece, Position, Square},
 };
 
+/// A zone of more squares than this would bury a study's board in circles.
+const LARGEST_MARKED: usize = 16;
 /// The columns that the boards of a text picture may take up.
 const TEXT_WIDTH: usize = 100;
 
@@ -105,6 +109,26 @@ impl Drawing {
             panels: self.panels.iter().map(panel).collect(),
         };
         templates::render("picture.svg", &view).expect("the template reads only what the view has")
+    }
+
+    /// A PGN comment that marks the smallest zones, one in each of lichess's colours, and says which is which. A square
+    /// takes one mark, so where zones overlap the smaller shows.
+    pub fn pgn_comment(&self) -> String {
+        let board = self.position.board();
+        let mut panels: Vec<&Panel> = self.panels.iter().filter(|panel| panel.zone.len() <= LARGEST_MARKED).collect();
+        panels.sort_by_key(|panel| panel.zone.len());
+        let mut legend = Vec::new();
+        let mut marks = BTreeMap::new();
+        for (panel, colour) in panels.iter().zip(["Green", "Blue", "Yellow", "Red"]) {
+            legend.push(format!("{colour}: {}.", panel.title.to_lowercase()));
+            for &square in &panel.zone {
+                marks.entry(square).or_insert(format!("{}{}", &colour[..1], board.name(square)));
+            }
+        }
+        if marks.is_empty() {
+            return String::new();
+        }
+        format!("The zones are marked. {} [%csl {}]", legend.join(" "), Vec::from_iter(marks.into_values()).join(","))
     }
 
     /// The picture as boards side by side. The pen's squares are `o`, and a zone's are `*`.

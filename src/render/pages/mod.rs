@@ -1,7 +1,9 @@
 //! HTML pages, each one file that needs nothing else. These modules gather what a page shows, and its template lays it out.
 
+pub mod course;
 pub mod landmarks;
 pub mod lesson;
 mod parts;
 pub mod report;
 mod rule_cards;
+pub mod worksheet;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{
+    course::CourseView,
     parts::{ChapterView, GameView},
     rule_cards::TreeView,
 };
@@ -16,7 +17,9 @@ use crate::{
     mining::{Context, dataset::Profile, strategy::Proof},
     render::{
         chart::Picture,
+        course::WordedCourse,
         diagram,
+        landmarks::{self, Caption},
         lesson::WordedChapter,
         plot::{self, BLUE, Bars, ORANGE},
         proof, templates,
@@ -49,7 +52,10 @@ struct ReportView<'a> {
     verdict: String,
     cost: String,
     against_search: String,
+    course: Option<CourseView<'a>>,
     chapters: Vec<ChapterView>,
+    landmark_map: Option<String>,
+    landmarks: Vec<Caption>,
     frontier: String,
     frontier_plot: String,
     strategy: String,
@@ -67,6 +73,8 @@ pub fn page(context: &Context, findings: &Findings, rows: usize) -> Result<Strin
     let chapters =
         findings.chapters.iter().map(|chapter| ChapterView::new(&WordedChapter::new(chapter, proof), &chapter.game));
     let lengths = [Bars { counts: &proof.games, colour: ORANGE }, Bars { counts: &proof.shortest_games, colour: BLUE }];
+    let worded_course = findings.course.as_ref().map(|course| WordedCourse::new(course, proof));
+    let map = findings.landmarks.as_ref().filter(|map| !map.landmarks.is_empty());
     let view = ReportView {
         version: env!("CARGO_PKG_VERSION"),
         ending: ending.to_string(),
@@ -87,7 +95,14 @@ pub fn page(context: &Context, findings: &Findings, rows: usize) -> Result<Strin
         verdict: proof::verdict(proof),
         cost: proof::cost(proof),
         against_search: proof::against_search(proof),
-        chapters: chapters.collect(),
+        course: findings
+            .course
+            .as_ref()
+            .zip(worded_course.as_ref())
+            .map(|(course, words)| CourseView::new(course, words)),
+        chapters: if worded_course.is_some() { Vec::new() } else { chapters.collect() },
+        landmark_map: map.map(landmarks::drawing).transpose()?,
+        landmarks: map.map_or(Vec::new(), Caption::all),
         frontier: proof::frontier(&frontier),
         frontier_plot: plot::frontier(&frontier)?,
         strategy: induction.best().strategy.write(context.scope(), &[]),

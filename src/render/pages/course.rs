@@ -1,0 +1,91 @@
+//! The lesson of a plain method, as a page of its own or as part of a report.
+
+use serde::Serialize;
+
+use crate::{
+    Result,
+    analysis::method::{Course, Unit, Walkthrough},
+    mining::strategy::Proof,
+    render::{
+        course::{WordedCourse, WordedUnit},
+        diagram::{self, Overlay},
+        proof, templates,
+    },
+};
+
+/// What the macros of `method.html` show.
+#[derive(Serialize)]
+pub(super) struct CourseView<'a> {
+    words: &'a WordedCourse,
+    slides: bool,
+    main: Vec<UnitView<'a>>,
+    appendix: Vec<UnitView<'a>>,
+}
+
+#[derive(Serialize)]
+struct UnitView<'a> {
+    #[serde(flatten)]
+    words: &'a WordedUnit,
+    percent: &'a str,
+    /// Its typical position alone, for the map.
+    thumbnail: Option<String>,
+    picture: Option<String>,
+    /// The model line's positions, from its start.
+    frames: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct PageView<'a> {
+    version: &'static str,
+    ending: String,
+    cost: String,
+    course: CourseView<'a>,
+}
+
+impl<'a> CourseView<'a> {
+    pub fn new(course: &Course, words: &'a WordedCourse) -> CourseView<'a> {
+        let views = |units: &[Unit], words: &'a [WordedUnit]| units.iter().zip(words).map(UnitView::new).collect();
+        let mut drawings = words.main.iter().chain(&words.appendix).filter_map(|unit| unit.stage.drawing.as_ref());
+        CourseView {
+            words,
+            slides: drawings.any(|drawing| drawing.slides()),
+            main: views(&course.main, &words.main),
+            appendix: views(&course.appendix, &words.appendix),
+        }
+    }
+}
+
+impl<'a> UnitView<'a> {
+    fn new((unit, words): (&Unit, &'a WordedUnit)) -> UnitView<'a> {
+        let drawing = words.stage.drawing.as_ref();
+        let frames = unit.walkthrough.as_ref().map_or(Vec::new(), frames);
+        UnitView {
+            words,
+            percent: &words.stage.percent,
+            thumbnail: drawing.map(|drawing| drawing.position_svg()).or(frames.last().cloned()),
+            picture: drawing.map(|drawing| drawing.svg()),
+            frames,
+        }
+    }
+}
+
+/// The start with an arrow for the first move, and then the position after each.
+fn frames(walkthrough: &Walkthrough) -> Vec<String> {
+    let first = Overlay { arrows: vec![walkthrough.steps[0].played], ..Overlay::default() };
+    let mut frames = vec![diagram::overlaid(walkthrough.start(), &first)];
+    for step in &walkthrough.steps {
+        frames.push(diagram::svg(&step.position.play(step.played), Some(step.played)));
+    }
+    frames
+}
+
+/// The whole page.
+pub fn page(course: &Course, words: &WordedCourse, proof: &Proof) -> Result<String> {
+    let view = PageView {
+        version: env!("CARGO_PKG_VERSION"),
+        ending: course.method.ending.to_string(),
+        cost: proof::cost(proof),
+        course: CourseView::new(course, words),
+    };
+    templates::render("course.html", &view)
+}
