@@ -38,7 +38,7 @@ mod shapes;
 mod starts;
 mod ways;
 
-use endlore_solver::{Ending, Move, Position, Scoring};
+use endlore_solver::{Ending, Move, Piece, Position, Scoring, Square};
 
 use crate::{Context, Error, Formula, Result};
 use best_play::BestPlay;
@@ -113,6 +113,13 @@ pub struct Landmark {
     pub name: Option<Name>,
     /// The landmarks that its lines most often reach next, commonest first. Each has a lesser depth.
     pub leads_to: Vec<Way>,
+}
+
+impl Landmark {
+    /// The men that its pattern leaves out, where its position has them.
+    pub fn left_out(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.position.men().iter().copied().filter(|man| !self.pattern.men().contains(man))
+    }
 }
 
 /// Finds the landmarks of White's wins. With no wins, or no starts, the map has none.

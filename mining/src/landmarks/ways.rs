@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use super::{Landmark, crowds::Crowd};
 
-/// A way that fewer of a landmark's lines take is left off the map.
-const LEAST_SHARE: f64 = 0.15;
+/// A way is on the map if it has this share of the lines that leave a landmark,
+const LEAVING_SHARE: f64 = 0.15;
+/// or this share of those that reach the next, as well as a tenth as much of those that leave.
+const ARRIVING_SHARE: f64 = 0.5;
 
 /// A way on from a landmark.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +39,8 @@ pub(super) fn connect(landmarks: &mut [Landmark], crowds: &[&Crowd]) {
     for (from, landmark) in landmarks.iter_mut().enumerate() {
         for (to, &lines) in taken[from].iter().enumerate() {
             let share = f64::from(lines) / crowds[from].lines as f64;
-            if share >= LEAST_SHARE {
+            let is_main_way_in = f64::from(lines) >= ARRIVING_SHARE * crowds[to].lines as f64;
+            if share >= LEAVING_SHARE || (is_main_way_in && 10.0 * share >= ARRIVING_SHARE) {
                 landmark.leads_to.push(Way { landmark: to, share });
             }
         }

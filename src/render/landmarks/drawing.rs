@@ -8,9 +8,15 @@ use super::{
 };
 use crate::{
     Result,
-    mining::landmarks::Map,
-    render::{diagram, templates},
+    mining::landmarks::{Landmark, Map},
+    render::{
+        diagram::{self, Label},
+        templates,
+    },
 };
+
+const KEY: &str =
+    "Black is to move. A small letter is a man whose square varies. An arrow has a share of a landmark's lines.";
 
 const MARGIN: f64 = 16.0;
 const LEAST_WIDTH: f64 = 760.0;
@@ -20,8 +26,8 @@ const SENTENCE_HEIGHT: f64 = 17.0;
 const CARD_HEIGHT: f64 = 206.0;
 /// The room for arrows between two rows.
 const ROW_GAP: f64 = 54.0;
-/// The most characters of a heading that fit on a card.
-const LONGEST_HEADING: usize = 24;
+/// The most characters of a title that fit on a card.
+const LONGEST_TITLE: usize = 19;
 
 #[derive(Serialize)]
 struct MapView {
@@ -39,7 +45,7 @@ struct MapView {
 struct CardView {
     #[serde(flatten)]
     caption: Caption,
-    /// Whether the heading must be squeezed to fit.
+    /// Whether the title must be squeezed to fit.
     is_long: bool,
     is_named: bool,
     slides: bool,
@@ -81,17 +87,15 @@ impl Sheet<'_> {
         Point { y: above.y + CARD_HEIGHT, ..above }
     }
 
-    /// Arrows that share a card's edge lean towards where they come from or go, so that they stay apart.
     fn points(&self, route: &Route) -> Vec<Point> {
         let from = self.layout.cards[route.from];
         let to = self.layout.cards[route.to];
-        let lean = |x: f64, towards: f64| x + ((towards - x) / 5.0).clamp(-0.45 * CARD_WIDTH, 0.45 * CARD_WIDTH);
-        let mut points = vec![self.below(lean(from.x, *route.lanes.last().unwrap_or(&to.x)), from.row)];
+        let mut points = vec![self.below(self.layout.exit(route), from.row)];
         for (passed, &x) in route.lanes.iter().enumerate().rev() {
             let row = to.row + 1 + passed;
             points.extend([self.above(x, row), self.below(x, row)]);
         }
-        points.push(self.above(lean(to.x, *route.lanes.first().unwrap_or(&from.x)), to.row));
+        points.push(self.above(self.layout.entrance(route), to.row));
         points
     }
 }
@@ -99,20 +103,22 @@ impl Sheet<'_> {
 /// The map as SVG. Each card links to `#landmark-N`, where N is its number from 1.
 pub fn drawing(map: &Map) -> Result<String> {
     let layout = Layout::new(&map.landmarks);
-    let method = method(map);
+    let mut method = method(map);
+    if !map.landmarks.is_empty() {
+        method.push(KEY.into());
+    }
     let top = TITLE_HEIGHT + SENTENCE_HEIGHT * method.len() as f64 + MARGIN;
     let sheet = Sheet { layout: &layout, top, width: LEAST_WIDTH.max(layout.width + 2.0 * MARGIN) };
 
     let mut cards = Vec::new();
     for ((landmark, caption), place) in map.landmarks.iter().zip(Caption::all(map)).zip(&layout.cards) {
-        let pattern = &landmark.pattern;
         cards.push(CardView {
-            is_long: caption.heading.chars().count() > LONGEST_HEADING,
+            is_long: caption.title.chars().count() > LONGEST_TITLE,
             is_named: landmark.name.is_some(),
-            slides: pattern.files().is_some(),
+            slides: landmark.pattern.files().is_some(),
             share: landmark.traffic,
             corner: sheet.above(place.x - CARD_WIDTH / 2.0, place.row),
-            board: diagram::drawing(landmark.position.board(), pattern.men(), &pattern.to_string(), None, &[]),
+            board: board(landmark),
             caption,
         });
     }
@@ -132,4 +138,15 @@ pub fn drawing(map: &Map) -> Result<String> {
         arrows: layout.routes.iter().map(arrow).collect(),
     };
     templates::render("landmarks.svg", &view)
+}
+
+/// The men that matter, with a small letter for each of the others.
+fn board(landmark: &Landmark) -> String {
+    let letters = Vec::from_iter(landmark.left_out().map(|(piece, square)| (piece.symbol().to_string(), square)));
+    let mut labels = Vec::new();
+    for (letter, square) in &letters {
+        labels.push(Label { square: *square, text: letter, fill: "none".into(), is_dark: false });
+    }
+    let pattern = &landmark.pattern;
+    diagram::drawing(landmark.position.board(), pattern.men(), &pattern.to_string(), None, &labels)
 }

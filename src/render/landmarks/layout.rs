@@ -70,6 +70,21 @@ impl Layout {
         route.lanes.last().copied().unwrap_or(self.cards[route.to].x)
     }
 
+    /// Where a route leaves its first card. Those that share an edge are spread along it, in the order of where they go.
+    pub fn exit(&self, route: &Route) -> f64 {
+        let sharing = Vec::from_iter(self.routes.iter().filter(|other| other.from == route.from));
+        let to_the_left = sharing.iter().filter(|other| self.top_of(other) < self.top_of(route)).count();
+        along_edge(self.cards[route.from].x, to_the_left, sharing.len())
+    }
+
+    /// Where a route meets its last card, likewise.
+    pub fn entrance(&self, route: &Route) -> f64 {
+        let comes_from = |route: &Route| route.lanes.first().copied().unwrap_or(self.cards[route.from].x);
+        let sharing = Vec::from_iter(self.routes.iter().filter(|other| other.to == route.to));
+        let to_the_left = sharing.iter().filter(|other| comes_from(other) < comes_from(route)).count();
+        along_edge(self.cards[route.to].x, to_the_left, sharing.len())
+    }
+
     fn tenants(&self, row: usize) -> Vec<Tenant> {
         let mut tenants = Vec::new();
         for card in (0..self.cards.len()).filter(|&card| self.cards[card].row == row) {
@@ -105,6 +120,11 @@ impl Layout {
             edge += tenant.width + GAP;
         }
     }
+}
+
+/// The middle of one of several equal parts of a card's edge.
+fn along_edge(centre: f64, part: usize, parts: usize) -> f64 {
+    centre + CARD_WIDTH * ((part as f64 + 0.5) / parts as f64 - 0.5)
 }
 
 /// Gives each card the lowest row with room that is above all that it leads to. Those are shallower, so come first.

@@ -18,6 +18,8 @@ pub(in crate::render) struct Caption {
     /// Its place in the list, from 1.
     pub number: usize,
     /// Its name, or else its men.
+    pub title: String,
+    /// Its men, after its name if it has one. Several landmarks may share a name.
     pub heading: String,
     pub traffic: String,
     pub depth: u32,
@@ -35,19 +37,19 @@ impl Caption {
     fn new(number: usize, landmark: &Landmark) -> Caption {
         let mut notes = Vec::new();
         if let Some(name) = &landmark.name {
-            notes.push(format!("{}: the concept `{}`.", landmark.pattern, name.concept));
+            notes.push(format!("It matches the concept `{}`.", name.concept));
         }
         notes.extend(left_out(landmark));
         notes.extend(slide(landmark));
         let wish = if landmark.would_rather_pass { ", and would rather pass" } else { "" };
         notes.push(format!("Black, to move, loses in {}{wish}.", words::counted(landmark.depth, "move")));
         notes.extend(ways(landmark));
+        let men = landmark.pattern.to_string();
+        let name = landmark.name.as_ref().map(|name| words::capitalised(&name.title));
         Caption {
             number,
-            heading: landmark
-                .name
-                .as_ref()
-                .map_or(landmark.pattern.to_string(), |name| words::capitalised(&name.title)),
+            heading: name.as_ref().map_or(men.clone(), |name| format!("{name} ({men})")),
+            title: name.unwrap_or(men),
             traffic: share(landmark.traffic),
             depth: landmark.depth,
             notes,
@@ -63,10 +65,10 @@ fn share(share: f64) -> String {
 }
 
 fn left_out(landmark: &Landmark) -> Option<String> {
-    let Landmark { position, pattern, .. } = landmark;
-    let name = |&(piece, square): &(Piece, Square)| format!("{}{}", piece.symbol(), position.board().name(square));
-    let others = Vec::from_iter(position.men().iter().filter(|man| !pattern.men().contains(man)).map(name));
-    (!others.is_empty()).then(|| format!("Left out: {}, as in its commonest position.", others.join(" and ")))
+    let board = landmark.position.board();
+    let name = |(piece, square): (Piece, Square)| format!("{}{}", piece.symbol(), board.name(square));
+    let others = Vec::from_iter(landmark.left_out().map(name));
+    (!others.is_empty()).then(|| format!("The other men vary; its commonest position has {}.", others.join(" and ")))
 }
 
 fn slide(landmark: &Landmark) -> Option<String> {
@@ -78,9 +80,9 @@ fn slide(landmark: &Landmark) -> Option<String> {
 fn ways(landmark: &Landmark) -> Option<String> {
     let mut ways = Vec::new();
     for way in &landmark.leads_to {
-        ways.push(format!("{:.0}% reach landmark {}", 100.0 * way.share, way.landmark + 1));
+        ways.push(format!("landmark {} on {:.0}% of its lines", way.landmark + 1, 100.0 * way.share));
     }
-    (!ways.is_empty()).then(|| format!("Next, of its lines, {}.", ways.join(", and ")))
+    (!ways.is_empty()).then(|| format!("It leads to {}.", ways.join("; ")))
 }
 
 /// How the starts were chosen and the traffic was counted, or why there are no landmarks.
