@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     mining::dataset::{Group, Hypothesis},
-    solver::Metric,
+    solver::{Colour, Metric},
 };
 
 /// How a concept goes with a claim, and with depth. A share is absent where there is nothing to divide by.
@@ -53,6 +53,10 @@ pub struct Question {
     pub baseline: String,
     /// The claim, if it is not that White wins.
     pub claim: Option<String>,
+    /// The side to move, if only one was tested.
+    pub turn: Option<Colour>,
+    /// The condition that chose the positions, if not all were tested.
+    pub condition: Option<String>,
 }
 
 /// The positions in which a concept has one value.

@@ -10,7 +10,7 @@ use crate::{
         concept::{Kind, Program},
         rules::{Assessment, Checked, Learned, Miss},
     },
-    solver::Colour,
+    solver::{Colour, Scoring},
 };
 
 /// The features that invention adds: the oracle-free concepts of a position, and compositions of the built-ins.
@@ -46,6 +46,9 @@ pub struct ModelFigures {
     pub curve: Vec<CurvePoint>,
     /// The names of the invented features that it uses.
     pub invented: Vec<String>,
+    /// The condition that chose its positions, if it does not speak of all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
 }
 
 /// What a model of some size gets wrong.
@@ -71,6 +74,7 @@ impl ModelFigures {
             held_out: held_out.cloned(),
             curve: learned.curve.iter().map(|&(size, errors)| CurvePoint { size, errors }).collect(),
             invented: learned.inventions.iter().map(|(name, ..)| name.clone()).collect(),
+            start: learned.start.as_ref().map(|start| start.print()),
         }
     }
 }
@@ -91,6 +95,15 @@ pub struct CheckedRules {
     pub size: usize,
     /// Whether it reads nothing of the table.
     pub oracle_free: bool,
+    /// The condition that chose the positions, if not all were checked.
+    pub start: Option<String>,
+    /// Whether that condition reads the table.
+    pub start_reads_oracle: bool,
+    /// Whether the rows are moves.
+    pub of_moves: bool,
+    /// The table's metric and rule.
+    #[serde(flatten)]
+    pub scoring: Scoring,
     /// The first errors.
     pub misses: Vec<WrongAnswer>,
 }
@@ -109,8 +122,9 @@ pub struct WrongAnswer {
     pub truth: String,
 }
 
-impl From<&Checked> for CheckedRules {
-    fn from(checked: &Checked) -> CheckedRules {
+impl CheckedRules {
+    /// The figures of a check against the table with some scoring.
+    pub fn new(checked: &Checked, scoring: Scoring) -> CheckedRules {
         CheckedRules {
             target: checked.target.clone(),
             turn: checked.turn,
@@ -118,6 +132,10 @@ impl From<&Checked> for CheckedRules {
             errors: checked.errors,
             size: checked.size,
             oracle_free: checked.oracle_free,
+            start: checked.start.as_ref().map(|start| start.print()),
+            start_reads_oracle: checked.start_reads_oracle,
+            of_moves: checked.of_moves,
+            scoring,
             misses: checked.misses.iter().map(WrongAnswer::from).collect(),
         }
     }

@@ -8,8 +8,11 @@ use crate::{
         Context,
         dataset::{Population, families},
     },
-    solver::{Position, Scoring, Tablebase},
+    solver::{Position, Scoring, Tablebase, require_memory},
 };
+
+/// About the memory that a listed position takes, with its text.
+const BYTES_A_POSITION: f64 = 300.0;
 
 /// How many positions match, and the first of them.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +40,8 @@ fn as_fens<S: Serializer>(positions: &[Position], serializer: S) -> std::result:
 impl Matches {
     /// Counts a population, and lists up to so many of its classes.
     pub fn new(context: &Context, population: &Population, limit: usize) -> Result<Matches> {
+        let listed = limit.min(population.classes());
+        require_memory(|| format!("listing {listed} positions"), BYTES_A_POSITION * listed as f64)?;
         Ok(Matches {
             classes: population.classes(),
             positions: population.positions(context),

@@ -10,8 +10,9 @@ use super::{
 use crate::{
     Result,
     analysis::learning::CheckedRules,
-    mining::{Context, rules},
+    mining::{Context, Document, rules},
     render,
+    solver::Scoring,
 };
 
 /// Check saved rules against the table, on their own board or another, and list their errors
@@ -50,12 +51,26 @@ impl Command for Check {
         let document = self.rules.document()?;
         let ending = ForEnding::given(self.ending.as_deref()).resolve(job, &document)?;
         let scope = self.concepts.scope(&ending)?.with(&document)?;
-        let context = Context::new(job.tables(), scope, job.scoring())?;
+        let scoring = scoring(job, &document);
+        let context = Context::new(job.tables(), scope, scoring)?;
         for checked in &rules::check(&context, &document, self.limit)? {
-            respond(checked.into())?;
+            respond(CheckedRules::new(checked, scoring))?;
         }
         Ok(())
     }
+}
+
+/// The table to check against: the one that the file names, unless the request names another.
+fn scoring(job: &Job, document: &Document) -> Scoring {
+    let asked = job.scoring();
+    let metric = match document.metric {
+        Some(written) if job.settings().metric.is_none() => written,
+        _ => asked.metric,
+    };
+    if let Some(written) = document.metric.filter(|&written| written != metric) {
+        job.notice(&format!("{} is written for {written}, and is checked against {metric}", document.name()));
+    }
+    Scoring { metric, rule50: asked.rule50 || document.rule50 }
 }
 
 impl Response for CheckedRules {

@@ -1,6 +1,6 @@
 //! `find`
 
-use clap::Args;
+use clap::{Args, builder::ArgPredicate};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -24,8 +24,9 @@ pub struct Find {
     #[command(flatten)]
     #[serde(flatten)]
     pub concepts: Concepts,
-    /// The most symmetry classes to list; 0 only counts
+    /// The most symmetry classes to list; 0 only counts. With --families the default is 5000
     #[arg(long, value_name = "N", default_value_t = Find::default().limit)]
+    #[arg(default_value_if("families", ArgPredicate::IsPresent, "5000"))]
     pub limit: usize,
     /// Draw each position
     #[arg(long)]
@@ -78,6 +79,9 @@ impl Command for Find {
         let mut matches = Matches::new(&context, &population, self.limit)?;
         if let Some(men) = self.families {
             matches.add_families(men.into())?;
+            if matches.listed.len() < matches.classes {
+                job.notice(&format!("only the first {} of the {} classes are grouped", matches.listed.len(), matches.classes));
+            }
         }
         if self.epd {
             matches.add_epds(job.tables(), job.scoring())?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Content, Files, Job, Respond, Response,
-    options::{Concepts, FeatureChoice, Filter, LearnerChoice, typed, within},
+    options::{Concepts, DialectChoice, FeatureChoice, Filter, LearnerChoice, typed, within},
 };
 use crate::{
     Error, Result,
@@ -15,7 +15,7 @@ use crate::{
     mining::{
         Context, Feature,
         dataset::Dataset,
-        rules::{Assessment, Learned, Learner, Task},
+        rules::{Assessment, Family, Learned, Learner, Task},
     },
     render::{
         self, diagram,
@@ -32,7 +32,7 @@ use crate::{
 )]
 #[serde(default)]
 pub struct Learn {
-    /// An ending, or a Parquet, Arrow or CSV file
+    /// An ending, or a Parquet, Arrow or CSV file, or a folder of such
     #[arg(value_name = "DATASET-OR-ENDING")]
     pub source: String,
     /// What to predict: a column; or for an ending result, depth, depth_band, optimal, or any number or condition
@@ -77,6 +77,10 @@ pub struct Learn {
     #[command(flatten)]
     #[serde(flatten)]
     pub filter: Filter,
+    /// How to read a CSV file.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub dialect: DialectChoice,
 }
 
 /// A model that has been learned.
@@ -128,18 +132,20 @@ impl Command for Learn {
         let context = context.as_ref();
         let task = match context {
             Some(context) => self.on_ending(job, context)?,
-            None => self.on_dataset()?,
+            None => self.on_dataset(job)?,
         };
         for notice in &task.notices {
             job.notice(notice);
         }
+        self.note_unused_options(job, context.is_some())?;
+        self.name.as_deref().map(|name| task.check_name(name)).transpose()?;
         let learner = self.choice.learner(task.verdicts())?;
         let held_out = self.held_out(job, &task, &learner)?;
         let learned = task.fit(&learner, &|line| job.report(line))?;
         let summary = summary(&learned, held_out.as_ref());
         let lore = |remarks: &[String]| task.write(context, &learned, self.name.as_deref(), remarks, &diagram::text);
         if let Some(mut file) = file {
-            let remarks = [vec![self.typed()], summary.clone()].concat();
+            let remarks = [vec![self.typed(job)], summary.clone()].concat();
             file.append(lore(&remarks)?.as_bytes())?;
             file.commit()?;
         }
@@ -157,7 +163,10 @@ impl Command for Learn {
             falls_short,
         })?;
         if falls_short {
-            job.notice("not exact: some rows with the same features have different answers");
+            job.notice(match learner.family {
+                Family::Sum => "not exact: no weighted sum of this size gives every answer",
+                _ => "not exact: some rows with the same features have different answers",
+            });
         }
         Ok(())
     }
@@ -173,8 +182,29 @@ impl Learn {
         Ok(())
     }
 
+    /// Says which of the options that were given can make no difference.
+    fn note_unused_options(&self, job: &Job, is_ending: bool) -> Result<()> {
+        let unused = |options: &str, what: &str| {
+            if !options.is_empty() {
+                job.notice(&format!("{} is ignored, since it does not apply to {what}", options.trim()));
+            }
+        };
+        if is_ending {
+            unused(&self.dialect.typed(), "an ending");
+        } else {
+            unused(&(job.settings().typed() + &self.concepts.typed()), "a dataset");
+        }
+        for option in self.choice.unused()? {
+            unused(option, "this learner");
+        }
+        if self.choice.family()? == Family::Sum {
+            unused(&(typed("as", self.name.as_ref()) + &typed("english", self.english.then_some(""))), "a sum");
+        }
+        Ok(())
+    }
+
     fn looks_like_a_path(&self) -> bool {
-        self.source.contains(['.', '/'])
+        self.source.contains(['.', '/']) || Path::new(&self.source).is_dir()
     }
 
     /// The ending that the source names, or none if it is a dataset.
@@ -201,18 +231,27 @@ impl Learn {
         Ok(Task::on_ending(context, target, self.filter.turn(), condition.as_ref(), features)?)
     }
 
-    fn on_dataset(&self) -> Result<Task> {
+    fn on_dataset(&self, job: &Job) -> Result<Task> {
         if self.filter.condition.is_some() || self.invent {
             return Err(Error::Input(
                 "--where and --invent apply to an ending; choose a dataset's rows and features when it is exported"
                     .into(),
             ));
         }
-        let dataset = Dataset::open(Path::new(&self.source))?;
-        let usual = dataset.names().find(|&name| name == "result").or(dataset.names().last()).unwrap_or("result");
+        let path = Path::new(&self.source);
+        let features = self.features.names();
+        let mut dialect = self.dialect.dialect(job);
+        dialect.wanted.extend(self.target.clone());
+        dialect.wanted.extend(features.iter().flatten().map(|&name| name.to_owned()));
+        let dataset = Dataset::open_as(path, &dialect)?;
+        job.note_guess(path, dataset.guess);
+
+        let result = dataset.column("result").ok();
+        let last = dataset.names().filter(|name| !name.starts_with("__")).last();
+        let usual = result.or(last).unwrap_or("result");
         let target = self.target.as_deref().unwrap_or(usual);
-        let mut task = Task::on_dataset(&dataset, target, self.filter.turn(), self.features.names().as_deref())?;
-        if self.target.is_none() && usual != "result" {
+        let mut task = Task::on_dataset(&dataset, target, self.filter.turn(), features.as_deref())?;
+        if self.target.is_none() && result.is_none() {
             task.notices.insert(0, format!("predicting `{usual}`, the last column; --target names another"));
         }
         Ok(task)
@@ -231,8 +270,11 @@ impl Learn {
     }
 
     /// The command, with the options that decide what is learned.
-    fn typed(&self) -> String {
+    fn typed(&self, job: &Job) -> String {
         let options = [
+            job.settings().typed(),
+            typed("encoding", job.settings().encoding.as_ref()),
+            self.dialect.typed(),
             typed("target", self.target.as_ref()),
             typed("turn", self.filter.turn().map(|turn| turn.name())),
             typed("where", self.filter.condition.as_ref()),

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
+use super::options::typed;
 use crate::{
     Result,
     solver::{Board, Metric, Scoring, Variant},
@@ -52,6 +53,19 @@ impl Settings {
     pub fn scoring(&self) -> Result<Scoring> {
         let metric = self.metric.as_deref().map(str::parse).transpose()?.unwrap_or(Metric::Dtc);
         Ok(Scoring { metric, rule50: self.rule50 })
+    }
+
+    /// Those that were given and that decide what a table holds, as they would be typed into a shell.
+    pub fn typed(&self) -> String {
+        let mut options = vec![typed("board", self.board.as_ref())];
+        options.extend(self.men.iter().map(|man| typed("man", Some(man))));
+        options.extend([
+            typed("promotions", self.promotions.as_ref()),
+            typed("double-step", self.double_step),
+            typed("metric", self.metric.as_ref()),
+            typed("rule50", self.rule50.then_some("")),
+        ]);
+        options.concat()
     }
 
     /// The board, the men and the pawns' rules.

@@ -74,7 +74,7 @@ impl Command for Test {
         let baseline = context.scope().feature("--baseline", &self.baseline)?;
         let population = self.filter.population(job, &context)?;
         let test = Hypothesis::test(&context, population, [&concept, &baseline], &claim, self.examples)?;
-        let question = Question { concept: concept.name, baseline: baseline.name, claim: self.claim.clone() };
+        let question = Question { concept: concept.name, baseline: baseline.name, claim: self.claim.clone(), turn: self.filter.turn(), condition: self.filter.condition.clone() };
         respond(Evidence::new(question, test, job.scoring().metric))
     }
 }

@@ -97,6 +97,11 @@ pub fn evidence(evidence: &Evidence) -> String {
     let question = &evidence.question;
     let correlation = |rho: Option<f64>| rho.map_or("none".into(), |rho| format!("{rho:+.3}"));
     let mut text = format!("Claim: {}\n", question.claim.as_deref().unwrap_or("White wins"));
+    if question.turn.is_some() || question.condition.is_some() {
+        let turn = question.turn.map_or(String::new(), |turn| format!(" with {turn} to move"));
+        let filter = question.condition.as_ref().map_or(String::new(), |condition| format!(" in which `{condition}` holds"));
+        text += &format!("Only the positions{turn}{filter} are counted.\n");
+    }
     text += &levels(evidence);
     text += &format!(
         "Rank correlation with {} depth: {}; for {}, {}.",

@@ -13,6 +13,7 @@ use crate::{
         Context,
         rules::{Assessment, Learned, Task},
     },
+    solver::Scoring,
 };
 
 /// The most answers whose confusion is printed.
@@ -63,6 +64,9 @@ pub fn summary(learned: &Learned, held_out: Option<&Assessment>) -> Vec<String> 
     let question = words::question(&learned.set);
     let model = if learned.sum.is_some() { "a weighted sum".into() } else { counted(learned.set.rules.len(), "rule") };
     let mut lines = vec![format!("{question}: {model}, size {}; {}", learned.size, standing(&learned.assessment))];
+    if let Some(start) = &learned.start {
+        lines.push(format!("Only the positions in which `{}` holds are counted.", start.print()));
+    }
     if let Some(held_out) = held_out {
         lines.push(format!("Held out: {}", standing(held_out)));
     }
@@ -101,9 +105,10 @@ fn confusion(title: &str, assessment: &Assessment) -> String {
     if assessment.errors == 0 || assessment.classes.len() > WIDEST {
         return String::new();
     }
-    let mut rows = vec![words::row(title, &assessment.classes)];
-    for (class, counts) in assessment.classes.iter().zip(&assessment.confusion) {
-        rows.push(words::row(class, counts.iter().map(grouped)));
+    let other = assessment.other.first().map(|_| "other");
+    let mut rows = vec![words::row(title, assessment.classes.iter().map(String::as_str).chain(other))];
+    for (place, (class, counts)) in assessment.classes.iter().zip(&assessment.confusion).enumerate() {
+        rows.push(words::row(class, counts.iter().chain(assessment.other.get(place)).map(grouped)));
     }
     columns(&rows, 1..usize::MAX) + "\n"
 }
@@ -131,6 +136,14 @@ pub fn checked(checked: &CheckedRules) -> String {
         counted(rows, "row"),
         percent(rows - errors, *rows)
     );
+    if checked.scoring != Scoring::default() {
+        let rule = if checked.scoring.rule50 { ", under the 50-move rule" } else { "" };
+        text += &format!(", by {}{rule}", checked.scoring.metric);
+    }
+    if let Some(start) = &checked.start {
+        let filter = if checked.start_reads_oracle { "filtered by the oracle" } else { "filtered" };
+        text += &format!("\n  The population is {filter}: only the positions in which `{start}` holds are counted.");
+    }
     for WrongAnswer { fen, san, said, truth } in &checked.misses {
         let played = san.as_ref().map_or(String::new(), |san| format!("{san} "));
         text += &format!("\n  {fen}  {played}is {truth}, not {said}");

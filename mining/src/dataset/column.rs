@@ -1,6 +1,7 @@
 //! A feature's values as one byte a row.
 
-use crate::{Feature, Formula, concept::Kind, lore::identifier};
+use super::{NULL, Notation};
+use crate::{Feature, Formula, concept::Kind};
 
 /// The most bins in a column, so that a bin's number is a byte.
 const BINS: usize = 256;
@@ -10,7 +11,7 @@ const BINS: usize = 256;
 pub struct Column {
     /// The feature's name.
     pub name: String,
-    /// How a formula uses it.
+    /// How a formula uses it. It ends in ` as real` or ` as time` if the ranges only keep the order of such values.
     pub usage: String,
     /// What it says, in words.
     pub meaning: String,
@@ -40,19 +41,37 @@ impl Column {
         Column::empty(&feature.name, feature.usage.text(), &feature.meaning, kind == Kind::Condition)
     }
 
-    /// A column with no rows, for a user's numbers that are made whole by a shift of so many decimal places.
-    pub(crate) fn of_decimals(name: &str, places: u32) -> Column {
-        let feature = Formula::name(&identifier(name));
-        if places == 0 {
-            return Column::empty(name, feature.text(), name, false);
-        }
-        let scale = 10i64.pow(places);
-        Column::empty(name, (Formula::number(scale) * feature).text(), &format!("{scale} * {name}"), false)
+    /// A column with no rows, for a user's numbers or times.
+    pub(crate) fn of_data(name: &str, feature: &Formula, notation: Notation) -> Column {
+        Column::empty(name, &format!("{feature}{}", notation.suffix()), name, false)
     }
 
     /// The feature as a formula. A usage that is no expression is taken as a name.
     pub fn formula(&self) -> Formula {
-        Formula::parse("a feature", &self.usage).unwrap_or_else(|_| Formula::name(&self.usage))
+        let usage = self.usage.trim_end_matches(self.notation().suffix());
+        Formula::parse("a feature", usage).unwrap_or_else(|_| Formula::name(usage))
+    }
+
+    /// What the numbers in its ranges stand for.
+    pub(crate) fn notation(&self) -> Notation {
+        let mut marked = [Notation::Real, Notation::Time].into_iter();
+        marked.find(|notation| self.usage.ends_with(notation.suffix())).unwrap_or_default()
+    }
+
+    /// Whether its first bin is for missing values.
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.ranges.first() == Some(&(NULL, NULL))
+    }
+
+    pub(crate) fn has_one_value_a_bin(&self) -> bool {
+        self.ranges.iter().all(|(least, greatest)| least == greatest)
+    }
+
+    /// Each bin's least value, as a number that can be weighted. A gap counts as the least of all.
+    pub(crate) fn numbers(&self) -> Vec<f64> {
+        let notation = self.notation();
+        let least_of_all = self.ranges.get(usize::from(self.has_gaps())).map_or(0, |&(least, _)| least);
+        self.ranges.iter().map(|&(least, _)| notation.number(least.max(least_of_all))).collect()
     }
 
     /// A row's value; the least in its bin, if that has several.
@@ -80,6 +99,12 @@ impl Column {
     #[inline]
     pub(crate) fn bin_for(&self, value: i64) -> u8 {
         self.ranges.partition_point(|&(_, greatest)| greatest < value).min(self.last_bin().into()) as u8
+    }
+
+    /// The same, but a value that no row has goes to the next bin below it, as tests of real numbers have it.
+    #[inline]
+    pub(crate) fn bin_from(&self, key: i64) -> u8 {
+        self.ranges.partition_point(|&(least, _)| least <= key).saturating_sub(1) as u8
     }
 
     /// Bins any numbers, so that bins hold about as many distinct values each.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Column;
-use crate::lore::{Bounds, Formula, Test};
+use crate::Formula;
 
 /// Tests that must all hold: for some columns, a range of bins.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -80,48 +80,5 @@ impl Conjunction {
             }
         }
         hull
-    }
-}
-
-impl Column {
-    /// The test that a row's bin lies from a first to a last.
-    fn test(&self, bins @ (first, _): (u8, u8)) -> Formula {
-        if !self.is_condition {
-            Test::new(self.formula(), self.bounds(bins)).formula()
-        } else if self.least_in(first) == 1 {
-            self.formula()
-        } else {
-            !self.formula()
-        }
-    }
-
-    /// The same test in words.
-    pub(crate) fn test_in_words(&self, bins @ (first, last): (u8, u8)) -> String {
-        let meaning = &self.meaning;
-        let least = self.least_in(first);
-        let most = self.greatest_in(last);
-        match self.bounds(bins) {
-            _ if self.is_condition && least == 1 => meaning.clone(),
-            _ if self.is_condition => format!("not so: {meaning}"),
-            _ if least == most => format!("{meaning}: {least}"),
-            Bounds { least: None, .. } => format!("{meaning}: at most {most}"),
-            Bounds { most: None, .. } => format!("{meaning}: at least {least}"),
-            _ => format!("{meaning}: {least} to {most}"),
-        }
-    }
-
-    /// The values in some bins. An end that no row lies beyond is left open.
-    fn bounds(&self, (first, last): (u8, u8)) -> Bounds {
-        let least = self.least_in(first);
-        let most = self.greatest_in(last);
-        if least == most {
-            Bounds::exactly(least)
-        } else if first == 0 {
-            Bounds::at_most(most)
-        } else if last == self.last_bin() {
-            Bounds::at_least(least)
-        } else {
-            Bounds::between(least, most)
-        }
     }
 }

@@ -2,19 +2,19 @@
 
 use std::cmp::Reverse;
 
-use endlore_solver::{Position, Square};
+use endlore_solver::Position;
 use linfa::traits::Transformer;
 use linfa_clustering::Dbscan;
-use linfa_nn::{LinearSearch, distance::L1Dist};
-use ndarray::Array2;
+use linfa_nn::{LinearSearch, distance::Distance};
+use ndarray::{Array2, ArrayView, Dimension};
 
 use crate::{Error, Result};
 
 /// The most positions that are grouped, since each is compared with every other.
 const MOST_POSITIONS: usize = 5000;
 
-/// Families of one ending's positions, largest first, as places in the list. Two are kin if they differ in at most
-/// `men` men's squares or the side to move, and a family is joined by kinship.
+/// Families of one ending's positions, largest first, as places in the list. Two are kin if, in some orientation,
+/// they differ in at most `men` men's squares or the side to move, and a family is joined by kinship.
 pub fn families(positions: &[Position], men: usize) -> Result<Vec<Vec<usize>>> {
     if positions.len() > MOST_POSITIONS {
         return Err(Error::Input(format!(
@@ -22,9 +22,10 @@ pub fn families(positions: &[Position], men: usize) -> Result<Vec<Vec<usize>>> {
             positions.len()
         )));
     }
-    // A displaced man changes two coordinates, and so does a change of turn.
-    let kinship = Dbscan::params_with(2, L1Dist, LinearSearch).tolerance(2.0 * men as f32 + 0.5);
-    let clusters = kinship.transform(&coordinates(positions)).map_err(|cause| Error::Input(cause.to_string()))?;
+    let images = positions.iter().map(images).collect::<Result<Vec<_>>>()?;
+    let kinship = Dbscan::params_with(2, Difference { images: &images }, LinearSearch).tolerance(men as f32 + 0.5);
+    let records = Array2::from_shape_fn((positions.len(), 1), |(place, _)| place as f32);
+    let clusters = kinship.transform(&records).map_err(|cause| Error::Input(cause.to_string()))?;
 
     let mut places = Vec::from_iter(0..positions.len());
     places.sort_by_key(|&place| clusters[place]);
@@ -35,28 +36,38 @@ pub fn families(positions: &[Position], men: usize) -> Result<Vec<Vec<usize>>> {
     Ok(families)
 }
 
-/// Something that is so in a position.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fact {
-    Turn { side: usize },
-    Man { symbol: char, square: Square },
+/// A position in each orientation that keeps the rules.
+fn images(position: &Position) -> Result<Vec<Position>> {
+    Ok(position.ending()?.group().iter().map(|&symmetry| position.image(symmetry)).collect())
 }
 
-fn facts(position: &Position) -> impl Iterator<Item = Fact> {
-    let men = position.men().iter().map(|&(piece, square)| Fact::Man { symbol: piece.symbol(), square });
-    men.chain([Fact::Turn { side: position.turn().index() }])
+/// The fewest changes that turn one position into an image of another. A record is a position's place in the list.
+#[derive(Clone)]
+struct Difference<'a> {
+    images: &'a [Vec<Position>],
 }
 
-/// A row for each position and an axis for each fact, with 1 where the fact holds.
-fn coordinates(positions: &[Position]) -> Array2<f32> {
-    let mut axes: Vec<Fact> = positions.iter().flat_map(facts).collect();
-    axes.sort_unstable();
-    axes.dedup();
-    let mut records = Array2::zeros((positions.len(), axes.len().max(1)));
-    for (row, position) in positions.iter().enumerate() {
-        for fact in facts(position) {
-            records[(row, axes.partition_point(|&axis| axis < fact))] = 1.0;
-        }
+impl Distance<f32> for Difference<'_> {
+    fn distance<D: Dimension>(&self, left: ArrayView<f32, D>, right: ArrayView<f32, D>) -> f32 {
+        let position = &self.images[left.sum() as usize][0];
+        let images = &self.images[right.sum() as usize];
+        images.iter().map(|image| changes(position, image)).min().unwrap_or(0) as f32
     }
-    records
+}
+
+fn changes(position: &Position, other: &Position) -> usize {
+    let displaced = position.men().iter().filter(|man| !other.men().contains(man)).count();
+    displaced + usize::from(position.turn() != other.turn())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kin_are_found_across_a_reflection() {
+        let fens = ["7k/8/8/8/8/8/8/KR6 b", "k7/8/8/8/8/8/8/5R1K b", "8/8/3k4/8/8/3K4/8/R7 b"];
+        let positions = fens.map(|fen| fen.parse::<Position>().unwrap());
+        assert_eq!(families(&positions, 1).unwrap(), [vec![0, 1], vec![2]]);
+    }
 }

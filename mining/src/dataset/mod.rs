@@ -1,6 +1,7 @@
 //! Positions as rows. A [`Population`] chooses them, [`Samples`] holds them in columns for learners and questions,
 //! an [`Export`] writes them to a file, and a [`Dataset`] reads such a file back.
 
+mod checksum;
 mod column;
 mod conjunction;
 mod description;
@@ -9,11 +10,14 @@ mod families;
 mod hypothesis;
 mod import;
 mod move_rows;
+mod notation;
 mod population;
 mod profile;
+mod range_test;
 mod samples;
 mod sampling;
 mod scan;
+mod slices;
 mod statistics;
 
 pub use column::Column;
@@ -22,8 +26,10 @@ pub use description::FORMAT_VERSION;
 pub use export::{Export, Format, Layout, save_positions};
 pub use families::families;
 pub use hypothesis::{Group, Hypothesis};
-pub use import::Dataset;
-pub(crate) use import::{Cells, NULL};
+pub(crate) use import::{Cells, Features};
+pub use import::{Dataset, Dialect};
+pub(crate) use notation::{NULL, Notation, real_key};
+pub(crate) use slices::Slices;
 pub(crate) use move_rows::MoveRows;
 pub use population::Population;
 pub use profile::{Level, Profile};

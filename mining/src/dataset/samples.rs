@@ -31,12 +31,15 @@ impl Samples {
     pub fn gather(context: &Context, population: Population, features: &[Feature]) -> Result<Samples> {
         let ending = context.ending();
         let classes = population.classes();
-        require_memory(|| format!("holding the features of {ending}"), (classes * (features.len() + 12)) as f64)?;
+        let job = format!("describing {ending}");
+        let scan = Scan::new(context, &population, features, &job);
+        let bytes = classes * (features.len() + 12) + scan.bytes();
+        require_memory(|| format!("holding the features of {ending}"), bytes as f64)?;
 
         let mut fillings = Filling::for_features(context, features, classes)?;
         let mut values = Vec::with_capacity(classes);
         let mut weights = Vec::with_capacity(classes);
-        Scan::new(context, &population, features, &format!("describing {ending}")).run(Ok, |batch: Batch| {
+        scan.run(Ok, |batch: Batch| {
             values.extend(batch.values);
             weights.extend(batch.weights);
             fillings.par_iter_mut().zip(batch.features).for_each(|(filling, numbers)| filling.extend(&numbers));

@@ -99,6 +99,12 @@ impl<'a> Scan<'a> {
         Scan { batch_rows: self.batch_rows / times, ..self }
     }
 
+    /// About the memory that the batches in hand take.
+    pub fn bytes(&self) -> usize {
+        let rows = self.population.classes().min(2 * rayon::current_num_threads() * self.batch_rows);
+        rows * 2 * (self.features.len() + self.context.ending().men().len() + 2)
+    }
+
     /// Makes something of each batch in parallel, and hands those on in order.
     pub fn run<T: Send>(
         &self,

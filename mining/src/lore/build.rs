@@ -18,6 +18,30 @@ impl Formula {
         if number < 0 { -unsigned } else { unsigned }
     }
 
+    /// A finite number, with no more digits than it needs.
+    pub(crate) fn decimal(number: f64) -> Formula {
+        if f64::from(number as i32) == number {
+            return Formula::number(number as i64);
+        }
+        let digits = format!("{:?}", number.abs());
+        let unsigned = Builder::starting(&digits).finish(Form::Datum(digits));
+        if number < 0.0 { -unsigned } else { unsigned }
+    }
+
+    /// A text or a date in a user's data.
+    pub(crate) fn quotation(text: &str) -> Formula {
+        let quoted = super::quoted(text);
+        Builder::starting(&quoted).finish(Form::Datum(quoted))
+    }
+
+    /// The condition that it is less than a limit, and no less than a least value if there is one.
+    pub(crate) fn below(self, least: Option<Formula>, limit: Formula) -> Formula {
+        match least {
+            Some(least) => least.join([(Operator::AtMost, self), (Operator::Less, limit)]),
+            None => self.join([(Operator::Less, limit)]),
+        }
+    }
+
     /// `true` or `false`.
     pub fn truth(value: bool) -> Formula {
         Formula::name(if value { "true" } else { "false" })

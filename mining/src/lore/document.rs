@@ -40,8 +40,14 @@ pub struct Document {
     pub symmetric: bool,
     /// The side that its strategy plays.
     pub side: Colour,
-    /// The positions that its strategy is to be proved from, if not all.
+    /// The positions that its strategy is to be proved from, or that its rules speak of, if not all.
     pub start: Option<Formula>,
+    /// What its rules' depths count to, if it says.
+    pub metric: Option<Metric>,
+    /// Whether its rules are for results under the 50-move rule.
+    pub rule50: bool,
+    /// Whether its rules were learned from a row for each move, whatever their target.
+    pub each_move: bool,
     /// The statements that pick a move, in their order.
     pub(crate) clauses: Vec<Clause>,
 }
@@ -86,6 +92,9 @@ impl Document {
             symmetric: true,
             side: Colour::White,
             start: None,
+            metric: None,
+            rule50: false,
+            each_move: false,
             clauses: vec![],
         }
     }
@@ -102,6 +111,9 @@ impl PartialEq for Document {
             && self.symmetric == other.symmetric
             && self.side == other.side
             && self.start == other.start
+            && self.metric == other.metric
+            && self.rule50 == other.rule50
+            && self.each_move == other.each_move
             && self.clauses == other.clauses
     }
 }

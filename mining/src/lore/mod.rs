@@ -20,6 +20,7 @@ mod document;
 mod formula;
 mod general;
 pub(crate) mod men;
+mod premises;
 mod print;
 mod priority;
 mod read;
@@ -38,6 +39,7 @@ pub(crate) use document::{Clause, Definition, Wish};
 pub use document::{Document, Goal};
 pub use formula::Formula;
 pub(crate) use men::men_named;
+pub(crate) use premises::Premises;
 pub(crate) use print::{comment, heading, identifier, label, quoted, subject};
 pub use priority::{Extreme, Priority};
 pub use rule_list::{Estimate, RuleList};
@@ -47,7 +49,8 @@ pub use sum::Term;
 pub(crate) use syntax::{Expr, Form, Operator, Quantifier};
 pub use test::{Bounds, Test};
 
-/// The version that a file declares, with `lore 1`, if it has no diagram and no `seek`.
+/// The version that a file declares, with `lore 1`, if it has no diagram, `seek`, `metric`, `rule50`, `each move`
+/// or decimal.
 pub const VERSION: i64 = 1;
 /// The version that a file with those declares, and the newest that can be read.
 pub const NEWEST_VERSION: i64 = 2;

@@ -10,6 +10,11 @@ use crate::{Error, Result};
 /// The shipped concept files. Each applies to the ending and board that it names.
 const LIBRARY: &[(&str, &str)] = shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "krk", "krkb", "krkn", "krpkr"];
 
+/// The names in which targets and claims are stated. A file that changed their meaning could make anything true.
+const RESERVED: [&str; 10] = [
+    "win", "draw", "loss", "depth", "cursed", "only_move", "zugzwang", "lost_within", "won_within", "white_to_move",
+];
+
 /// An ending and the files that define names for it: the general features, the shipped concepts, and
 /// then the user's own. A file sees its own names and those before it; a later name hides an earlier.
 ///
@@ -63,9 +68,27 @@ impl Scope {
         {
             return Err(Error::Input(format!("{} is written for {intended}, not {}", document.name(), self.ending)));
         }
+        for definition in &document.definitions {
+            if self.is_reserved(definition) {
+                let message = format!("`{}` belongs to the oracle, and cannot be defined again", definition.name);
+                return Err(document.source.error(definition.span.start, message));
+            }
+        }
         self.symmetric &= document.symmetric;
         self.files.push(Arc::new(File::new(document)?));
         Ok(self)
+    }
+
+    /// Whether a definition would change one of the oracle's names. Learned files repeat `lost_within` as it is.
+    fn is_reserved(&self, definition: &Definition) -> bool {
+        let are_general_features = self.files.is_empty();
+        let is_repeated = self.find(&definition.name, 1).is_some_and(|(_, general)| general == definition);
+        RESERVED.contains(&definition.name.as_str()) && !are_general_features && !is_repeated
+    }
+
+    /// Whether no file declares `symmetry none`.
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.symmetric
     }
 
     /// The ending that the names are about.

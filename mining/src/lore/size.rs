@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Definition, Expr, Form, Formula, Scope, men_named, scope::Address};
+use super::{Definition, Expr, Form, Formula, Operator, Scope, men_named, scope::Address};
 
 /// The built-ins that are only arithmetic or logic, and so add nothing to a size.
 const FREE: [&str; 5] = ["min", "max", "abs", "true", "false"];
 
 impl Scope {
-    /// The size of some formulas together: one for each use of a feature or definition, each bound of a diagram,
-    /// each listed square or rectangle, and each byte of a constant beyond the first. Each definition's body counts once.
+    /// The size of some formulas together: one for each use of a feature, definition or parameter, each multiplier other
+    /// than 1, each bound of a diagram, each listed square or rectangle, and each byte of a constant beyond the first.
+    /// Each definition's body counts once.
     pub fn size<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> usize {
         Survey::of(self, formulas).size
     }
@@ -35,8 +36,12 @@ struct Survey<'a> {
     scope: &'a Scope,
     /// How many files the expression in hand sees.
     view: usize,
-    /// The parameters and variables that it sees.
-    locals: Vec<String>,
+    /// The parameters of the definition that it is in.
+    parameters: &'a [String],
+    /// The variables of the quantifiers around it.
+    variables: Vec<String>,
+    /// Whether it stands inside an `abs`.
+    is_folded: bool,
     size: usize,
     bounds: usize,
     used: BTreeSet<Address>,
@@ -46,8 +51,17 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn of<'f>(scope: &'a Scope, formulas: impl IntoIterator<Item = &'f Formula>) -> Survey<'a> {
-        let mut survey =
-            Survey { scope, view: 0, locals: vec![], size: 0, bounds: 0, used: BTreeSet::new(), waiting: vec![] };
+        let mut survey = Survey {
+            scope,
+            view: 0,
+            parameters: &[],
+            variables: vec![],
+            is_folded: false,
+            size: 0,
+            bounds: 0,
+            used: BTreeSet::new(),
+            waiting: vec![],
+        };
         for formula in formulas {
             survey.view = scope.view(formula);
             survey.visit(&formula.expr);
@@ -55,7 +69,7 @@ impl<'a> Survey<'a> {
         while let Some(address @ (file, _)) = survey.waiting.pop() {
             let definition = scope.definition(address);
             survey.view = file + 1;
-            survey.locals = definition.parameters.clone();
+            survey.parameters = &definition.parameters;
             survey.visit(&definition.body.expr);
         }
         survey
@@ -73,11 +87,12 @@ impl<'a> Survey<'a> {
             Form::Over(_, variable, parts) => {
                 let [domain, body] = &**parts;
                 self.visit(domain);
-                self.locals.push(variable.clone());
+                self.variables.push(variable.clone());
                 self.visit(body);
-                self.locals.pop();
+                self.variables.pop();
             }
             form => {
+                self.size += multipliers(form);
                 for part in form.parts() {
                     self.visit(part);
                 }
@@ -86,29 +101,66 @@ impl<'a> Survey<'a> {
     }
 
     fn visit_use(&mut self, name: &String, arguments: &[Expr]) {
-        let counts = if self.locals.contains(name) {
-            false
+        let counts = if self.variables.contains(name) {
+            // With an argument it is a symmetry, which only turns what is counted.
+            arguments.is_empty()
+        } else if self.parameters.contains(name) {
+            true
         } else if let Some((address, _)) = self.scope.find(name, self.view) {
             if self.used.insert(address) {
                 self.waiting.push(address);
             }
             true
         } else {
-            !FREE.contains(&name.as_str())
+            // Each `abs` folds a number's range over, so many of them could pick out any set of values.
+            !FREE.contains(&name.as_str()) || (name == "abs" && self.is_folded)
         };
         self.size += usize::from(counts);
+
+        let was_folded = self.is_folded;
+        self.is_folded |= name == "abs";
         for argument in arguments {
-            // Men that a feature is applied to are part of that one use.
-            if !(counts && self.names_men(argument)) {
+            // What a feature is applied to is part of that one use.
+            if !(counts && self.is_subject(argument)) {
                 self.visit(argument);
             }
         }
+        self.is_folded = was_folded;
     }
 
-    fn names_men(&self, expr: &Expr) -> bool {
+    /// Whether an argument only names some men, or a quantifier's variable.
+    fn is_subject(&self, expr: &Expr) -> bool {
         let Form::Use(name, arguments) = &expr.form else { return false };
-        arguments.is_empty()
+        let names_men = !self.parameters.contains(name)
             && self.scope.find(name, self.view).is_none()
-            && men_named(self.scope.ending(), name).is_some()
+            && men_named(self.scope.ending(), name).is_some();
+        arguments.is_empty() && (names_men || self.variables.contains(name))
+    }
+}
+
+/// How many of a product's factors are constants other than 1.
+fn multipliers(form: &Form) -> usize {
+    match form {
+        Form::Chain(_, rest) if matches!(rest[..], [(Operator::Times, _), ..]) => {
+            form.parts().into_iter().filter(|factor| is_constant(factor) && !is_one(factor)).count()
+        }
+        _ => 0,
+    }
+}
+
+/// Whether it is made of numbers alone, as `2 + 1` is.
+fn is_constant(expr: &Expr) -> bool {
+    match &expr.form {
+        Form::Use(name, _) if !FREE.contains(&name.as_str()) => false,
+        Form::Rectangle(..) | Form::Diagram(_) => false,
+        form => form.parts().into_iter().all(is_constant),
+    }
+}
+
+/// Whether it is 1, with or without a sign.
+fn is_one(expr: &Expr) -> bool {
+    match &expr.form {
+        Form::Negative(inner) => is_one(inner),
+        form => *form == Form::Number(1),
     }
 }

@@ -141,6 +141,8 @@ pub(crate) struct Expr {
 pub(crate) enum Form {
     /// A number without a sign.
     Number(i64),
+    /// A decimal or a quotation as it is written. Only rules about a user's own data have these.
+    Datum(String),
     /// A name, with its arguments if it has any.
     Use(String, Vec<Expr>),
     /// Squares listed in braces.
@@ -185,7 +187,7 @@ impl Form {
     /// The expressions directly inside it, from the left.
     pub(super) fn parts(&self) -> Vec<&Expr> {
         match self {
-            Form::Number(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
+            Form::Number(_) | Form::Datum(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
             Form::Priorities(priorities) => priorities.iter().map(|(_, feature)| feature).collect(),
             Form::Use(_, parts) | Form::Set(parts) => parts.iter().collect(),
             Form::Not(inner) | Form::Negative(inner) => vec![inner],
@@ -200,7 +202,7 @@ impl Form {
 
     fn parts_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Form::Number(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
+            Form::Number(_) | Form::Datum(_) | Form::Rectangle(..) | Form::Diagram(_) => vec![],
             Form::Priorities(priorities) => priorities.iter_mut().map(|(_, feature)| feature).collect(),
             Form::Use(_, parts) | Form::Set(parts) => parts.iter_mut().collect(),
             Form::Not(inner) | Form::Negative(inner) => vec![inner],
@@ -223,7 +225,7 @@ impl Expr {
     /// The oldest version of the language that can say it.
     pub(super) fn version(&self) -> i64 {
         match self.form {
-            Form::Diagram(_) | Form::Priorities(_) => super::NEWEST_VERSION,
+            Form::Diagram(_) | Form::Priorities(_) | Form::Datum(_) => super::NEWEST_VERSION,
             _ => self.form.parts().into_iter().map(Expr::version).max().unwrap_or(super::VERSION),
         }
     }

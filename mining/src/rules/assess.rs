@@ -1,5 +1,6 @@
 //! How well a model does, on the rows that it learned from or on rows held out, beside baselines.
 
+use endlore_solver::require_memory;
 use linfa::{
     Dataset,
     traits::{Fit, Predict},
@@ -9,20 +10,21 @@ use linfa_linear::LinearRegression;
 use ndarray::{Array1, Array2};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
     Labels, Learner,
+    confusion::Confusion,
     labels::Split,
     model::Model,
-    sum::records,
-    training::{Sizes, Training},
+    training::{Sizes, Training, Unbinned},
 };
 use crate::{Error, Result, dataset::Column};
 
 /// The rows, evenly spread, that linfa's model is fitted on, and as many that it is measured on.
 const BASELINE_ROWS: usize = 20_000;
+/// With more columns than this it is not fitted, since it would cost more than our own model.
+const BASELINE_COLUMNS: usize = 1000;
 
 /// Predictions against the truth.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -38,6 +40,9 @@ pub struct Assessment {
     pub classes: Vec<String>,
     /// The rows by their answer, and then by the prediction.
     pub confusion: Vec<Vec<u64>>,
+    /// By their answer, the rows for which a sum predicts a number that no row has. Empty if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other: Vec<u64>,
     /// For a number, the mean size of the error.
     pub mean_error: Option<f64>,
     /// One of linfa's own models, and the share of a sample of the same rows that it gets right.
@@ -49,7 +54,7 @@ impl Assessment {
     pub(super) fn on_training(learner: &Learner, model: &Model, training: Training) -> Assessment {
         let Training { columns, labels, .. } = training;
         let baseline = Baseline::measure(learner, columns, labels, labels);
-        Assessment::new(labels, &Confusion::of(model, columns, labels), baseline)
+        Assessment::new(labels, &Confusion::of(model, training), baseline)
     }
 
     /// Learns on all but a share of the rows and measures on that share; with several folds, on each share in turn.
@@ -75,7 +80,7 @@ impl Assessment {
         for fold in 0..folds {
             let Split { train, test } = labels.split(&rows[start_of(fold)..start_of(fold + 1)]);
             let model = learner.train(Training { labels: &train, ..training }, report)?;
-            confusion = confusion.merged(Confusion::of(&model, columns, &test));
+            confusion = confusion.merged(Confusion::of(&model, Training { labels: &test, ..training }));
             baselines.extend(Baseline::measure(learner, columns, &train, &test));
         }
         Ok(Assessment::new(labels, &confusion, Baseline::mean(&baselines)))
@@ -83,13 +88,14 @@ impl Assessment {
 
     fn new(labels: &Labels, confusion: &Confusion, baseline: Option<Baseline>) -> Assessment {
         let rows = confusion.rows();
-        let commonest: u64 = confusion.by_answer().map(|counts| counts.iter().sum()).max().unwrap_or(0);
+        let has_strays = confusion.strays.iter().any(|&rows| rows > 0);
         Assessment {
             rows,
             errors: confusion.errors(),
-            baseline_errors: rows - commonest,
+            baseline_errors: rows - confusion.commonest(),
             classes: labels.names.clone(),
             confusion: confusion.by_answer().map(Vec::from).collect(),
+            other: if has_strays { confusion.strays.clone() } else { vec![] },
             mean_error: labels.numbers().map(|numbers| confusion.mean_error(numbers)),
             linfa: baseline.map(|baseline| (baseline.name, baseline.accuracy)),
         }
@@ -99,65 +105,8 @@ impl Assessment {
 impl Learner {
     /// Learns on all but a share of the rows, chosen by the seed, and measures on that share.
     pub fn hold_out(&self, columns: &[Column], labels: &Labels, share: f64) -> Result<Assessment> {
-        let training = Training { columns, labels, sizes: &Sizes::new(columns, None) };
+        let training = Training { columns, labels, sizes: &Sizes::new(columns, None), unbinned: &Unbinned::new() };
         Assessment::held_out(self, training, share, 1, &|_| {})
-    }
-}
-
-/// Rows counted by their class, and then by the class that a model gives them.
-pub(super) struct Confusion {
-    classes: usize,
-    counts: Vec<u64>,
-}
-
-impl Confusion {
-    pub fn of(model: &Model, columns: &[Column], labels: &Labels) -> Confusion {
-        let classes = labels.class_count();
-        let empty = || Confusion::empty(classes);
-        let count = |mut confusion: Confusion, row: usize| {
-            if labels.has(row) {
-                let predicted = model.predict(columns, |column| columns[column].bins[row]);
-                confusion.counts[labels.class(row) * classes + predicted] += 1;
-            }
-            confusion
-        };
-        let rows = (0..labels.classes.len()).into_par_iter().with_min_len(1 << 16);
-        rows.fold(empty, count).reduce(empty, Confusion::merged)
-    }
-
-    pub fn errors(&self) -> u64 {
-        let right: u64 = self.by_answer().enumerate().map(|(class, counts)| counts[class]).sum();
-        self.rows() - right
-    }
-
-    fn empty(classes: usize) -> Confusion {
-        Confusion { classes, counts: vec![0; classes * classes] }
-    }
-
-    fn merged(mut self, other: Confusion) -> Confusion {
-        for (count, more) in self.counts.iter_mut().zip(other.counts) {
-            *count += more;
-        }
-        self
-    }
-
-    fn rows(&self) -> u64 {
-        self.counts.iter().sum()
-    }
-
-    fn by_answer(&self) -> impl Iterator<Item = &[u64]> {
-        self.counts.chunks(self.classes.max(1))
-    }
-
-    /// The mean size of the error, given each class's number.
-    fn mean_error(&self, numbers: &[i64]) -> f64 {
-        let mut total = 0.0;
-        for (counts, &truth) in self.by_answer().zip(numbers) {
-            for (&rows, predicted) in counts.iter().zip(numbers) {
-                total += rows as f64 * predicted.abs_diff(truth) as f64;
-            }
-        }
-        total / self.rows().max(1) as f64
     }
 }
 
@@ -176,6 +125,12 @@ struct Sample {
 
 impl Baseline {
     fn measure(learner: &Learner, columns: &[Column], train: &Labels, test: &Labels) -> Option<Baseline> {
+        if columns.is_empty() || columns.len() > BASELINE_COLUMNS {
+            return None;
+        }
+        // Two samples, and the copies that linfa makes.
+        let cells = train.rows().take(BASELINE_ROWS).count() * columns.len();
+        require_memory(|| "fitting a baseline".into(), 32.0 * cells as f64).ok()?;
         let known = Sample::of(columns, train);
         let unknown = Sample::of(columns, test);
         let (name, right) = match learner.numbers(train) {
@@ -194,7 +149,10 @@ impl Baseline {
 impl Sample {
     fn of(columns: &[Column], labels: &Labels) -> Sample {
         let rows = labels.spread(BASELINE_ROWS);
-        Sample { records: records(columns, &rows), classes: rows.iter().map(|&row| labels.class(row)).collect() }
+        let numbers: Vec<Vec<f64>> = columns.iter().map(Column::numbers).collect();
+        let value = |(row, column): (usize, usize)| numbers[column][usize::from(columns[column].bins[rows[row]])];
+        let records = Array2::from_shape_fn((rows.len(), columns.len()), value);
+        Sample { records, classes: rows.iter().map(|&row| labels.class(row)).collect() }
     }
 }
 
@@ -208,8 +166,10 @@ fn least_squares(known: Sample, unknown: &Sample, numbers: &[i64]) -> Option<usi
 
 /// How many of the unknown rows get the right class.
 fn naive_bayes(known: Sample, unknown: &Sample) -> Option<usize> {
-    // With no variance at all it has nothing to divide by.
-    if known.records.columns().into_iter().all(|values| values.iter().all(|&value| value == values[0])) {
+    // It divides by variances, so there must be some, and the squares must neither vanish nor overflow.
+    let is_moderate = |value: &f64| *value == 0.0 || (1e-50..1e50).contains(&value.abs());
+    let is_constant = known.records.columns().into_iter().all(|values| values.iter().all(|&value| value == values[0]));
+    if is_constant || !known.records.iter().chain(&unknown.records).all(is_moderate) {
         return None;
     }
     let model = GaussianNb::params().var_smoothing(1e-4).fit(&Dataset::new(known.records, known.classes)).ok()?;

@@ -3,10 +3,13 @@
 use endlore_solver::{Colour, Move, Node, Outcome, Position};
 use rayon::prelude::*;
 
-use super::target::{Target, Verdict};
+use super::{
+    sum::rounded,
+    target::{Target, Verdict},
+};
 use crate::{
     Context, Document, Error, Formula, Result,
-    concept::{Kind, Listed},
+    concept::{Kind, Listed, Program},
     dataset::{MoveRows, Population},
     lore::{Estimate, RuleList},
     moves::Oracle,
@@ -45,6 +48,12 @@ pub struct Checked {
     pub size: usize,
     /// Whether it reads nothing of the table.
     pub oracle_free: bool,
+    /// The condition that chose the positions, if not all were checked.
+    pub start: Option<Formula>,
+    /// Whether that condition reads the table.
+    pub start_reads_oracle: bool,
+    /// Whether the rows are moves.
+    pub of_moves: bool,
     /// The first errors.
     pub misses: Vec<Miss>,
 }
@@ -55,7 +64,7 @@ pub fn check(context: &Context, document: &Document, listed: usize) -> Result<Ve
         return Err(Error::Input(format!("{} has no `rules` and no `estimate` to check", document.name())));
     }
     let lists = document.rule_lists.iter().map(|list| Statement::of_rules(list, document));
-    let sums = document.estimates.iter().map(Statement::of_sum);
+    let sums = document.estimates.iter().map(|estimate| Statement::of_sum(estimate, document));
     lists.chain(sums).map(|statement| statement.check(context, document, listed)).collect()
 }
 
@@ -63,6 +72,8 @@ pub fn check(context: &Context, document: &Document, listed: usize) -> Result<Ve
 struct Statement<'a> {
     target: Target<'a>,
     turn: Option<Colour>,
+    /// Whether it has a verdict for each move rather than for each position.
+    of_moves: bool,
     formulas: Vec<Formula>,
     reading: Reading,
 }
@@ -84,13 +95,16 @@ impl<'a> Statement<'a> {
             verdicts: list.rules.iter().map(|(_, verdict)| Verdict::parse(verdict)).collect(),
             otherwise: Verdict::parse(list.otherwise.as_deref().unwrap_or("nothing")),
         };
-        Statement { target: Target::parse(&list.target), turn: list.turn, formulas, reading }
+        let target = Target::parse(&list.target);
+        let of_moves = document.each_move || target == Target::Optimal;
+        Statement { target, turn: list.turn, of_moves, formulas, reading }
     }
 
-    fn of_sum(estimate: &'a Estimate) -> Self {
+    fn of_sum(estimate: &'a Estimate, document: &Document) -> Self {
         Statement {
             target: Target::parse(&estimate.target),
             turn: estimate.turn,
+            of_moves: document.each_move || estimate.target == super::OPTIMAL,
             formulas: vec![estimate.sum.clone()],
             reading: Reading::Sum { divisor: estimate.divisor },
         }
@@ -98,6 +112,8 @@ impl<'a> Statement<'a> {
 
     fn check(&self, context: &Context, document: &Document, listed: usize) -> Result<Checked> {
         let truth = self.truth(document)?;
+        self.refuse_circle(context, document, &truth)?;
+        let start = Program::compile(context.scope(), Colour::White, document.start.iter().map(|start| (start, None)))?;
         let mut checked = Checked {
             target: self.target.name().to_owned(),
             turn: self.turn,
@@ -105,10 +121,13 @@ impl<'a> Statement<'a> {
             errors: 0,
             size: context.scope().size(&self.formulas),
             oracle_free: true,
+            start: document.start.clone(),
+            start_reads_oracle: !start.is_oracle_free(),
+            of_moves: self.of_moves,
             misses: vec![],
         };
         let mut move_rows = None;
-        if self.target == Target::Optimal {
+        if self.of_moves {
             move_rows = Some(MoveRows::new(context, Oracle::new(context, context.scoring())?, &[])?);
         }
         for turn in Colour::BOTH.into_iter().filter(|&side| self.turn.is_none_or(|turn| turn == side)) {
@@ -132,6 +151,19 @@ impl<'a> Statement<'a> {
         Ok(checked)
     }
 
+    /// Fails if the target is defined by these very rules, which would then be checked against themselves.
+    fn refuse_circle(&self, context: &Context, document: &Document, truth: &Formula) -> Result<()> {
+        for definition in context.scope().dependencies([truth]) {
+            let is_own = document.definitions.contains(definition);
+            let list = definition.rule_list.filter(|_| is_own).and_then(|place| document.rule_lists.get(place));
+            if list.is_some_and(|list| list.target == self.target.name()) {
+                let name = &definition.name;
+                return Err(Error::Input(format!("the rules named `{name}` are their own target; give them another name")));
+            }
+        }
+        Ok(())
+    }
+
     /// The formula whose value is a position's true answer.
     fn truth(&self, document: &Document) -> Result<Formula> {
         let origin = format!("the target of {}", document.name());
@@ -143,9 +175,9 @@ impl<'a> Statement<'a> {
     }
 
     fn compile<'c>(&self, context: &'c Context, turn: Colour) -> Result<Vec<Listed<'c>>> {
-        let compile = |formula| match self.target {
-            Target::Optimal => context.for_moves(turn, [(formula, Some(Kind::Number))]),
-            _ => context.for_positions(turn, [(formula, Some(Kind::Number))]),
+        let compile = |formula| {
+            let typed = [(formula, Some(Kind::Number))];
+            if self.of_moves { context.for_moves(turn, typed) } else { context.for_positions(turn, typed) }
         };
         self.formulas.iter().map(compile).collect()
     }
@@ -153,9 +185,7 @@ impl<'a> Statement<'a> {
     /// What it says of a row, given each formula's values.
     fn verdict(&self, values: &[Vec<i16>], row: usize) -> Verdict {
         match &self.reading {
-            Reading::Sum { divisor } => {
-                Verdict::Number((f64::from(values[0][row]) / *divisor as f64 + 0.5).floor() as i64)
-            }
+            Reading::Sum { divisor } => Verdict::Number(rounded(values[0][row].into(), *divisor)),
             Reading::Rules { verdicts, otherwise } => match values.iter().position(|run| run[row] > 0) {
                 Some(run) => verdicts[run * RULES_AT_ONCE + values[run][row] as usize - 1].clone(),
                 None => otherwise.clone(),
@@ -241,9 +271,13 @@ impl Side<'_> {
         };
         let mut moves = move_rows.legal(nodes)?;
         moves.drop_conversions();
+        let truths = match self.statement.target {
+            Target::Optimal => moves.are_optimal().into_iter().map(i16::from).collect(),
+            _ => self.truth.nodes(&Vec::from_iter(moves.made().map(|(node, _)| node))).remove(0),
+        };
         Ok(Evaluated {
             places: moves.made().map(|(node, ply)| (node, Some(ply.played))).collect(),
-            truths: moves.are_optimal().into_iter().map(i16::from).collect(),
+            truths,
             values: self.formulas.iter().map(|formula| formula.moves(moves.made()).remove(0)).collect(),
         })
     }

@@ -1,17 +1,27 @@
 //! Learned rules as a `.lore` file that stands alone.
 
-use endlore_solver::Position;
+use endlore_solver::{Position, Scoring};
 
 use super::{Learned, RuleSet, Task};
-use crate::{Context, Formula, Result, Scope, lore};
+use crate::{
+    Context, Document, Error, Formula, Result, Scope,
+    concept::BUILTINS,
+    lore::{self, Premises},
+};
 
 /// A `.lore` file that holds rule sets and the definitions that they use.
 pub fn write(scope: Option<&Scope>, sets: &[RuleSet], remark: &str) -> Result<String> {
+    write_for(Scoring::default(), scope, sets, remark)
+}
+
+/// The same, for rules about a table that has another metric or the 50-move rule.
+pub fn write_for(scoring: Scoring, scope: Option<&Scope>, sets: &[RuleSet], remark: &str) -> Result<String> {
     let mut conditions = Vec::new();
     for set in sets {
         conditions.extend(set.conditions()?);
     }
-    let mut parts = vec![opening(scope, &[remark.to_owned()])];
+    let premises = Premises { scoring, ..Premises::default() };
+    let mut parts = vec![comments(&[remark.to_owned()]) + &premises.heading(scope, &conditions)];
     let definitions = scope.map_or(String::new(), |scope| scope.definitions_for(&conditions));
     if !definitions.is_empty() {
         parts.push(definitions);
@@ -20,16 +30,39 @@ pub fn write(scope: Option<&Scope>, sets: &[RuleSet], remark: &str) -> Result<St
     Ok(parts.join("\n"))
 }
 
-/// A comment for each remark, and then the headings.
-fn opening(scope: Option<&Scope>, remarks: &[String]) -> String {
-    let comments: String = remarks.iter().map(|remark| lore::comment(remark) + "\n").collect();
-    comments + &scope.map_or_else(|| lore::heading(None), Scope::heading)
+fn comments(remarks: &[String]) -> String {
+    remarks.iter().map(|remark| lore::comment(remark) + "\n").collect()
+}
+
+/// Fails if some definitions cannot stand in one file, as when a user's own hides one that is in use too.
+fn check_definitions(scope: &Scope, definitions: &str) -> Result<()> {
+    let document = Document::parse("the rules' definitions", definitions)?;
+    match Scope::new(scope.ending())?.with(&document) {
+        Err(Error::Lore { message, .. }) => {
+            Err(Error::Input(format!("the rules cannot be written, since {message}; give your concept another name")))
+        }
+        outcome => outcome.map(drop),
+    }
 }
 
 impl Task {
     /// The statements that define what a model uses.
     pub fn definitions(&self, learned: &Learned) -> String {
         self.scope.as_ref().map_or(String::new(), |scope| scope.definitions_for(&learned.formulas))
+    }
+
+    /// Fails if rules cannot be given a name, since it would change what their own tests or target mean.
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        let Some(scope) = &self.scope else { return Ok(()) };
+        let name = lore::identifier(name);
+        let is_taken = BUILTINS.iter().any(|builtin| builtin.name() == name)
+            || scope.find(&name, usize::MAX).is_some()
+            || lore::men_named(scope.ending(), &name).is_some()
+            || scope.ending().board().square(&name).is_some();
+        if is_taken {
+            return Err(Error::Input(format!("`{name}` has a meaning already; give --as a new name")));
+        }
+        Ok(())
     }
 
     /// A `.lore` file that stands alone. With a name, the rules are also a feature for later files. `draw` makes
@@ -42,14 +75,15 @@ impl Task {
         remarks: &[String],
         draw: &dyn Fn(&Position) -> String,
     ) -> Result<String> {
-        let mut text = opening(self.scope.as_ref(), remarks);
-        if let Some(start) = &self.condition {
-            text += &format!("start {start}\n");
-        }
+        name.map(|name| self.check_name(name)).transpose()?;
+        // Rules for a concept are checked against it, so the file has its definition too.
+        let target = self.scope.as_ref().and_then(|_| Formula::parse("the target", &learned.set.target).ok());
+        let formulas = || learned.formulas.iter().chain(&learned.start).chain(&target);
+        let premises = Premises { start: learned.start.clone(), ..self.premises.clone() };
+        let mut text = comments(remarks) + &premises.heading(self.scope.as_ref(), formulas());
         if let Some(scope) = &self.scope {
-            // Rules for a concept are checked against it, so the file has its definition too.
-            let target = Formula::parse("the target", &learned.set.target).ok();
-            for definition in scope.dependencies(learned.formulas.iter().chain(&self.condition).chain(&target)) {
+            check_definitions(scope, &scope.definitions_for(formulas()))?;
+            for definition in scope.dependencies(formulas()) {
                 if let Some(context) = context {
                     text += &self.illustration(context, learned, &definition.name, draw)?;
                 }

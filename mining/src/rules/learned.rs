@@ -1,18 +1,20 @@
 //! A learned model with all that is said of it.
 
 use super::{
-    Assessment, Learner, Rule, RuleSet, Task,
-    assess::Confusion,
+    Assessment, Family, Labels, Learner, Rule, RuleSet, Task,
+    confusion::Confusion,
     learner::{Curve, Trained},
     model::Model,
     training::Training,
 };
-use crate::{Formula, Result, dataset::Column, lore};
+use crate::{Error, Formula, Result, dataset::Column, lore};
 
 /// The most rules that are given an example and a near miss.
 const ILLUSTRATED: usize = 200;
 /// The rows, evenly spread, among which a near miss is sought.
 const SEARCHED_ROWS: usize = 300_000;
+/// The deepest tree whose nested condition can be read again, with the brackets round it and its features' arguments.
+const DEEPEST_NESTING: usize = 61;
 
 /// What a learner made of a task.
 #[derive(Clone, Debug)]
@@ -32,6 +34,8 @@ pub struct Learned {
     pub near_misses: Vec<Option<(usize, String)>>,
     /// The invented features that it uses: each one's name, a row, and its value there.
     pub inventions: Vec<(String, usize, i64)>,
+    /// The condition that its positions meet, if it does not speak of all.
+    pub start: Option<Formula>,
     /// Its conditions or its sum.
     pub(super) formulas: Vec<Formula>,
 }
@@ -63,9 +67,14 @@ impl Learned {
     fn nest(&mut self, model: &Model, columns: &[Column]) -> Result<()> {
         let leaves: Vec<Rule> = self.set.rules.drain(..model.rules.len()).collect();
         let Some(first) = leaves.first() else { return Ok(()) };
+        if model.depth() > DEEPEST_NESTING {
+            return Err(Error::Input(format!(
+                "the tree is {} deep, and the limit for --nested is {DEEPEST_NESTING}; give --max-depth, or do not nest it",
+                model.depth()
+            )));
+        }
         let alternatives: Vec<String> = leaves.iter().map(|leaf| format!("({})", leaf.tests.join("; and "))).collect();
         let condition = model.nested_text(columns);
-        // Reading it back refuses a tree that is nested too deep for its file to be read.
         self.formulas = vec![Formula::parse("a rule", &condition)?];
         let nested = Rule {
             condition: Some(condition),
@@ -100,7 +109,7 @@ impl Task {
         let curve = match curve {
             Curve::Measured(points) => points,
             Curve::Models(smaller) => {
-                let errors = |model: &Model| Confusion::of(model, columns, labels).errors();
+                let errors = |model: &Model| Confusion::of(model, training).errors();
                 let points = smaller.iter().map(|model| (learner.size_of(model, training), errors(model)));
                 points.chain([(learner.size_of(&model, training), assessment.errors)]).collect()
             }
@@ -110,6 +119,7 @@ impl Task {
             inventions: self.inventions_in(&model, &set),
             size: model.uses().count(),
             sum: None,
+            start: self.start(learner, labels),
             set,
             assessment,
             curve,
@@ -123,6 +133,16 @@ impl Task {
             learned.size = scope.size(&learned.formulas);
         }
         Ok(learned)
+    }
+
+    /// The condition that chose the rows. A regression tree has no answer for a draw, and unlike a sum must say so.
+    fn start(&self, learner: &Learner, labels: &Labels) -> Option<Formula> {
+        let mut conditions = Vec::from_iter(self.premises.start.clone());
+        let has_fewer_answers = labels.class_count() < self.verdicts().len();
+        if learner.family == Family::Regression && has_fewer_answers && self.scope.is_some() {
+            conditions.push(!Formula::name("draw"));
+        }
+        if conditions.len() > 1 { Some(Formula::all(conditions)) } else { conditions.pop() }
     }
 
     /// Each invented feature that a model uses, with the example of the first rule that does, and its value there.

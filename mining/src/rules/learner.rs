@@ -14,8 +14,12 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// The size of a sum for which none is asked.
+/// The terms of a sum for which no size is asked. In a sum about an ending, each one's weight counts too.
 const SUM_SIZE: usize = 6;
+/// The most smaller sums that a curve shows.
+const CURVE_SUMS: usize = 12;
+/// About the memory that each test of a tree's rules takes: as bins, as a formula, and as text in several forms.
+const BYTES_A_TEST: f64 = 750.0;
 /// The leaves of the smaller trees that a curve shows.
 const CURVE_LEAVES: [usize; 9] = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
@@ -138,6 +142,9 @@ impl Learner {
 
     /// A model's size as this learner writes it.
     pub(super) fn size_of(&self, model: &Model, training: Training) -> usize {
+        if let Some(sum) = &model.sum {
+            return sum.size(training);
+        }
         let uses = if self.nested { model.splits() } else { model.uses().collect() };
         training.sizes.exact(&uses)
     }
@@ -149,7 +156,7 @@ impl Learner {
         match (self.family, self.numbers(training.labels)) {
             (Family::List, _) => run.list(),
             (Family::Sum, Some(numbers)) => run.sum(numbers),
-            (_, numbers) => Ok(run.tree(numbers)),
+            (_, numbers) => run.tree(numbers),
         }
     }
 
@@ -196,35 +203,48 @@ impl Run<'_> {
     }
 
     fn sum(&self, numbers: &[i64]) -> Result<Trained> {
-        let size = self.learner.size.unwrap_or(SUM_SIZE);
+        let size = self.learner.size.unwrap_or(if self.training.sizes.has_scope() { 2 * SUM_SIZE } else { SUM_SIZE });
         let fit = |size| Sum::fit(self.training, numbers, size).map(|sum| Model { sum: Some(sum), ..Model::default() });
         let model = fit(size)?;
-        let smaller = if self.wants_curve { (1..size).filter_map(|size| fit(size).ok()).collect() } else { vec![] };
+        let size_of = |model: &Model| self.learner.size_of(model, self.training);
+        let own_size = size_of(&model);
+        let sizes = (1..own_size).step_by(own_size / CURVE_SUMS + 1).filter(|_| self.wants_curve);
+        let mut smaller: Vec<Model> = sizes.filter_map(|size| fit(size).ok()).collect();
+        smaller.dedup_by_key(|model| size_of(model));
         Ok(Trained { model, curve: Curve::Models(smaller) })
     }
 
-    fn tree(&self, numbers: Option<&[i64]>) -> Trained {
+    fn tree(&self, numbers: Option<&[i64]>) -> Result<Trained> {
         (self.report)("learning a tree");
         let Run { learner, training, protected, .. } = *self;
         // A tree has one more leaf than it has tests.
-        let leaves_within_size = learner.size.map_or(usize::MAX, |size| size + 1);
+        let leaves_within_size = learner.size.map_or(usize::MAX, |size| size.saturating_add(1));
         let leaves = learner.leaves.unwrap_or(usize::MAX).min(leaves_within_size).max(1);
         let growth = Growth { depth: learner.depth.unwrap_or(usize::MAX), numbers, protected, ..Growth::to(leaves) };
 
+        // A parent's histograms and its two children's.
+        let bins: usize = training.columns.iter().map(|column| column.ranges.len()).sum();
+        let histogram_bytes = 12.0 * (bins * training.labels.class_count()) as f64;
+        require_memory(|| "learning a tree".into(), training.bytes() + histogram_bytes)?;
+
         let mut offered = Vec::new();
-        if learner.nested {
+        if learner.nested && !training.columns.is_empty() {
             offered = choose_columns(training, growth, learner.steps, learner.seed, self.report);
         }
         let growth = Growth { lookahead: learner.lookahead, offered: &offered, ..growth };
         let tree = Tree::grow(training.columns, training.labels, growth);
 
         let most = leaves.min(tree.leaves());
+        if most == tree.leaves() && learner.size.is_none() {
+            let bytes = training.bytes() + BYTES_A_TEST * tree.tests() as f64;
+            require_memory(|| format!("writing out a tree of {most} leaves"), bytes)?;
+        }
         let pruned_to_fit = |leaves: usize| {
             let model = tree.pruned(training.columns, leaves);
             learner.size.is_none_or(|size| learner.size_of(&model, training) <= size).then_some(model)
         };
         let model = (1..=most).rev().find_map(pruned_to_fit).unwrap_or_default();
         let fewer_leaves = CURVE_LEAVES.into_iter().filter(|&leaves| self.wants_curve && leaves < most);
-        Trained { model, curve: Curve::Models(fewer_leaves.filter_map(pruned_to_fit).collect()) }
+        Ok(Trained { model, curve: Curve::Models(fewer_leaves.filter_map(pruned_to_fit).collect()) })
     }
 }

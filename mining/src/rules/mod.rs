@@ -6,6 +6,7 @@
 mod assess;
 mod beam;
 mod check;
+mod confusion;
 mod estimator;
 mod file;
 mod labels;
@@ -25,7 +26,7 @@ pub use assess::Assessment;
 pub(crate) use beam::{Examples, separate};
 pub use check::{Checked, Miss, check};
 pub use estimator::{Fitted, Regression};
-pub use file::write;
+pub use file::{write, write_for};
 pub use labels::Labels;
 pub use learned::Learned;
 pub use learner::{Family, Learner};

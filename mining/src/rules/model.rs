@@ -65,13 +65,10 @@ impl Model {
         self.rules.get(place).map_or(self.otherwise, |rule| rule.class)
     }
 
-    /// The class that it gives a row, given the row's bin in each column.
+    /// The class that its rules give a row, given the row's bin in each column.
     #[inline]
-    pub fn predict(&self, columns: &[Column], bin: impl Fn(usize) -> u8) -> usize {
-        match &self.sum {
-            Some(sum) => sum.nearest_class(columns, bin),
-            None => self.class_of_rule(self.deciding_rule(bin)),
-        }
+    pub fn class(&self, bin: impl Fn(usize) -> u8) -> usize {
+        self.class_of_rule(self.deciding_rule(bin))
     }
 
     /// The columns that it uses, once for each use.

@@ -1,7 +1,11 @@
 //! What a learner is shown: the columns, the labels, and what each column adds to a model's size.
 
+use std::collections::BTreeMap;
+
+use endlore_solver::Colour;
+
 use super::Labels;
-use crate::{Formula, Scope, dataset::Column};
+use crate::{Formula, Scope, concept::Program, dataset::Column};
 
 /// The rows to learn from.
 #[derive(Clone, Copy)]
@@ -9,6 +13,43 @@ pub(super) struct Training<'a> {
     pub columns: &'a [Column],
     pub labels: &'a Labels,
     pub sizes: &'a Sizes<'a>,
+    pub unbinned: &'a Unbinned,
+}
+
+/// By column, each row's value in the features that have more values than a column has bins.
+pub(super) type Unbinned = BTreeMap<usize, Vec<f64>>;
+
+/// A column's exact value in each row.
+pub(super) enum Numbers<'a> {
+    ByRow(&'a [f64]),
+    ByBin { numbers: Vec<f64>, bins: &'a [u8] },
+}
+
+impl Numbers<'_> {
+    #[inline]
+    pub fn at(&self, row: usize) -> f64 {
+        match self {
+            Numbers::ByRow(numbers) => numbers[row],
+            Numbers::ByBin { numbers, bins } => numbers[usize::from(bins[row])],
+        }
+    }
+}
+
+impl<'a> Training<'a> {
+    /// A column's values, unless some are missing or only their bins are known.
+    pub fn numbers(&self, column: usize) -> Option<Numbers<'a>> {
+        if let Some(numbers) = self.unbinned.get(&column) {
+            return Some(Numbers::ByRow(numbers));
+        }
+        let column = &self.columns[column];
+        let is_exact = column.has_one_value_a_bin() && !column.has_gaps();
+        is_exact.then(|| Numbers::ByBin { numbers: column.numbers(), bins: &column.bins })
+    }
+
+    /// About the memory that the columns, the labels and a tree's order of the rows take.
+    pub fn bytes(&self) -> f64 {
+        self.labels.classes.len() as f64 * (self.columns.len() + 8 * self.unbinned.len() + 12) as f64
+    }
 }
 
 /// The size that a column adds to a model.
@@ -33,14 +74,14 @@ pub(super) struct Sizes<'a> {
     pub costs: Vec<Cost>,
     /// What the columns' names mean, if that is known.
     scope: Option<&'a Scope>,
-    /// With a scope, each column as a formula.
+    /// With a scope, the largest test of each column.
     features: Vec<Formula>,
 }
 
 impl<'a> Sizes<'a> {
     /// With no scope, each use of a column counts one.
     pub fn new(columns: &[Column], scope: Option<&'a Scope>) -> Sizes<'a> {
-        let features = if scope.is_some() { columns.iter().map(Column::formula).collect() } else { vec![] };
+        let features = if scope.is_some() { columns.iter().map(largest_test).collect() } else { vec![] };
         let mut sizes = Sizes { costs: vec![], scope, features };
         for column in 0..columns.len() {
             let used_once = sizes.exact(&[column]);
@@ -58,7 +99,22 @@ impl<'a> Sizes<'a> {
         }
     }
 
-    /// Nearly the same and much quicker, for use inside a search. It takes columns to share no definitions.
+    /// The size of a weighted sum of so many columns. Without a scope, only their uses count.
+    pub fn of_sum(&self, sum: &Formula, terms: usize) -> usize {
+        self.scope.map_or(terms, |scope| scope.size([sum]))
+    }
+
+    /// Whether models are formulas about an ending, in which weights count and numbers are limited.
+    pub fn has_scope(&self) -> bool {
+        self.scope.is_some()
+    }
+
+    /// Whether a sum stays within the numbers that formulas about the ending may reach.
+    pub fn can_evaluate(&self, sum: &Formula) -> bool {
+        self.scope.is_none_or(|scope| Program::compile_for_moves(scope, Colour::White, [(sum, None)]).is_ok())
+    }
+
+    /// Nearly the same as [`Sizes::exact`] and much quicker, for use inside a search. It takes columns to share no definitions.
     pub fn rough(&self, uses: impl Iterator<Item = usize>) -> usize {
         let mut is_used = vec![false; self.costs.len()];
         let mut size = 0;
@@ -69,4 +125,11 @@ impl<'a> Sizes<'a> {
         }
         size
     }
+}
+
+/// A test that is as large as any of a column's. Bounds of more than a byte add to the size.
+fn largest_test(column: &Column) -> Formula {
+    let magnitudes = column.ranges.iter().map(|&(least, greatest)| least.saturating_abs().max(greatest));
+    let bound = Formula::number(magnitudes.max().unwrap_or(0));
+    column.formula().between(bound.clone(), bound)
 }

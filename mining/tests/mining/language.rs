@@ -34,13 +34,17 @@ fn errors_point_at_the_text_and_suggest_the_fix() {
         ("define a = b\ndefine b = a\ngoal a", "4:12: `a` is defined in terms of itself"),
         ("define a = 1\ndefine a = 2", "4:1: `a` is defined twice"),
         ("when check then win", "belongs between `rules` and its `otherwise`"),
+        ("define win = true", "3:1: `win` belongs to the oracle"),
+        ("define lost_within(n) = true", "`lost_within` belongs to the oracle"),
+        ("rules result as depth otherwise 1", "`depth` belongs to the oracle"),
+        ("goal edge(k) < 1.5", "3:16: formulas about positions take whole numbers"),
         ("horizon 2", "one horizon"),
         ("board 2x2", "3:1: a board has 3 to 40 files"),
     ] {
         let message = size(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
     }
-    assert!(Document::parse("x", "lore 2").unwrap_err().to_string().contains("this is lore 2"));
+    assert!(Document::parse("x", "lore 3").unwrap_err().to_string().contains("this is lore 3"));
 }
 
 #[test]
@@ -62,7 +66,7 @@ fn text_past_a_limit_is_refused() {
 fn features_that_fit_alone_fit_together_however_often_used() {
     let heavy = |n| format!("define d{n}x = any(a in board: any(b in board: a == b))\n");
     let uses = Vec::from_iter((0..400).map(|n| format!("d{}x", n % 20))).join(" and ");
-    assert_eq!(size(&format!("{}goal {uses}", String::from_iter((0..20).map(heavy)))).unwrap(), 440);
+    assert_eq!(size(&format!("{}goal {uses}", String::from_iter((0..20).map(heavy)))).unwrap(), 480);
 }
 
 #[test]
@@ -70,11 +74,16 @@ fn size_counts_uses_squares_and_long_constants() {
     for (text, expected) in [
         ("", 0),
         ("goal !check && opposition || false", 2),
-        ("goal safe(3) minimise 4 * room(k) + distance(K, k)", 3),
+        ("goal safe(3) minimise 4 * room(k) + distance(K, k)", 4),
         ("goal 2 <= edge(k) <= 3 holding not check", 2),
         ("goal k in {a1, b2..c3}", 3),
-        ("goal room(k) * 300 > 255", 2),
-        ("define near(x) = distance(x, k) < 3\ngoal near(K) and near(R)", 3),
+        ("goal room(k) * 300 > 255", 3),
+        ("define near(x) = distance(x, k) < 3\ngoal near(K) and near(R)", 4),
+        ("goal check minimise 1 * room(k) - (2 + 1) * edge(k) * edge(K)", 5),
+        ("define t(a, b) = if a < 2 then (if b < 3 then 7 else 1) else b\ngoal t(file(k), rank(k)) > 2", 6),
+        ("define t(K) = if abs(K) < 2 then 1 else 0\ngoal t(edge(k)) > 0", 3),
+        ("goal any(x in k: any(y in R: x == y or edge(x) == 0))", 5),
+        ("goal abs(abs(abs(room(k) - 30) - 12) - 5) < 2", 3),
         ("define unused = check\ngoal min(m in white: edge(m)) == 0", 2),
     ] {
         assert_eq!(size(text).unwrap(), expected, "{text}");

@@ -93,7 +93,7 @@ fn rules_file(context: &Context, findings: &Findings) -> Result<String> {
     let sets: Vec<RuleSet> = findings.trees.iter().map(|tree| tree.set.clone()).collect();
     let depths = render::words::scoring(context.scoring());
     let remark = format!("Decision trees learned from every symmetry class. Depths are {depths}.");
-    Ok(rules::write(Some(context.scope()), &sets, &remark)?)
+    Ok(rules::write_for(context.scoring(), Some(context.scope()), &sets, &remark)?)
 }
 
 fn strategy_file(context: &Context, findings: &Findings, search: &Search) -> String {

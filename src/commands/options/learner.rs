@@ -37,7 +37,7 @@ pub struct LearnerChoice {
     /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
     #[arg(long)]
     pub nested: bool,
-    /// The greatest size [default: 30 for a list, 6 for a sum]
+    /// The greatest size [default: 30 for a list, and six terms for a sum]
     #[arg(long, value_name = "N")]
     pub max_size: Option<usize>,
     /// Never give this verdict wrongly [default: win, or else loss or true]
@@ -73,6 +73,7 @@ impl LearnerChoice {
     /// Checks the options, and gives the kind of model that they ask for.
     pub fn family(&self) -> Result<Family> {
         within("leaves", self.leaves, 1..=u32::MAX)?;
+        within("lookahead", self.lookahead, 0..=255)?;
         if self.exact && self.has_limit() {
             return Err(Error::Input("`exact` takes no limit on leaves, depth or size".into()));
         }
@@ -103,6 +104,19 @@ impl LearnerChoice {
         Ok(learner)
     }
 
+    /// The options that were given, and that the learner has no use for.
+    pub fn unused(&self) -> Result<Vec<&'static str>> {
+        let family = self.family()?;
+        let mut unused = Vec::new();
+        if matches!(family, Family::List | Family::Sum) && self.lookahead.is_some_and(|splits| splits > 0) {
+            unused.push("--lookahead");
+        }
+        if family != Family::List && !self.nested && self.steps != LearnerChoice::default().steps {
+            unused.push("--steps");
+        }
+        Ok(unused)
+    }
+
     fn has_limit(&self) -> bool {
         self.leaves.is_some() || self.max_size.is_some() || self.max_depth.is_some()
     }
@@ -124,7 +138,7 @@ impl LearnerChoice {
 
     /// The steps and the seed in the same way, for a learner that searches at random.
     pub fn typed_search(&self) -> String {
-        if self.learner == "list" || self.nested {
+        if self.learner.eq_ignore_ascii_case("list") || self.nested {
             return typed("steps", Some(self.steps)) + &typed("seed", Some(self.seed));
         }
         String::new()

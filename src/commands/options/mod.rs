@@ -2,6 +2,7 @@
 //! `#[serde(flatten)]`, so that its fields are flags and JSON keys of the request itself.
 
 mod concepts;
+mod dialect;
 mod features;
 mod filter;
 mod games;
@@ -17,6 +18,7 @@ mod syzygy;
 mod typed;
 
 pub use concepts::Concepts;
+pub use dialect::DialectChoice;
 pub use features::{FeatureChoice, FeatureList};
 pub(crate) use filter::condition;
 pub use filter::{Filter, Turn};

@@ -53,6 +53,7 @@ impl Compiler<'_> {
     fn form(&mut self, expr: &Expr) -> Result<Term> {
         Ok(match &expr.form {
             Form::Number(number) => Term::Number(self.constant(*number)),
+            Form::Datum(_) => return Err(self.error(expr.at, "formulas about positions take whole numbers only")),
             Form::Use(name, arguments) => self.usage(name, arguments, expr.at)?,
             Form::Set(parts) => {
                 let parts = self.terms(parts)?;

@@ -1,112 +1,145 @@
-//! Reads a Parquet, Arrow or CSV file back as columns.
+//! Reads a Parquet, Arrow or CSV file, or a folder of them, back as columns.
 
+mod arff;
+mod arrays;
 mod cells;
 mod features;
+mod header;
+mod interpret;
+mod parts;
 mod sheet;
+mod table;
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use arrow_array::RecordBatch;
+use arrow_schema::Schema;
+use endlore_solver::{Scoring, excerpt};
+
+use super::description::{Described, Description, FORMAT_VERSION, description_path};
+use crate::{
+    Document, Error, Result,
+    error::suggestion,
+    text::{self, Encoding},
 };
-
-use arrow_array::{RecordBatch, RecordBatchReader};
-use arrow_ipc::reader::{FileReader, StreamReader};
-use arrow_schema::{ArrowError, Schema};
-use endlore_solver::excerpt;
-use parquet::arrow::{
-    ProjectionMask,
-    arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder},
-};
-
-use super::description::{Described, Description, FORMAT_VERSION, METADATA_KEY, description_path};
-use crate::{Document, Error, Result, error::suggestion, text};
-pub(crate) use cells::{Cells, NULL};
+use arrays::Gathered;
+pub(crate) use cells::Cells;
+pub(crate) use features::Features;
+use interpret::Customs;
+use parts::Part;
 
 /// The most bytes in the description beside a CSV file.
 const LARGEST_DESCRIPTION: u64 = 64 << 20;
-/// The columns besides features that come from the oracle.
-const ORACLE_COLUMNS: [&str; 8] =
-    ["result", "depth", "cursed", "optimal_moves", "move_result", "move_depth", "depth_lost", "optimal"];
+const MOST_COLUMNS: usize = 20_000;
+/// The columns of our datasets, besides features, that come from the oracle.
+const ORACLE_COLUMNS: [&str; 9] =
+    ["result", "depth", "plies", "cursed", "optimal_moves", "move_result", "move_depth", "depth_lost", "optimal"];
+/// The columns by which a dataset of ours is known after another program has dropped its description.
+const OUR_COLUMNS: [&str; 4] = ["turn", "white_king", "black_king", "result"];
+/// What pandas calls the rows' numbers when it writes them, or reads them back.
+const INDEX_COLUMNS: [&str; 3] = ["__index_level_0__", "__null_dask_index__", "Unnamed: 0"];
 
-/// Where the cells are. Parquet is read a column at a time, and the others are held whole.
+/// What a user says about a CSV file. Whatever is left open is told from the file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Dialect {
+    /// Its encoding.
+    pub encoding: Option<Encoding>,
+    /// Whether its first row holds the columns' names.
+    pub header: Option<bool>,
+    /// Whether `1,500` is one and a half.
+    pub decimal_comma: Option<bool>,
+    /// Whether `01/02/2024` is in February.
+    pub day_first: Option<bool>,
+    /// The columns that are asked for. A first row with one of these names is the header.
+    pub wanted: Vec<String>,
+}
+
 enum Storage {
-    Parquet(ArrowReaderMetadata),
-    Arrow(Vec<RecordBatch>),
+    Parts(Vec<Part>),
     Sheet(Vec<Cells>),
 }
 
 /// A file of rows, ours or another program's.
+///
+/// ```
+/// use endlore_mining::dataset::{Dataset, Dialect};
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("years.csv");
+/// std::fs::write(&path, "2019;2020\n1,5;2\n")?;
+/// let mut dialect = Dialect::default();
+/// dialect.header = Some(true);
+/// assert!(Dataset::open_as(&path, &dialect)?.names().eq(["2019", "2020"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Dataset {
     path: PathBuf,
     names: Vec<String>,
     storage: Storage,
     description: Option<Description>,
+    /// Whether its first column had no name.
+    starts_unnamed: bool,
     /// The ending and the definitions, if the file says what they are.
     pub lore: Option<Document>,
-}
-
-fn names(schema: &Schema) -> Vec<String> {
-    schema.fields().iter().map(|field| field.name().clone()).collect()
+    /// What was assumed or skipped in reading it.
+    pub notices: Vec<String>,
+    /// Its encoding, if that had to be guessed.
+    pub guess: Option<Encoding>,
 }
 
 impl Dataset {
-    /// Opens a file, whatever its name, and reads what it says about itself.
+    /// Opens a file, whatever its name, or a folder of parts, and reads what it says about itself.
     pub fn open(path: &Path) -> Result<Dataset> {
-        let open = || File::open(path).map_err(Error::file(path));
-        let mut magic = Vec::new();
-        open()?.take(6).read_to_end(&mut magic).map_err(Error::file(path))?;
-        if magic.starts_with(b"ARROW1") {
-            Dataset::from_arrow(path, FileReader::try_new_buffered(open()?, None))
-        } else if magic.starts_with(&[0xff; 4]) {
-            Dataset::from_arrow(path, StreamReader::try_new_buffered(open()?, None))
-        } else if magic.starts_with(b"PAR1") {
-            Dataset::from_parquet(path, &open()?)
-        } else {
-            Dataset::from_sheet(path)
+        Dataset::open_as(path, &Dialect::default())
+    }
+
+    /// The same, with what the user says about it.
+    pub fn open_as(path: &Path, dialect: &Dialect) -> Result<Dataset> {
+        let files = if path.is_dir() { parts::files_in(path)? } else { vec![path.to_owned()] };
+        let Some(first) = files.first() else { return Err(Error::file(path)("this folder holds no file of rows")) };
+        let mut parts = Vec::new();
+        for file in &files {
+            match Part::open(file)? {
+                Some(part) => parts.push(part.within(path)),
+                None if file == first => return Dataset::from_sheets(path, &files, dialect),
+                None => return Err(Error::file(file)("this is neither Parquet nor Arrow, as the other parts are")),
+            }
         }
+        Dataset::from_parts(path, parts)
     }
 
     /// Rows that are in memory already. `name` stands for them in errors.
     pub fn from_batches(name: &Path, schema: &Schema, batches: Vec<RecordBatch>) -> Result<Dataset> {
-        let description = schema.metadata().get(METADATA_KEY).map(String::as_str);
-        Dataset::new(name, names(schema), Storage::Arrow(batches), description)
+        Dataset::from_parts(name, vec![Part::in_memory(name, schema.clone().into(), batches)])
     }
 
-    fn from_arrow(path: &Path, reader: std::result::Result<impl RecordBatchReader, ArrowError>) -> Result<Dataset> {
-        let unreadable = |cause: ArrowError| Error::file(path)(format!("this cannot be read as Arrow ({cause})"));
-        let reader = reader.map_err(unreadable)?;
-        let schema = reader.schema();
-        let batches = reader.map(|batch| batch.map_err(unreadable)).collect::<Result<_>>()?;
-        Dataset::from_batches(path, &schema, batches)
+    fn from_parts(path: &Path, parts: Vec<Part>) -> Result<Dataset> {
+        let names = parts[0].names();
+        check_width(path, names.len())?;
+        let description = parts[0].description.clone();
+        if parts.iter().any(|part| part.description != description) {
+            return Err(Error::file(path)("this folder holds the parts of different datasets"));
+        }
+        Dataset::new(path, names, Storage::Parts(parts), description.as_deref())
     }
 
-    fn from_parquet(path: &Path, file: &File) -> Result<Dataset> {
-        // Parquet's own types make dictionaries, views and large strings all plain text.
-        let metadata = ArrowReaderMetadata::load(file, ArrowReaderOptions::new().with_skip_arrow_metadata(true))
-            .map_err(|cause| Error::file(path)(format!("this cannot be read as Parquet ({cause})")))?;
-        let mut pairs = metadata.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-        let description = pairs.find(|pair| pair.key == METADATA_KEY).and_then(|pair| pair.value.clone());
-        Dataset::new(path, names(metadata.schema()), Storage::Parquet(metadata), description.as_deref())
-    }
-
-    fn from_sheet(path: &Path) -> Result<Dataset> {
-        let sheet = sheet::read(path)?;
-        let beside = description_path(path);
+    fn from_sheets(path: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Dataset> {
+        let beside = description_path(&files[0]);
         let json = if beside.is_file() { text::read(&beside, LARGEST_DESCRIPTION)? } else { String::new() };
         // Another program may have left a file of that name.
         let description = json.contains("\"lore\"").then_some(json.as_str());
-        Dataset::new(path, sheet.names, Storage::Sheet(sheet.columns), description)
+        let sheet = sheet::read(path, files, dialect)?;
+        let dataset = Dataset::new(path, sheet.names, Storage::Sheet(sheet.columns), description)?;
+        Ok(Dataset { starts_unnamed: sheet.starts_unnamed, notices: sheet.notices, guess: sheet.guess, ..dataset })
     }
 
     fn new(path: &Path, names: Vec<String>, storage: Storage, description: Option<&str>) -> Result<Dataset> {
-        let mut dataset = Dataset { path: path.to_owned(), names, storage, description: None, lore: None };
-        if let Some(json) = description {
-            let description = read_description(path, json)?;
-            dataset.lore = Some(Document::parse(&path.display().to_string(), &description.lore)?);
-            dataset.description = Some(description);
-        }
-        Ok(dataset)
+        let description = description.map(|json| read_description(path, json)).transpose()?;
+        let name = path.display().to_string();
+        let lore = description.as_ref().map(|description| Document::parse(&name, &description.lore)).transpose()?;
+        let path = path.to_owned();
+        Ok(Dataset { path, names, storage, description, starts_unnamed: false, lore, notices: vec![], guess: None })
     }
 
     /// The columns' names.
@@ -114,36 +147,71 @@ impl Dataset {
         self.names.iter().map(String::as_str)
     }
 
+    /// The column with a name, or else the only one that has it in another letter case.
+    pub fn column(&self, name: &str) -> Result<&str> {
+        if let Some(column) = self.names().find(|&column| column == name) {
+            return Ok(column);
+        }
+        let alike: Vec<&str> = self.names().filter(|column| column.to_lowercase() == name.to_lowercase()).collect();
+        if let [column] = alike[..] { Ok(column) } else { Err(self.no_column(name)) }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         match &self.storage {
-            Storage::Parquet(metadata) => metadata.metadata().file_metadata().num_rows() as usize,
-            Storage::Arrow(batches) => batches.iter().map(RecordBatch::num_rows).sum(),
-            Storage::Sheet(columns) => columns[0].numbers.len(),
+            Storage::Parts(parts) => parts.iter().map(Part::rows).fold(0, usize::saturating_add),
+            Storage::Sheet(columns) => columns[0].keys.len(),
+        }
+    }
+
+    /// Whether it has our layout, in which names such as `weight` and `depth` have a meaning.
+    pub(crate) fn is_ours(&self) -> bool {
+        self.description.is_some() || OUR_COLUMNS.iter().all(|&ours| self.names().any(|name| name == ours))
+    }
+
+    /// Whether its description says that a row is a move.
+    pub(crate) fn has_moves(&self) -> bool {
+        self.description.as_ref().is_some_and(|description| description.moves)
+    }
+
+    /// What its results and depths are.
+    pub(crate) fn scoring(&self) -> Scoring {
+        let Some(description) = &self.description else { return Scoring::default() };
+        Scoring { metric: description.metric.parse().unwrap_or_default(), rule50: description.rule50 }
+    }
+
+    /// About the memory that its cells take once it is open.
+    pub(crate) fn bytes(&self) -> f64 {
+        match &self.storage {
+            Storage::Parts(_) => 0.0,
+            Storage::Sheet(columns) => 8.0 * (columns.len() * self.rows()) as f64,
         }
     }
 
     /// Whether a column comes from the oracle, by its name or by what the file says of it.
     pub(crate) fn reads_oracle(&self, name: &str) -> bool {
-        ORACLE_COLUMNS.contains(&name) || self.described(name).is_some_and(|feature| !feature.oracle_free)
+        let feature = self.described(name);
+        self.is_ours() && (ORACLE_COLUMNS.contains(&name) || feature.is_some_and(|feature| !feature.oracle_free))
     }
 
-    /// A column's cells, or none if they are neither numbers, conditions nor text.
+    /// Whether a column is where pandas or R put the rows' own numbers or names.
+    pub(crate) fn is_index(&self, name: &str) -> bool {
+        INDEX_COLUMNS.contains(&name) || (self.starts_unnamed && name == self.names[0])
+    }
+
+    /// A column's cells, or none if they are lists or the like.
     pub(crate) fn cells(&self, name: &str) -> Result<Option<Cells>> {
-        let path = &self.path;
         let place = self.names().position(|column| column == name).ok_or_else(|| self.no_column(name))?;
-        match &self.storage {
-            Storage::Sheet(columns) => Ok(Some(columns[place].clone())),
-            Storage::Arrow(batches) => Cells::from_arrays(batches.iter().map(|batch| Ok(batch.column(place).clone()))),
-            Storage::Parquet(metadata) => {
-                let file = File::open(path).map_err(Error::file(path))?;
-                let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata.clone());
-                let projection = ProjectionMask::roots(builder.parquet_schema(), [place]);
-                let batches =
-                    builder.with_projection(projection).with_batch_size(1 << 16).build().map_err(Error::file(path))?;
-                Cells::from_arrays(batches.map(|batch| Ok(batch.map_err(Error::file(path))?.column(0).clone())))
-            }
+        let parts = match &self.storage {
+            Storage::Sheet(columns) => return Ok(Some(columns[place].clone())),
+            Storage::Parts(parts) => parts,
+        };
+        let gathered = parts.iter().try_fold(Gathered::Nothing, |gathered, part| part.gather(name, gathered))?;
+        let Some(cells) = gathered.finish() else { return Ok(None) };
+        if cells.keys.len() != self.rows() {
+            return Err(Error::file(&self.path)(format!("the file is damaged: `{name}` has the wrong number of rows")));
         }
+        Ok(Some(if parts[0].is_partitioned_by(name) { Customs::default().interpret(cells) } else { cells }))
     }
 
     fn no_column(&self, name: &str) -> Error {
@@ -154,9 +222,19 @@ impl Dataset {
         Error::file(&self.path)(format!("there is no column `{}`{hint}", excerpt(name)))
     }
 
+    /// What the description says of a column. In CSV, a name that starts with a sign stands in brackets.
     fn described(&self, name: &str) -> Option<&Described> {
-        self.description.as_ref()?.features.iter().find(|feature| feature.name == name)
+        let features = &self.description.as_ref()?.features;
+        let find = |name: &str| features.iter().find(|feature| feature.name == name);
+        find(name).or_else(|| find(name.strip_prefix('(')?.strip_suffix(')')?))
     }
+}
+
+fn check_width(path: &Path, columns: usize) -> Result<()> {
+    if columns > MOST_COLUMNS {
+        return Err(Error::file(path)(format!("it has {columns} columns, and the limit is {MOST_COLUMNS}")));
+    }
+    Ok(())
 }
 
 /// The format is looked at first, since a newer one may have another shape.

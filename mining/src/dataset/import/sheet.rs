@@ -1,142 +1,145 @@
 //! Reads CSV as people save it.
 //!
-//! Leniencies: the encodings of [`text`]; commas, semicolons, tabs or bars; a `sep=` line; title, comment and blank
-//! rows; spaces round cells; empty last columns; decimal commas; and no header. The first row is a header if no cell of
-//! it is a number or comes again in its column. Without one, the columns are `column_1` and so on.
+//! Leniencies: the encodings and compression of [`text`]; commas, semicolons, tabs, bars or spaces; double or single
+//! quotes; a `sep=` line; title, comment and blank rows; rows of units under the header; notes under the table; spaces
+//! round cells; empty last columns; no header, or one that is a cell short; and ARFF.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use csv::StringRecord;
-use endlore_solver::excerpt;
+use endlore_solver::{excerpt, require_memory};
 
-use super::cells::{Cells, Words, number};
-use crate::{Error, Result, text};
+use super::{
+    Dialect, arff,
+    cells::{Cells, Words},
+    header::Header,
+    interpret::{Customs, Mark},
+    table::{GLANCE, Table, filled, width},
+};
+use crate::{
+    Error, Result,
+    text::{self, Encoding},
+};
 
 const LARGEST_FILE: u64 = 4 << 30;
-/// The rows from which the separator and the width are told.
-const GLANCE: usize = 200;
-/// The rows in which a header's names must not come again.
-const HEADER_SEARCH: usize = 100_000;
-/// What programs write for a missing value.
-const GAPS: [&str; 4] = ["", "NA", "NaN", "null"];
+/// The memory in use is looked at after every so many cells.
+const CELLS_AT_ONCE: usize = 1 << 18;
 
+#[derive(Default)]
 pub(super) struct Sheet {
     pub names: Vec<String>,
     pub columns: Vec<Cells>,
+    /// Whether the header gives the first column no name.
+    pub starts_unnamed: bool,
+    /// What was assumed or skipped.
+    pub notices: Vec<String>,
+    pub guess: Option<Encoding>,
 }
 
-/// The rows that are neither blank nor comments.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    reader
-        .into_records()
-        .flatten()
-        .filter(|record| width(record) > 0 && !(record[0].starts_with("# ") || record[0].starts_with("sep=")))
+/// Whether a cell is what programs write for a missing value.
+pub(super) fn is_gap(cell: &str) -> bool {
+    matches!(cell, "" | "NA" | "NaN" | "nan" | "null" | "?")
 }
 
-/// The cells up to the last that is filled.
-fn width(record: &StringRecord) -> usize {
-    record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count()
-}
-
-pub(super) fn read(path: &Path) -> Result<Sheet> {
-    let fault = |message: &str| Error::file(path)(message.to_owned());
-    let text = text::read(path, LARGEST_FILE)?;
+/// Reads one table from the files of a dataset, end to end.
+pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Sheet> {
+    let fault = |message: &str| Error::file(dataset)(message.to_owned());
+    let mut sheet = Sheet::default();
+    let mut text = String::new();
+    for file in files {
+        let bytes = file.metadata().map_err(Error::file(file))?.len();
+        require_memory(|| format!("reading {}", dataset.display()), text.len() as f64 + 2.0 * bytes as f64)?;
+        let decoded = text::read_as(file, LARGEST_FILE.saturating_sub(text.len() as u64), dialect.encoding)?;
+        sheet.guess = sheet.guess.or(decoded.guess);
+        text = if text.is_empty() { decoded.text } else { text + &decoded.text };
+    }
     if text.contains('\0') {
         return Err(fault("this is neither Parquet, Arrow nor CSV; save a spreadsheet as CSV"));
+    }
+    let mut dialect = dialect.clone();
+    if let Some(csv) = arff::as_csv(&text) {
+        text = csv.map_err(fault)?;
+        dialect.header = Some(true);
     }
     let Some(table) = Table::find(&text) else {
         return Err(fault("this is neither Parquet nor Arrow, and as CSV it has no row of two or more cells"));
     };
-    let header = table.header();
-    let mut names: Vec<String> = Vec::new();
-    for place in 0..table.columns {
-        let name = match header.as_ref().and_then(|header| header.get(place)) {
-            None | Some("") => format!("column_{}", place + 1),
-            Some(name) => name.to_owned(),
-        };
-        if names.contains(&name) {
-            return Err(fault(&format!("two columns are named `{}`", excerpt(&name))));
-        }
-        names.push(name);
-    }
+    super::check_width(dataset, table.columns)?;
 
-    let mut columns: Vec<Words> = names.iter().map(|_| Words::default()).collect();
-    // Files that were joined end to end have their header more than once.
-    for record in table.rows().filter(|record| header.as_ref() != Some(record)) {
-        if record.len() < table.columns || width(&record) > table.columns {
-            let line = record.position().map_or(0, csv::Position::line);
-            return Err(fault(&format!(
-                "line {line} has {} cells, and the others have {}",
-                record.len(),
-                table.columns
-            )));
-        }
-        for (words, cell) in columns.iter_mut().zip(&record) {
-            words.push(if GAPS.contains(&cell) { None } else { Some(cell) });
-        }
-    }
-    Ok(Sheet { names, columns: columns.into_iter().map(Words::interpret).collect() })
+    let header = Header::of(&table, &dialect);
+    sheet.take_names(&header, table.columns, &dialect).map_err(|message| fault(&message))?;
+    let words = sheet.read_rows(dataset, &table, &header, text.len())?;
+
+    let glance: Vec<StringRecord> = table.records().skip(header.length).take(GLANCE).collect();
+    let mut customs = Customs::new(&dialect);
+    customs.shown_mark = Mark::shown_by(glance.iter().flatten());
+    customs.has_semicolons = table.has_semicolons();
+    sheet.columns = words.into_iter().map(|words| customs.interpret(words.into_text())).collect();
+    Ok(sheet)
 }
 
-/// How well a separator suits a text. The greatest suits best.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
-    /// The first rows that have the usual number of cells.
-    rows: usize,
-    /// It wins a tie, since the commas beside it are likely to be decimal ones.
-    is_semicolon: bool,
-    /// The usual number of cells, which is above 1.
-    cells: usize,
-    separator: u8,
+fn line(record: &StringRecord) -> u64 {
+    record.position().map_or(0, csv::Position::line)
 }
 
-impl Fit {
-    fn of(text: &str, separator: u8) -> Option<Fit> {
-        let lengths = records(text, separator).take(GLANCE).map(|record| record.len());
-        let mut lengths: Vec<usize> = lengths.filter(|&cells| cells > 1).collect();
-        lengths.sort_unstable();
-        let usual = lengths.chunk_by(|left, right| left == right).max_by_key(|run| run.len())?;
-        Some(Fit { rows: usual.len(), is_semicolon: separator == b';', cells: usual[0], separator })
-    }
+fn shown(record: &StringRecord) -> String {
+    excerpt(&Vec::from_iter(record).join(",")).to_string()
 }
 
-/// The table in a text, once its shape is known.
-struct Table<'a> {
-    text: &'a str,
-    separator: u8,
-    columns: usize,
-}
-
-impl<'a> Table<'a> {
-    fn find(text: &'a str) -> Option<Self> {
-        let Fit { cells, separator, .. } = b",;\t|".iter().filter_map(|&separator| Fit::of(text, separator)).max()?;
-        let usual = records(text, separator).filter(|record| record.len() == cells);
-        let columns = usual.map(|record| width(&record)).max().unwrap_or(cells);
-        Some(Table { text, separator, columns })
-    }
-
-    /// Its rows, from the first that is too full to be a title.
-    fn rows(&self) -> impl Iterator<Item = StringRecord> {
-        records(self.text, self.separator).skip_while(|record| {
-            let filled = record.iter().filter(|cell| !cell.is_empty()).count();
-            record.len() < self.columns || 2 * filled <= self.columns
-        })
-    }
-
-    fn header(&self) -> Option<StringRecord> {
-        let first = self.rows().next()?;
-        if first.iter().any(|cell| number(cell).is_some()) {
-            return None;
+impl Sheet {
+    fn take_names(&mut self, header: &Header, columns: usize, dialect: &Dialect) -> std::result::Result<(), String> {
+        let mut seen = HashSet::new();
+        for place in 0..columns {
+            let name = match header.names.as_ref().and_then(|names| names.get(place)) {
+                None | Some("") => format!("column_{}", place + 1),
+                Some(name) => name.to_owned(),
+            };
+            if !seen.insert(name.clone()) {
+                return Err(format!("two columns are named `{}`; if that row is data, give --header=false", excerpt(&name)));
+            }
+            self.names.push(name);
         }
-        let repeats_a_name =
-            |row: &StringRecord| row.iter().zip(&first).any(|(cell, name)| cell == name && !name.is_empty());
-        let is_data = self.rows().skip(1).take(HEADER_SEARCH).any(|row| row != first && repeats_a_name(&row));
-        if is_data { None } else { Some(first) }
+        self.starts_unnamed = header.names.as_ref().is_some_and(|names| names[0].is_empty());
+        if header.names.is_none() && dialect.header.is_none() {
+            self.notices.push("the first row is read as data; --header takes it as the columns' names".into());
+        }
+        for note in &header.notes {
+            self.notices.push(format!("left out `{}` under the header, as a row of units or types", shown(note)));
+        }
+        Ok(())
+    }
+
+    fn read_rows(&mut self, path: &Path, table: &Table, header: &Header, text_bytes: usize) -> Result<Vec<Words>> {
+        let mut columns: Vec<Words> = self.names.iter().map(|_| Words::default()).collect();
+        // Files that were joined end to end have their header more than once.
+        let mut rows = table.records().skip(header.length).filter(|row| header.names.as_ref() != Some(row)).peekable();
+        let mut cells = 0;
+        while let Some(row) = rows.next() {
+            if rows.peek().is_none() && table.is_unclosed(&row) {
+                return Err(Error::file(path)(format!("line {} opens a quotation that is not closed", line(&row))));
+            }
+            if row.len() < table.columns || width(&row) > table.columns {
+                let is_remark = |row: &StringRecord| filled(row) == 1 && row[0].contains(' ');
+                if is_remark(&row) && rows.all(|later| is_remark(&later)) {
+                    self.notices.push(format!("left out `{}` and any more lines under the table", shown(&row)));
+                    break;
+                }
+                let fault = format!("line {} has {} cells, and the others have {}", line(&row), row.len(), table.columns);
+                return Err(Error::file(path)(fault));
+            }
+            for (words, cell) in columns.iter_mut().zip(&row) {
+                words.push(if is_gap(cell) { None } else { Some(cell) });
+            }
+            cells += table.columns;
+            if cells >= CELLS_AT_ONCE {
+                cells = 0;
+                let bytes = text_bytes + columns.iter().map(Words::bytes).sum::<usize>();
+                require_memory(|| format!("reading {}", path.display()), bytes as f64)?;
+            }
+        }
+        Ok(columns)
     }
 }

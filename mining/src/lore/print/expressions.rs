@@ -27,6 +27,7 @@ fn placed(expr: &Expr, place: Place) -> String {
     }
     match &expr.form {
         Form::Number(number) => number.to_string(),
+        Form::Datum(text) => text.clone(),
         Form::Use(name, arguments) => call(name, arguments),
         Form::Set(members) => format!("{{{}}}", Vec::from_iter(members.iter().map(expression)).join(", ")),
         Form::Rectangle(corner, opposite) => format!("{corner}..{opposite}"),

@@ -56,6 +56,15 @@ impl Printer {
         if document.side != Colour::White {
             self.side(document.side);
         }
+        if let Some(metric) = document.metric {
+            self.line(&format!("metric {metric}"));
+        }
+        if document.rule50 {
+            self.line("rule50");
+        }
+        if document.each_move {
+            self.line("each move");
+        }
         self.line_with("start", document.start.as_ref());
         if let Some(horizon) = document.horizon {
             self.line(&format!("horizon {horizon}"));

@@ -76,12 +76,16 @@ impl Parser {
     }
 
     pub fn oracle(&mut self) -> Result<Clause> {
-        let at = self.next.start;
-        let name = self.name("dtc, dtm or dtz")?;
-        let metric = name.parse::<Metric>().map_err(|cause| self.source.error(at, cause.to_string()))?;
+        let metric = self.metric()?;
         let skill = self.setting("skill", 0..=100)?.unwrap_or(100);
         let seed = self.setting("seed", 0..=u32::MAX)?.unwrap_or(0);
         Ok(Clause::Oracle { metric, skill, seed: seed.into() })
+    }
+
+    pub fn metric(&mut self) -> Result<Metric> {
+        let at = self.next.start;
+        let name = self.name("dtc, dtm or dtz")?;
+        name.parse::<Metric>().map_err(|cause| self.source.error(at, cause.to_string()))
     }
 
     /// A number to minimise or features to seek, if either comes next.

@@ -88,6 +88,10 @@ impl Parser {
         let form = if let Token::Number(number) = self.next.token {
             self.advance()?;
             Form::Number(number)
+        } else if matches!(self.next.token, Token::Decimal | Token::Quotation(_)) {
+            let text = self.spelling().to_owned();
+            self.advance()?;
+            Form::Datum(text)
         } else if self.take("-")? {
             Form::Negative(self.nested(Precedence::Primary)?.into())
         } else if self.take("{")? {

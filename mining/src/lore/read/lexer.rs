@@ -9,6 +9,8 @@ use crate::{Result, lore::Source};
 pub(super) enum Token {
     Word(String),
     Number(i64),
+    /// A number with a decimal point or an exponent.
+    Decimal,
     Quotation(String),
     Symbol(&'static str),
     End,
@@ -64,6 +66,10 @@ pub(super) fn next(source: &Source, from: usize) -> Result<Lexeme> {
         None => Ok(lexeme(Token::End, 0)),
         Some('0'..='9') => {
             let digits = leading(rest, |character| character.is_ascii_digit());
+            let length = decimal_length(rest, digits.len());
+            if length > digits.len() {
+                return Ok(lexeme(Token::Decimal, length));
+            }
             let number = digits.parse().map_err(|_| source.error(start, "this number is too large"))?;
             Ok(lexeme(Token::Number(number), digits.len()))
         }
@@ -80,6 +86,19 @@ pub(super) fn next(source: &Source, from: usize) -> Result<Lexeme> {
             None => Err(source.error(start, format!("`{}` has no meaning here", other.escape_debug()))),
         },
     }
+}
+
+/// The length of a number with so many leading digits, with its fraction and exponent if it has them.
+fn decimal_length(text: &str, digits: usize) -> usize {
+    let mut length = digits;
+    for mark in [".", "e", "e-"] {
+        let Some(after) = text[length..].strip_prefix(mark) else { continue };
+        let more = leading(after, |character| character.is_ascii_digit());
+        if !more.is_empty() {
+            length += mark.len() + more.len();
+        }
+    }
+    length
 }
 
 /// What follows any white space and comments.

@@ -16,9 +16,8 @@ use crate::{
 };
 
 /// The statements whose first words are free for use as names too.
-const UNRESERVED: [&str; 10] =
-    ["symmetry", "side", "start", "prefer", "stage", "advice", "avoid", "search", "oracle", "estimate"];
-const MAX_DIVISOR: u32 = i16::MAX as u32;
+const UNRESERVED: [&str; 13] =
+    ["symmetry", "side", "start", "prefer", "stage", "advice", "avoid", "search", "oracle", "estimate", "metric", "rule50", "each"];
 
 /// Reads a source that is a whole file.
 pub(in crate::lore) fn document(source: Arc<Source>) -> Result<Document> {
@@ -66,6 +65,12 @@ impl Parser {
             "side" => document.side = self.colour()?,
             "start" if document.start.is_some() => return Err(self.source.error(at, "a strategy has one `start`")),
             "start" => document.start = Some(self.formula()?),
+            "metric" => document.metric = Some(self.metric()?),
+            "rule50" => document.rule50 = true,
+            "each" => {
+                self.expect("move")?;
+                document.each_move = true;
+            }
             "horizon" => self.horizon(at, document)?,
             "goal" => add_goal(document, self.goal()?),
             "stage" => add_stage(document, self.goal()?),
@@ -149,7 +154,7 @@ impl Parser {
         let turn = self.after("for", Parser::colour)?;
         self.expect("=")?;
         let sum = self.formula()?;
-        let divisor = self.setting("over", 1..=MAX_DIVISOR)?.unwrap_or(1);
+        let divisor = self.setting("over", 1..=u32::MAX)?.unwrap_or(1);
         Ok(Estimate { target, turn, sum, divisor: divisor.into() })
     }
 

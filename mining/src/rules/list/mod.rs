@@ -53,7 +53,7 @@ impl<'a> ListSearch<'a> {
             let proposal = self.best_proposal(if is_opening { &nothing } else { &current }, seed, step);
 
             // A list a little longer than the best is a way out of a dead end, less so towards the end.
-            let slack = (3 * (steps - step) / steps.max(1)) as usize;
+            let slack = ((steps - step).saturating_mul(3) / steps.max(1)) as usize;
             if proposal.score <= best.score {
                 current = proposal.draft.clone();
                 best = proposal;

@@ -10,11 +10,12 @@ use endlore_solver::{Colour, Move, Node, Position};
 
 use super::{
     Assessment, Labels, Learner, Limit, RuleSet,
-    training::{Sizes, Training},
+    training::{Sizes, Training, Unbinned},
 };
 use crate::{
-    Context, Error, Formula, Result, Scope,
+    Context, Error, Result, Scope,
     dataset::{Column, Samples},
+    lore::Premises,
 };
 
 /// Columns and labels, ready to learn from.
@@ -38,11 +39,12 @@ use crate::{
 /// ```
 pub struct Task {
     pub(super) columns: Vec<Column>,
+    unbinned: Unbinned,
     labels: Labels,
     places: Places,
     pub(super) turn: Option<Colour>,
-    /// The condition that chose its rows.
-    pub(super) condition: Option<Formula>,
+    /// The table that its rows are from, and the condition that chose them.
+    pub(super) premises: Premises,
     /// The names of the columns that are given definitions of their own.
     pub(super) invented: Vec<String>,
     /// The names that the rules may use, if they are about an ending.
@@ -130,6 +132,7 @@ impl Task {
             Some(numbered) if !numbered.is_empty() => numbered,
             _ => &self.labels,
         };
-        work(Training { columns: &self.columns, labels, sizes: &Sizes::new(&self.columns, self.scope.as_ref()) })
+        let sizes = &Sizes::new(&self.columns, self.scope.as_ref());
+        work(Training { columns: &self.columns, labels, sizes, unbinned: &self.unbinned })
     }
 }

@@ -7,11 +7,13 @@ use endlore_solver::Colour;
 use super::{Gathered, Places, Task, leak, moves};
 use crate::{
     Context, Document, Error, Feature, Formula, Result, Scope,
+    concept::Program,
     dataset::{Column, Population, Samples},
-    lore,
+    lore::{self, Premises},
     rules::{
         Labels,
         target::{Target, Verdict},
+        training::Unbinned,
     },
 };
 
@@ -53,8 +55,9 @@ impl Task {
         }
 
         let scope = Some(scope.clone().with(&define(&inventions)?)?);
-        let condition = condition.map(|condition| condition.clone().with_origin("--where"));
-        Ok(Task { columns, labels, places, turn, condition, invented, scope, notices })
+        let start = condition.map(|condition| condition.clone().with_origin("--where"));
+        let premises = Premises { scoring: context.scoring(), each_move: false, start };
+        Ok(Task { columns, unbinned: Unbinned::new(), labels, places, turn, premises, invented, scope, notices })
     }
 }
 
@@ -72,7 +75,7 @@ fn screen(scope: &Scope, features: Vec<Feature>, target: Target, concept: Option
     };
     let mut screened = Screened { features: vec![], notices: vec![] };
     for feature in features {
-        let is_target = concept.is_some_and(|concept| concept.usage.text() == feature.usage.text());
+        let is_target = concept.is_some_and(|concept| are_alike(scope, &concept.usage, &feature.usage));
         if is_target || (asks_oracle && !scope.is_oracle_free(&feature)?) {
             screened.notices.push(leak(&feature.name, target.name()));
         } else {
@@ -80,6 +83,15 @@ fn screen(scope: &Scope, features: Vec<Feature>, target: Target, concept: Option
         }
     }
     Ok(screened)
+}
+
+/// Whether two formulas are one, however they are spaced or named: with either side to move, they compile alike.
+fn are_alike(scope: &Scope, left: &Formula, right: &Formula) -> bool {
+    let compile_alike = |turn| match Program::compile(scope, turn, [(left, None), (right, None)]) {
+        Ok(program) => program.outputs[0].node == program.outputs[1].node,
+        Err(_) => false,
+    };
+    left == right || Colour::BOTH.into_iter().all(compile_alike)
 }
 
 /// Whether a feature is an expression with a new name of its own, which rules can use once it is defined.

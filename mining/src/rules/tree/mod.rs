@@ -8,6 +8,8 @@ mod nested;
 mod prune;
 mod split;
 
+use std::collections::BTreeSet;
+
 pub(super) use nested::choose_columns;
 use split::Split;
 
@@ -62,6 +64,21 @@ impl Tree {
     /// The errors of the whole tree.
     pub fn loss(&self) -> u64 {
         self.nodes.iter().filter(|node| node.fork.is_none()).map(|leaf| leaf.loss).sum()
+    }
+
+    /// The tests in all its leaves' rules: for each leaf, the columns that are tested on the way to it.
+    pub fn tests(&self) -> usize {
+        let mut tests = 0;
+        let mut waiting = vec![(0, BTreeSet::new())];
+        while let Some((node, mut columns)) = waiting.pop() {
+            let Some(Fork { split, below }) = self.nodes[node].fork else {
+                tests += columns.len();
+                continue;
+            };
+            columns.insert(split.column);
+            waiting.extend([(below, columns.clone()), (below + 1, columns)]);
+        }
+        tests
     }
 
     pub fn leaves(&self) -> usize {

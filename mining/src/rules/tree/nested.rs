@@ -32,6 +32,19 @@ impl Model {
         columns
     }
 
+    /// The most tests on the way to one of a tree's leaves.
+    pub(in crate::rules) fn depth(&self) -> usize {
+        let mut deepest = 0;
+        let mut waiting = vec![(0, 0)];
+        while let Some((place, depth)) = waiting.pop() {
+            deepest = deepest.max(depth);
+            if let Some(&Branch::Split { below, .. }) = self.branches.get(place) {
+                waiting.extend([(below, depth + 1), (below + 1, depth + 1)]);
+            }
+        }
+        deepest
+    }
+
     /// The condition that a tree does not give its `otherwise`, laid out in brackets to follow a `when`.
     pub(in crate::rules) fn nested_text(&self, columns: &[Column]) -> String {
         format!("({}{})", new_line(2), outline(&self.nested_condition(columns, 0), 2))
@@ -79,7 +92,7 @@ pub(in crate::rules) fn choose_columns(
     seed: u64,
     report: &dyn Fn(&str),
 ) -> Vec<bool> {
-    let Training { columns, labels, sizes } = training;
+    let Training { columns, labels, sizes, .. } = training;
     let try_on = |offered: Vec<bool>| {
         let tree = Tree::grow(columns, labels, Growth { offered: &offered, ..growth });
         let used = tree.pruned(columns, growth.leaves).splits();

@@ -1,0 +1,134 @@
+//! Finds the table in a text: what parts and quotes its cells, and how wide it is.
+
+use csv::StringRecord;
+
+/// The rows from which a table's shape is told.
+pub(super) const GLANCE: usize = 200;
+
+/// How a text's cells are set apart.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Punctuation {
+    separator: u8,
+    quote: u8,
+}
+
+impl Punctuation {
+    /// The rows that are neither blank nor comments.
+    fn records(self, text: &str) -> impl Iterator<Item = StringRecord> {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(self.separator)
+            .quote(self.quote)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
+        let records = reader.into_records().flatten();
+        let records = records.filter(|record| width(record) > 0 && !record[0].starts_with("sep="));
+        records.filter(move |record| !self.is_comment(record)).map(move |record| self.tidied(record))
+    }
+
+    fn is_comment(self, record: &StringRecord) -> bool {
+        record[0].starts_with("# ") || (self.separator == b' ' && &record[0] == "#")
+    }
+
+    /// Without the empty cells that a run of spaces makes, or the quotes that stay if a space comes before them.
+    fn tidied(self, record: StringRecord) -> StringRecord {
+        let quote = char::from(self.quote);
+        if self.separator != b' ' && !record.as_slice().contains(quote) {
+            return record;
+        }
+        let cells = record.iter().filter(|cell| self.separator != b' ' || !cell.is_empty());
+        let unquoted = cells.map(|cell| cell.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(cell));
+        let mut tidied: StringRecord = unquoted.collect();
+        tidied.set_position(record.position().cloned());
+        tidied
+    }
+}
+
+/// The cells up to the last that is filled.
+pub(super) fn width(record: &StringRecord) -> usize {
+    record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count()
+}
+
+pub(super) fn filled(record: &StringRecord) -> usize {
+    record.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// How well some punctuation suits a text. The greatest suits best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// The first rows that have the usual number of cells. Spaces are common in any text, so for them it is halved.
+    rows: usize,
+    /// It wins a tie, since the commas beside it are likely to be decimal ones.
+    is_semicolon: bool,
+    is_not_space: bool,
+    /// The usual number of cells, which is above 1.
+    cells: usize,
+    punctuation: Punctuation,
+}
+
+impl Fit {
+    fn of(text: &str, separator: u8) -> Option<Fit> {
+        let punctuation = Punctuation { separator, quote: quote_in(text, separator) };
+        let lengths = punctuation.records(text).take(GLANCE).map(|record| record.len());
+        let mut lengths: Vec<usize> = lengths.filter(|&cells| cells > 1).collect();
+        lengths.sort_unstable();
+        let usual = lengths.chunk_by(|left, right| left == right).max_by_key(|run| run.len())?;
+        let is_not_space = separator != b' ';
+        let rows = if is_not_space { usual.len() } else { usual.len() / 2 };
+        (rows > 0).then_some(Fit { rows, is_semicolon: separator == b';', is_not_space, cells: usual[0], punctuation })
+    }
+}
+
+/// Single quotes, if the first lines have no others and as many cells end with one as start with one.
+fn quote_in(text: &str, separator: u8) -> u8 {
+    let cells = || text.lines().take(GLANCE).flat_map(|line| line.split(char::from(separator))).map(str::trim);
+    let opened = cells().filter(|cell| cell.starts_with('\'')).count();
+    let closed = cells().filter(|cell| cell.ends_with('\'')).count();
+    if opened > 0 && opened == closed && !cells().any(|cell| cell.starts_with('"')) { b'\'' } else { b'"' }
+}
+
+/// The table in a text, once its shape is known.
+pub(super) struct Table<'a> {
+    text: &'a str,
+    punctuation: Punctuation,
+    pub columns: usize,
+}
+
+impl<'a> Table<'a> {
+    pub fn find(text: &'a str) -> Option<Self> {
+        let Fit { cells, punctuation, .. } = b",;\t| ".iter().filter_map(|&separator| Fit::of(text, separator)).max()?;
+        let usual = punctuation.records(text).filter(|record| record.len() == cells);
+        let columns = usual.map(|record| width(&record)).max().unwrap_or(cells);
+        Some(Table { text, punctuation, columns })
+    }
+
+    pub fn has_semicolons(&self) -> bool {
+        self.punctuation.separator == b';'
+    }
+
+    /// Whether a row's last cell opens a quotation that runs to the end of the text.
+    pub fn is_unclosed(&self, last_row: &StringRecord) -> bool {
+        let quotes = || self.text.bytes().filter(|&byte| byte == self.punctuation.quote).count();
+        last_row.as_slice().contains('\n') && quotes() % 2 == 1
+    }
+
+    fn is_title(&self, record: &StringRecord) -> bool {
+        record.len() < self.columns || 2 * filled(record) <= self.columns
+    }
+
+    /// What stands above its first row.
+    pub fn titles(&self) -> impl Iterator<Item = StringRecord> {
+        self.punctuation.records(self.text).take_while(|record| self.is_title(record))
+    }
+
+    /// Its rows, from the first that is too full to be a title.
+    pub fn rows(&self) -> impl Iterator<Item = StringRecord> {
+        self.punctuation.records(self.text).skip_while(|record| self.is_title(record))
+    }
+
+    /// Its titles and its rows.
+    pub fn records(&self) -> impl Iterator<Item = StringRecord> {
+        self.punctuation.records(self.text)
+    }
+}
