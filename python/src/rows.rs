@@ -67,11 +67,11 @@ impl Batches {
         let Request { job, options } = Request::parse(request).map_err(exception)?;
         let Recipe { ending, rows } = typed(&options).map_err(exception)?;
         let work = Work::start(job, move |job, outlet| {
-            let context = rows.context(job, &ending)?;
-            let export = rows.columns(&context)?;
-            let population = rows.population(job, &context)?;
+            let opened = rows.open(job, &ending)?;
+            let export = rows.columns(&opened)?;
+            let selection = rows.selection(job, &opened.context)?;
             outlet.send(RecordBatch::new_empty(export.schema().clone()))?;
-            export.batches(&population, Ok, |batch| outlet.send(batch))?;
+            selection.batches(&export, |batch| outlet.send(batch))?;
             Ok(())
         });
         Ok(Batches { empty: work.first(py, progress)?, work: work.into() })

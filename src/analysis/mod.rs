@@ -20,6 +20,7 @@ pub mod lesson;
 pub mod matches;
 pub(crate) mod mates;
 pub mod method;
+pub mod occurrences;
 pub mod probe;
 pub mod proof;
 pub mod reasons;

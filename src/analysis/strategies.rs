@@ -130,6 +130,17 @@ impl Recipe {
     }
 }
 
+/// The ending with the board and rules that some strategies are all written for. There is none if there are none.
+pub fn shared_ending<'a>(recipes: impl IntoIterator<Item = &'a Recipe>) -> Result<Option<&'a Ending>> {
+    let mut endings = recipes.into_iter().map(|recipe| &recipe.ending);
+    let Some(first) = endings.next() else { return Ok(None) };
+    if let Some(other) = endings.find(|&other| other != first) {
+        let boards = format!("{} and {}", first.board(), other.board());
+        return Err(Error::Input(format!("the strategies are for other boards or rules: {boards}")));
+    }
+    Ok(Some(first))
+}
+
 /// Whether White has a bare king, and Black has more.
 pub fn only_black_has_men(ending: &Ending) -> bool {
     ending.side(Colour::White).count() == 1 && ending.men().len() > 2

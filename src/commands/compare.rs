@@ -10,10 +10,10 @@ use super::{
     options::{Concepts, ForEnding, StrategySource},
 };
 use crate::{
-    Error, Result,
+    Result,
     analysis::{
         comparison::{Comparison, Entry},
-        strategies::Recipe,
+        strategies::{Recipe, shared_ending},
     },
     games::engine,
     mining::Context,
@@ -126,16 +126,11 @@ impl Compare {
 
     /// The ending with the board and rules that the strategies are written for.
     fn shared_ending(&self, job: &Job, entrants: &[Entrant]) -> Result<Ending> {
-        let mut endings = entrants.iter().filter_map(|entrant| match entrant {
-            Entrant::Strategy(recipe) => Some(&recipe.ending),
+        let recipes = entrants.iter().filter_map(|entrant| match entrant {
+            Entrant::Strategy(recipe) => Some(&**recipe),
             Entrant::Engine { .. } => None,
         });
-        let Some(first) = endings.next() else { return job.ending(&self.ending) };
-        if let Some(other) = endings.find(|&other| other != first) {
-            let boards = format!("{} and {}", first.board(), other.board());
-            return Err(Error::Input(format!("the strategies are for other boards or rules: {boards}")));
-        }
-        Ok(first.clone())
+        shared_ending(recipes)?.map_or_else(|| job.ending(&self.ending), |ending| Ok(ending.clone()))
     }
 
     fn prove(&self, job: &Job, name: &str, recipe: &Recipe, from: Option<&Position>) -> Result<Entry> {

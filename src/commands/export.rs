@@ -21,7 +21,9 @@ use crate::{
 /// Write an ending's positions, with their results and features, to Parquet, Arrow or CSV
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(
-    after_help = "Example:\n  endlore export KRvK -o krk.parquet --turn black --features 'room(k),in_check' --fen"
+    after_help = "Examples:\n  endlore export KRvK -o krk.parquet --turn black --features 'room(k),in_check' --fen\n  \
+                  endlore export KRvK -o choices.parquet --turn white --strategy krk-bratko\n  \
+                  endlore export KQvKR -o played.csv --from games.pgn --moves"
 )]
 #[serde(default)]
 pub struct Export {
@@ -55,11 +57,7 @@ impl Command for Export {
 
     fn files(&self) -> Files {
         let description = Format::of(&self.output).ok().and_then(|format| format.description_beside(&self.output));
-        Files::none()
-            .reading(&self.rows.concepts.files)
-            .reading(&self.syzygy.folder)
-            .writing([&self.output])
-            .writing(description)
+        self.rows.files().reading(&self.syzygy.folder).writing([&self.output]).writing(description)
     }
 
     fn run(&self, job: &Job, respond: Respond<Exported>) -> Result<()> {
@@ -72,7 +70,6 @@ impl Command for Export {
 
 impl Export {
     fn export_table(&self, job: &Job) -> Result<Exported> {
-        let ending = job.ending(&self.ending)?;
         let format = Format::of(&self.output)?;
         let mut recipe = self.rows.clone();
         if format == Format::Krkopt {
@@ -81,15 +78,16 @@ impl Export {
             }
             recipe.filter.turn.get_or_insert(Turn::Black);
         }
-        let context = recipe.context(job, &self.ending)?;
-        let export = recipe.columns(&context)?;
         let file = AtomicFile::create(&self.output)?;
-        let rows = export.save(&recipe.population(job, &context)?, format, file)?;
+        let opened = recipe.open(job, &self.ending)?;
+        let export = recipe.columns(&opened)?;
+        let selection = recipe.selection(job, &opened.context)?;
+        let rows = selection.save(&export, format, file)?;
         let columns = match format {
-            Format::Krkopt => krkopt_columns(&ending),
+            Format::Krkopt => krkopt_columns(opened.context.ending()),
             _ => export.columns().map(String::from).collect(),
         };
-        Ok(Exported { path: self.output.clone(), rows, columns })
+        Ok(Exported { path: self.output.clone(), rows, columns, unreadable: selection.unreadable().to_vec() })
     }
 
     fn sample_syzygy(&self, job: &Job, files: &Syzygy) -> Result<Exported> {
@@ -115,7 +113,7 @@ impl Export {
         };
         let description = serde_json::to_value(description).map_err(std::io::Error::from)?;
         let columns = save_positions(&rows, description, format, file)?;
-        Ok(Exported { path: self.output.clone(), rows: rows.len(), columns })
+        Ok(Exported { path: self.output.clone(), rows: rows.len(), columns, unreadable: Vec::new() })
     }
 }
 
@@ -137,5 +135,9 @@ fn krkopt_columns(ending: &Ending) -> Vec<String> {
 impl Response for Exported {
     fn text(&self) -> String {
         render::tables::exported(self)
+    }
+
+    fn exit_code(&self) -> u8 {
+        if self.unreadable.is_empty() { 0 } else { 2 }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{Concepts, Filter, within},
+    options::{ChoicesOf, Concepts, Filter, within},
 };
 use crate::{Result, analysis::matches::Matches, render};
 
@@ -24,6 +24,10 @@ pub struct Find {
     #[command(flatten)]
     #[serde(flatten)]
     pub concepts: Concepts,
+    /// The strategies whose choices are features.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub strategies: ChoicesOf,
     /// The most symmetry classes to list; 0 only counts. With --families the default is 5000
     #[arg(long, value_name = "N", default_value_t = Find::default().limit)]
     #[arg(default_value_if("families", ArgPredicate::IsPresent, "5000"))]
@@ -46,6 +50,7 @@ impl Default for Find {
             ending: String::new(),
             filter: Filter::default(),
             concepts: Concepts::default(),
+            strategies: ChoicesOf::default(),
             limit: 100,
             diagrams: false,
             epd: false,
@@ -69,18 +74,22 @@ impl Command for Find {
     type Response = Found;
 
     fn files(&self) -> Files {
-        Files::none().reading(&self.concepts.files)
+        Files::none().reading(&self.concepts.files).reading(self.strategies.files())
     }
 
     fn run(&self, job: &Job, respond: Respond<Found>) -> Result<()> {
         within("families", self.families, 1..=6)?;
-        let context = self.concepts.context(job, &job.ending(&self.ending)?)?;
+        let context = self.strategies.context(job, &self.concepts, &self.ending)?;
         let population = self.filter.population(job, &context)?;
         let mut matches = Matches::new(&context, &population, self.limit)?;
         if let Some(men) = self.families {
             matches.add_families(men.into())?;
             if matches.listed.len() < matches.classes {
-                job.notice(&format!("only the first {} of the {} classes are grouped", matches.listed.len(), matches.classes));
+                job.notice(&format!(
+                    "only the first {} of the {} classes are grouped",
+                    matches.listed.len(),
+                    matches.classes
+                ));
             }
         }
         if self.epd {

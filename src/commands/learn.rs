@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Content, Files, Job, Respond, Response,
-    options::{Concepts, DialectChoice, FeatureChoice, Filter, LearnerChoice, typed, within},
+    options::{ChoicesOf, Concepts, DialectChoice, FeatureChoice, Filter, LearnerChoice, typed, within},
 };
 use crate::{
     Error, Result,
@@ -73,6 +73,10 @@ pub struct Learn {
     #[command(flatten)]
     #[serde(flatten)]
     pub concepts: Concepts,
+    /// The strategies whose choices are features.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub strategies: ChoicesOf,
     /// The positions to learn from.
     #[command(flatten)]
     #[serde(flatten)]
@@ -122,13 +126,18 @@ impl Command for Learn {
     fn files(&self) -> Files {
         let source = Path::new(&self.source);
         let dataset = (source.is_file() || self.looks_like_a_path()).then_some(source);
-        Files::none().reading(dataset).reading(&self.concepts.files).writing_as(Content::Lore, &self.output)
+        Files::none()
+            .reading(dataset)
+            .reading(&self.concepts.files)
+            .reading(self.strategies.files())
+            .writing_as(Content::Lore, &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Model>) -> Result<()> {
         self.check()?;
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
-        let context = self.ending(job)?.map(|ending| self.concepts.context(job, &ending)).transpose()?;
+        let context =
+            self.ending(job)?.map(|_| self.strategies.context(job, &self.concepts, &self.source)).transpose()?;
         let context = context.as_ref();
         let task = match context {
             Some(context) => self.on_ending(job, context)?,
@@ -232,9 +241,9 @@ impl Learn {
     }
 
     fn on_dataset(&self, job: &Job) -> Result<Task> {
-        if self.filter.condition.is_some() || self.invent {
+        if self.filter.condition.is_some() || self.invent || !self.strategies.sources.is_empty() {
             return Err(Error::Input(
-                "--where and --invent apply to an ending; choose a dataset's rows and features when it is exported"
+                "--where, --invent and --strategy apply to an ending; choose a dataset's rows and features when it is exported"
                     .into(),
             ));
         }
@@ -279,6 +288,7 @@ impl Learn {
             typed("turn", self.filter.turn().map(|turn| turn.name())),
             typed("where", self.filter.condition.as_ref()),
             self.concepts.typed(),
+            self.strategies.typed(),
             self.choice.typed_limits(),
             typed("invent", self.invent.then_some("")),
             self.features.typed(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{Concepts, Filter},
+    options::{ChoicesOf, Concepts, Filter},
 };
 use crate::{
     Result,
@@ -44,6 +44,10 @@ pub struct Test {
     #[command(flatten)]
     #[serde(flatten)]
     pub concepts: Concepts,
+    /// The strategies whose choices are features.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub strategies: ChoicesOf,
 }
 
 impl Default for Test {
@@ -56,6 +60,7 @@ impl Default for Test {
             examples: 3,
             filter: Filter::default(),
             concepts: Concepts::default(),
+            strategies: ChoicesOf::default(),
         }
     }
 }
@@ -64,17 +69,23 @@ impl Command for Test {
     type Response = Evidence;
 
     fn files(&self) -> Files {
-        Files::none().reading(&self.concepts.files)
+        Files::none().reading(&self.concepts.files).reading(self.strategies.files())
     }
 
     fn run(&self, job: &Job, respond: Respond<Evidence>) -> Result<()> {
-        let context = self.concepts.context(job, &job.ending(&self.ending)?)?;
+        let context = self.strategies.context(job, &self.concepts, &self.ending)?;
         let claim = Formula::parse("--claim", self.claim.as_deref().unwrap_or(WHITE_WINS))?;
         let concept = context.scope().feature("the concept", &self.concept)?;
         let baseline = context.scope().feature("--baseline", &self.baseline)?;
         let population = self.filter.population(job, &context)?;
         let test = Hypothesis::test(&context, population, [&concept, &baseline], &claim, self.examples)?;
-        let question = Question { concept: concept.name, baseline: baseline.name, claim: self.claim.clone(), turn: self.filter.turn(), condition: self.filter.condition.clone() };
+        let question = Question {
+            concept: concept.name,
+            baseline: baseline.name,
+            claim: self.claim.clone(),
+            turn: self.filter.turn(),
+            condition: self.filter.condition.clone(),
+        };
         respond(Evidence::new(question, test, job.scoring().metric))
     }
 }

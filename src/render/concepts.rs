@@ -99,7 +99,8 @@ pub fn evidence(evidence: &Evidence) -> String {
     let mut text = format!("Claim: {}\n", question.claim.as_deref().unwrap_or("White wins"));
     if question.turn.is_some() || question.condition.is_some() {
         let turn = question.turn.map_or(String::new(), |turn| format!(" with {turn} to move"));
-        let filter = question.condition.as_ref().map_or(String::new(), |condition| format!(" in which `{condition}` holds"));
+        let filter =
+            question.condition.as_ref().map_or(String::new(), |condition| format!(" in which `{condition}` holds"));
         text += &format!("Only the positions{turn}{filter} are counted.\n");
     }
     text += &levels(evidence);

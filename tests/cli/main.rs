@@ -7,8 +7,8 @@ mod datasets;
 mod durability;
 #[cfg(unix)]
 mod files;
-mod landmarks;
 mod game_cases;
+mod landmarks;
 mod learning;
 mod notation;
 mod pipeline;

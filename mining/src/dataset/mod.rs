@@ -20,17 +20,21 @@ mod scan;
 mod slices;
 mod statistics;
 
+pub use arrow_array::RecordBatch;
 pub use column::Column;
 pub use conjunction::Conjunction;
 pub use description::FORMAT_VERSION;
-pub use export::{Export, Format, Layout, save_positions};
+pub(crate) use export::MoveText;
+pub use export::{
+    BatchRows, Export, Format, FurtherColumns, Heading, Layout, Occurrence, Occurrences, Recoloured, save_positions,
+};
 pub use families::families;
 pub use hypothesis::{Group, Hypothesis};
 pub(crate) use import::{Cells, Features};
 pub use import::{Dataset, Dialect};
-pub(crate) use notation::{NULL, Notation, real_key};
-pub(crate) use slices::Slices;
 pub(crate) use move_rows::MoveRows;
+pub(crate) use notation::{NULL, Notation, real_key};
 pub use population::Population;
 pub use profile::{Level, Profile};
 pub use samples::Samples;
+pub(crate) use slices::Slices;

@@ -31,6 +31,7 @@ mod scope;
 mod size;
 mod source;
 mod sum;
+mod supplied;
 mod syntax;
 mod test;
 
@@ -46,6 +47,7 @@ pub use rule_list::{Estimate, RuleList};
 pub use scope::Scope;
 pub(crate) use source::Source;
 pub use sum::Term;
+pub use supplied::Supplied;
 pub(crate) use syntax::{Expr, Form, Operator, Quantifier};
 pub use test::{Bounds, Test};
 

@@ -4,16 +4,15 @@ use std::{collections::HashMap, sync::Arc};
 
 use endlore_solver::{Ending, Space, Symmetry};
 
-use super::{Definition, Document, Formula, Source, general::general_features};
+use super::{Definition, Document, Formula, Source, Supplied, general::general_features};
 use crate::{Error, Result};
 
 /// The shipped concept files. Each applies to the ending and board that it names.
 const LIBRARY: &[(&str, &str)] = shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "krk", "krkb", "krkn", "krpkr"];
 
 /// The names in which targets and claims are stated. A file that changed their meaning could make anything true.
-const RESERVED: [&str; 10] = [
-    "win", "draw", "loss", "depth", "cursed", "only_move", "zugzwang", "lost_within", "won_within", "white_to_move",
-];
+const RESERVED: [&str; 10] =
+    ["win", "draw", "loss", "depth", "cursed", "only_move", "zugzwang", "lost_within", "won_within", "white_to_move"];
 
 /// An ending and the files that define names for it: the general features, the shipped concepts, and
 /// then the user's own. A file sees its own names and those before it; a later name hides an earlier.
@@ -32,6 +31,7 @@ const RESERVED: [&str; 10] = [
 pub struct Scope {
     ending: Ending,
     files: Vec<Arc<File>>,
+    supplied: Vec<Arc<Supplied>>,
     symmetric: bool,
 }
 
@@ -49,7 +49,7 @@ pub(crate) type Address = (usize, usize);
 impl Scope {
     /// The general features and the shipped concepts of an ending.
     pub fn new(ending: &Ending) -> Result<Scope> {
-        let bare = Scope { ending: ending.clone(), files: vec![], symmetric: true };
+        let bare = Scope { ending: ending.clone(), files: vec![], supplied: vec![], symmetric: true };
         let mut scope = bare.with(&Document::parse("the general features", &general_features(ending))?)?;
         for (name, text) in LIBRARY {
             let document = Document::parse(&format!("{name}.lore"), text)?;
@@ -89,6 +89,17 @@ impl Scope {
     /// Whether no file declares `symmetry none`.
     pub(super) fn is_symmetric(&self) -> bool {
         self.symmetric
+    }
+
+    /// Adds a name whose values a program supplies. A definition with that name hides it.
+    pub fn supplied_with(mut self, feature: Supplied) -> Scope {
+        self.supplied.push(Arc::new(feature));
+        self
+    }
+
+    /// The names whose values are supplied, in the order that they were added.
+    pub(crate) fn supplied(&self) -> &[Arc<Supplied>] {
+        &self.supplied
     }
 
     /// The ending that the names are about.

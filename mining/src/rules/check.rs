@@ -158,7 +158,9 @@ impl<'a> Statement<'a> {
             let list = definition.rule_list.filter(|_| is_own).and_then(|place| document.rule_lists.get(place));
             if list.is_some_and(|list| list.target == self.target.name()) {
                 let name = &definition.name;
-                return Err(Error::Input(format!("the rules named `{name}` are their own target; give them another name")));
+                return Err(Error::Input(format!(
+                    "the rules named `{name}` are their own target; give them another name"
+                )));
             }
         }
         Ok(())

@@ -16,8 +16,10 @@
 //! | `kinds/` | one tier for each kind of statement |
 //! | `play/` | the move in a position, and why |
 //! | `prove/` | all games against all defences, with the faults that they show |
+//! | `choices/` | its choice in each position, as columns and features |
 //! | `wording` | goals in words |
 
+mod choices;
 mod force;
 mod kinds;
 mod lexical;
@@ -29,8 +31,9 @@ mod shipped;
 mod wide_field;
 pub(crate) mod wording;
 
-pub use force::Tree;
+pub use choices::{Choices, HoldsAgent};
 pub(crate) use force::{Distances, GoalSets, Ranking};
+pub use force::{LARGEST_EFFORT, Tree};
 pub use lexical::Strategy;
 pub use plain::{MOST_BOUNDS, MOST_CONDITIONS, MOST_PRIORITIES, NamedCondition, PlainGoal};
 pub(crate) use plain::{is_book_condition, is_plain_feature};

@@ -1,6 +1,7 @@
 //! Groups of options that several requests share. A request holds one with `#[command(flatten)]` and
 //! `#[serde(flatten)]`, so that its fields are flags and JSON keys of the request itself.
 
+mod choices;
 mod concepts;
 mod dialect;
 mod features;
@@ -9,6 +10,7 @@ mod games;
 mod input;
 mod item;
 mod learner;
+mod own_positions;
 mod positions;
 mod range;
 mod rows;
@@ -17,6 +19,7 @@ mod strategy;
 mod syzygy;
 mod typed;
 
+pub use choices::{ChoicesOf, WithChoices};
 pub use concepts::Concepts;
 pub use dialect::DialectChoice;
 pub use features::{FeatureChoice, FeatureList};
@@ -26,10 +29,11 @@ pub use games::Notation;
 pub(crate) use games::Pgn;
 pub use item::{Failure, Item};
 pub use learner::LearnerChoice;
+pub(crate) use own_positions::OwnPositions;
 pub use positions::Positions;
 pub(crate) use positions::words;
 pub use range::within;
-pub use rows::{Rows, Strata};
+pub use rows::{Rows, Selection, Strata};
 pub use search::{SearchLimits, attacker_as_white};
 pub use strategy::{ForEnding, StrategyChoice, StrategySource};
 pub use syzygy::SyzygyFolder;

@@ -124,7 +124,7 @@ fn answer_list<T>(
 }
 
 /// Whether a line is blank or a comment.
-fn is_remark(line: &str) -> bool {
+pub(super) fn is_remark(line: &str) -> bool {
     let text = line.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
     text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
 }

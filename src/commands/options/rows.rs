@@ -1,18 +1,20 @@
 //! The rows and columns of a dataset.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use super::{Concepts, FeatureChoice, Filter};
+use super::{ChoicesOf, Concepts, FeatureChoice, Filter, Notation, OwnPositions, WithChoices};
 use crate::{
     Error, Result,
-    analysis::learning::inventions,
-    commands::Job,
+    analysis::{exported::Unreadable, learning::inventions},
+    commands::{Files, Job},
     mining::{
-        Context,
-        dataset::{Export, Layout, Population},
+        self, Context,
+        dataset::{Export, Format, FurtherColumns, Layout, Occurrences, Population, RecordBatch},
     },
-    solver::excerpt,
+    solver::{AtomicFile, excerpt},
 };
 
 /// What a sample is spread over.
@@ -43,6 +45,20 @@ pub struct Rows {
     #[command(flatten)]
     #[serde(flatten)]
     pub filter: Filter,
+    /// The strategies whose choices become columns.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub strategies: ChoicesOf,
+    /// Add each strategy's effort: the positions in a tree that shows its move to reach its aim. This is slow
+    #[arg(long)]
+    pub effort: bool,
+    /// Only the positions in a PGN, EPD or FEN file, in its order, with the move played and the ratings
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// The language of that file's moves.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub notation: Notation,
     /// Add the ending's concepts, and the compositions of the built-ins that learners invent from
     #[arg(long)]
     pub invent: bool,
@@ -95,20 +111,65 @@ impl Shard {
     }
 }
 
+/// The positions that become rows.
+#[non_exhaustive]
+pub enum Selection {
+    /// Some of the ending's symmetry classes.
+    Classes(Population),
+    /// Those of a user's file, and the parts of it that cannot be read.
+    Listed(Occurrences, Vec<Unreadable>),
+}
+
+impl Selection {
+    /// Hands over the rows in order, a batch at a time, and returns their number.
+    pub fn batches(&self, export: &Export, take: impl FnMut(RecordBatch) -> mining::Result<()>) -> Result<usize> {
+        Ok(match self {
+            Selection::Classes(population) => export.batches(population, Ok, take)?,
+            Selection::Listed(occurrences, _) => export.listed_batches(occurrences, Ok, take)?,
+        })
+    }
+
+    /// Writes and commits a file, and returns its number of rows.
+    pub fn save(&self, export: &Export, format: Format, file: AtomicFile) -> Result<usize> {
+        Ok(match self {
+            Selection::Classes(population) => export.save(population, format, file)?,
+            Selection::Listed(occurrences, _) => export.save_listed(occurrences, format, file)?,
+        })
+    }
+
+    /// The games or lines that are left out.
+    pub fn unreadable(&self) -> &[Unreadable] {
+        match self {
+            Selection::Classes(_) => &[],
+            Selection::Listed(_, unreadable) => unreadable,
+        }
+    }
+}
+
 impl Rows {
-    /// Checks the options, and sets the ending up with its concepts.
-    pub fn context<'a>(&self, job: &'a Job, ending: &str) -> Result<Context<'a>> {
-        let ending = job.ending(ending)?;
+    /// The files that it reads.
+    pub fn files(&self) -> Files {
+        Files::none().reading(&self.concepts.files).reading(self.strategies.files()).reading(&self.from)
+    }
+
+    /// Checks the options, and sets the ending up with its concepts and strategies.
+    pub fn open<'a>(&self, job: &'a Job, ending: &str) -> Result<WithChoices<'a>> {
         self.parsed_shard()?;
         if self.stratify.is_some() && self.sample.is_none() {
             return Err(Error::Input("only a sample is stratified; give `sample` too".into()));
         }
-        self.concepts.context(job, &ending)
+        if self.stratify.is_some() && self.from.is_some() {
+            return Err(Error::Input("the positions of a file are sampled uniformly; leave out `stratify`".into()));
+        }
+        if self.effort && self.strategies.sources.is_empty() {
+            return Err(Error::Input("effort is that of a strategy; give `strategy` too, such as `shortest`".into()));
+        }
+        self.strategies.open(job, &self.concepts, ending, self.effort)
     }
 
-    /// The columns, ready to be filled for a [`population`](Rows::population).
-    pub fn columns<'a>(&self, context: &'a Context<'a>) -> Result<Export<'a>> {
-        let scope = context.scope();
+    /// The columns, ready to be filled for a [`selection`](Rows::selection).
+    pub fn columns<'a>(&self, opened: &'a WithChoices<'a>) -> Result<Export<'a>> {
+        let scope = opened.context.scope();
         let mut features = self.features.features(scope)?;
         if self.invent {
             features.extend(inventions(scope)?);
@@ -122,11 +183,31 @@ impl Rows {
         layout.moves = self.moves;
         layout.split = self.split;
         layout.seed = self.seed;
-        Ok(Export::with_layout(context, &features, layout)?)
+        layout.from_file = self.from.is_some();
+        let further = opened.choices.iter().map(|choices| &**choices as &dyn FurtherColumns).collect();
+        Ok(Export::with_further(&opened.context, &features, layout, further)?)
     }
 
     /// The positions: filtered, then sampled, then cut into shards.
-    pub fn population(&self, job: &Job, context: &Context) -> Result<Population> {
+    pub fn selection(&self, job: &Job, context: &Context) -> Result<Selection> {
+        let Some(path) = &self.from else { return Ok(Selection::Classes(self.population(job, context)?)) };
+        let condition = self.filter.condition(job, context.scope())?;
+        let own = OwnPositions::read(job, path, &self.notation, context.ending())?;
+        let mut occurrences = Occurrences::new(context, own.found);
+        if occurrences.count() == 0 {
+            job.notice(&format!("note: {} has no position of {}", path.display(), context.ending()));
+        }
+        occurrences.filter(context, self.filter.turn(), condition.as_ref())?;
+        if let Some(count) = self.sample {
+            occurrences.sample(count, self.seed);
+        }
+        if let Some(shard) = self.parsed_shard()? {
+            occurrences.shard(shard.number, shard.of);
+        }
+        Ok(Selection::Listed(occurrences, own.unreadable))
+    }
+
+    fn population(&self, job: &Job, context: &Context) -> Result<Population> {
         let mut population = self.filter.population(job, context)?;
         if let Some(classes) = self.sample {
             match self.stratify {
@@ -142,7 +223,8 @@ impl Rows {
 
     /// Whether it asks for columns other than squares, values and FENs.
     pub(crate) fn adds_columns(&self) -> bool {
-        self.optimal || self.moves || self.split.is_some() || self.features.list.is_some()
+        let has_further = self.from.is_some() || !self.strategies.sources.is_empty();
+        has_further || self.optimal || self.moves || self.split.is_some() || self.features.list.is_some()
     }
 
     fn parsed_shard(&self) -> Result<Option<Shard>> {

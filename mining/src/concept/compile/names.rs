@@ -1,4 +1,4 @@
-//! What names stand for: variables, definitions, men, squares and built-ins, in that order.
+//! What names stand for: variables, definitions, supplied features, men, squares and built-ins, in that order.
 
 use std::mem::{replace, take};
 
@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    concept::graph::SetOp,
+    concept::graph::{Input, Op, SetOp},
     error::suggestion,
-    lore::{Definition, men_named},
+    lore::{Definition, Supplied, men_named},
 };
 
 impl Compiler<'_> {
@@ -26,6 +26,8 @@ impl Compiler<'_> {
             }
         } else if let Some((address, definition)) = scope.find(name, self.frame.view) {
             return self.use_definition(address, definition, arguments, at);
+        } else if let Some(place) = scope.supplied().iter().position(|feature| feature.name == name) {
+            self.supplied(place)
         } else if let Some(slots) = men_named(scope.ending(), name) {
             // One of two like men is told from the other by its square's number.
             self.oriented |= name.ends_with(|c: char| c.is_ascii_digit());
@@ -87,6 +89,16 @@ impl Compiler<'_> {
         Ok(body.term)
     }
 
+    fn supplied(&mut self, place: usize) -> Term {
+        self.oracle = true;
+        let input = Op::Input(Input::Supplied(place));
+        if self.scope.supplied()[place].is_condition {
+            Term::Condition(self.graph.add(input, (0, 1)))
+        } else {
+            Term::Number(self.graph.add(input, (-1, Supplied::GREATEST as i32)))
+        }
+    }
+
     fn literal(&mut self, name: &str) -> Option<Square> {
         self.scope.ending().board().square(name).inspect(|_| self.oriented = true)
     }
@@ -119,6 +131,7 @@ impl Compiler<'_> {
         let slots: Vec<String> = (0..ending.men().len()).map(|slot| ending.slot_name(slot)).collect();
         let names = (self.frame.locals.iter().map(|(local, _)| local.as_str()))
             .chain(self.scope.visible().map(|(_, definition)| definition.name.as_str()))
+            .chain(self.scope.supplied().iter().map(|feature| feature.name.as_str()))
             .chain(BUILTINS.iter().map(|builtin| builtin.name()))
             .chain(slots.iter().map(String::as_str))
             .chain(["white", "black", "men"]);

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use endlore_solver::Colour;
 
-use super::{compiler::{Compiler, DEEPEST}, term::Term};
+use super::{
+    compiler::{Compiler, DEEPEST},
+    term::Term,
+};
 use crate::{
     Formula, Result, Scope,
     concept::graph::{Id, Node, closure},
@@ -115,7 +118,8 @@ impl Program {
     /// Arithmetic on `depth` may have no room for the deepest table that there could be, and plenty for the real one.
     /// It is then compiled for the greatest depth that fits.
     fn fit(scope: &Scope, moves_allowed: bool, turn: Colour, formulas: &[(&Formula, Option<Kind>)]) -> Result<Program> {
-        let build = |deepest| Program::build(Compiler { deepest, ..Compiler::new(scope, moves_allowed) }, turn, formulas);
+        let build =
+            |deepest| Program::build(Compiler { deepest, ..Compiler::new(scope, moves_allowed) }, turn, formulas);
         if let Ok(program) = build(DEEPEST) {
             return Ok(program);
         }

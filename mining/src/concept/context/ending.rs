@@ -198,7 +198,7 @@ impl<'a> Context<'a> {
     }
 
     /// `safe(moves)`, with a side to move. White is safe if he can convert or move to safety.
-    pub(super) fn safe(&self, moves: u32, turn: Colour) -> Result<Arc<Set>> {
+    pub(crate) fn safe(&self, moves: u32, turn: Colour) -> Result<Arc<Set>> {
         let space = self.space();
         let Finishes { converting, losable, stalemated, .. } = self.finishes(Colour::White)?;
         let mut levels = lock(&self.safe).clone();

@@ -11,6 +11,7 @@ use crate::{
         evaluate::{Evaluator, Inputs, Source},
         graph::{Arithmetic, Id, Input, Op},
     },
+    lore::Supplied,
 };
 
 /// A program with what it reads.
@@ -115,6 +116,16 @@ impl Context<'_> {
         Ok(if prepared.program.oriented { space.symmetrised(&field) } else { field })
     }
 
+    fn supplied(&self, place: usize, turn: Colour) -> Result<Source> {
+        let feature = &self.scope().supplied()[place];
+        let values = feature.values(self.space(), turn)?;
+        if !feature.is_condition {
+            return Ok(Source::Field(values));
+        }
+        let holds = Supplied::encode(Some(1));
+        Ok(Source::Set(values.select(self.space(), |value| value == holds).into()))
+    }
+
     /// Fetches what some of a program's nodes read. With `whole`, the oracle is held in memory.
     pub(super) fn inputs(&self, program: &Program, needed: &[Id], turn: Colour, whole: bool) -> Result<Inputs> {
         if let Some(deepest) = program.deepest {
@@ -135,6 +146,7 @@ impl Context<'_> {
                     inputs.table = Some(self.table()?);
                     Source::Table
                 }
+                Input::Supplied(place) => self.supplied(place, turn)?,
                 Input::Safe(moves) => Source::Set(self.safe(moves, turn)?),
                 Input::Cursed => Source::Set(self.cursed(turn)?.into()),
                 Input::OnlyMove => Source::Set(self.only_moves(turn)?.into()),

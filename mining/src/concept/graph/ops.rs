@@ -45,6 +45,8 @@ pub(crate) enum Input {
     Fortress(Id),
     /// The moves that White needs to force a condition.
     MovesTo(Id),
+    /// One of the scope's supplied features.
+    Supplied(usize),
 }
 
 /// Conditions are the numbers 0 and 1, and a square is its number.

@@ -4,26 +4,46 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BooleanArray, Int8Array, Int16Array, StringArray, builder::StringBuilder};
 use arrow_schema::DataType;
-use endlore_solver::{Colour, Ending, Move, Outcome, Position, Value};
+use endlore_solver::{Colour, Ending, Node, Outcome, Position, Value};
 
-use super::Export;
+use super::{BatchRows, Export, MoveText};
 use crate::{
     Result,
     dataset::{MoveRows, move_rows::Moves, scan::Batch},
     moves::Oracle,
 };
 
+/// The columns of a batch.
+pub(super) struct Filled {
+    pub arrays: Vec<ArrayRef>,
+    /// For each row, its position's place in the batch.
+    pub owners: Vec<u32>,
+}
+
 impl Export<'_> {
-    pub(super) fn arrays(&self, mut batch: Batch, move_rows: Option<&MoveRows>) -> Result<Vec<ArrayRef>> {
+    /// `nodes` are the batch's positions, if moves or further columns need them. `of_file` gives the columns that lead
+    /// back to a user's file.
+    pub(super) fn arrays(
+        &self,
+        mut batch: Batch,
+        nodes: &[Node],
+        move_rows: Option<&MoveRows>,
+        of_file: impl FnOnce(&BatchRows) -> Vec<ArrayRef>,
+    ) -> Result<Filled> {
         let ending = self.context.ending();
+        let space = self.context.space();
+        let mut rows = BatchRows { space, nodes, owners: (0..nodes.len() as u32).collect(), moves: None };
         let mut of_moves = Vec::new();
         let mut last = Vec::new();
         if let Some(move_rows) = move_rows {
-            let nodes = batch.nodes(self.context);
-            let notation = Notation::new(ending);
-            let moves = if self.layout.moves { move_rows.legal(&nodes)? } else { move_rows.optimal(&nodes)? };
+            let notation = MoveText::new(ending.board());
+            let moves = if self.layout.moves { move_rows.legal(nodes)? } else { move_rows.optimal(nodes)? };
             if self.layout.moves {
-                batch = batch.repeated(&Vec::from_iter(moves.rows.iter().map(|row| row.owner)));
+                rows.owners = moves.rows.iter().map(|row| row.owner).collect();
+                if self.layout.from_file || !self.further.is_empty() {
+                    rows.moves = Some(moves.rows.iter().map(|row| row.ply.played).collect());
+                }
+                batch = batch.repeated(&rows.owners);
                 of_moves = features_of_moves(move_rows, &moves);
                 last = move_arrays(&moves, &notation);
             }
@@ -37,6 +57,10 @@ impl Export<'_> {
         if self.layout.fen {
             last.push(fens(&batch, ending));
         }
+        last.extend(of_file(&rows));
+        for columns in &self.further {
+            last.extend(columns.arrays(&rows)?);
+        }
 
         let features = std::mem::take(&mut batch.features).into_iter().map(Int16Array::from).chain(of_moves);
         let mut arrays = position_arrays(batch);
@@ -44,7 +68,7 @@ impl Export<'_> {
             arrays.push(narrowed(values, field.data_type()));
         }
         arrays.extend(last);
-        Ok(arrays)
+        Ok(Filled { arrays, owners: rows.owners })
     }
 }
 
@@ -66,7 +90,7 @@ fn features_of_moves(move_rows: &MoveRows, moves: &Moves) -> Vec<Int16Array> {
 }
 
 /// The columns from `move` to `optimal`.
-fn move_arrays(moves: &Moves, notation: &Notation) -> Vec<ArrayRef> {
+fn move_arrays(moves: &Moves, notation: &MoveText) -> Vec<ArrayRef> {
     let rows = &moves.rows;
     let mut names = StringBuilder::new();
     let mut name = String::new();
@@ -87,7 +111,7 @@ fn move_arrays(moves: &Moves, notation: &Notation) -> Vec<ArrayRef> {
 }
 
 /// For each row, its position's optimal moves with spaces between.
-fn optimal_moves(moves: &Moves, notation: &Notation, rows_are_moves: bool) -> ArrayRef {
+fn optimal_moves(moves: &Moves, notation: &MoveText, rows_are_moves: bool) -> ArrayRef {
     let mut column = StringBuilder::new();
     let mut text = String::new();
     let mut rest = &moves.rows[..];
@@ -158,22 +182,4 @@ pub(super) fn depths(depths: impl Iterator<Item = Option<u32>>) -> ArrayRef {
 
 pub(super) fn numbers(numbers: impl Iterator<Item = usize>) -> ArrayRef {
     Arc::new(Int16Array::from_iter_values(numbers.map(|number| number as i16)))
-}
-
-/// Writes moves as UCI does, with the squares' names made once.
-struct Notation {
-    squares: Vec<String>,
-}
-
-impl Notation {
-    fn new(ending: &Ending) -> Notation {
-        let board = ending.board();
-        Notation { squares: (0..board.squares()).map(|square| board.name(square)).collect() }
-    }
-
-    fn write(&self, played: Move, text: &mut String) {
-        text.push_str(&self.squares[played.from]);
-        text.push_str(&self.squares[played.to]);
-        text.extend(played.promotion.map(|letter| letter.to_ascii_lowercase()));
-    }
 }

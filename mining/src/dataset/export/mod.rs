@@ -1,23 +1,37 @@
 //! Writes a dataset: `schema` lays its columns out, `arrays` fills them a batch at a time, and `write` saves them.
+//! Rows come from a scan of the ending, or are `listed` in a user's file, and others may add `further` columns.
 
 mod arrays;
 mod foreign;
+mod further;
+mod listed;
+mod move_text;
+mod occurrence;
 mod schema;
 mod text;
 mod write;
 
-use arrow_array::RecordBatch;
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
 pub use foreign::save_positions;
+pub use further::{BatchRows, FurtherColumns, Heading};
+pub use listed::Occurrences;
+pub(crate) use move_text::MoveText;
+pub use occurrence::{Occurrence, Recoloured};
 pub use schema::Layout;
 pub use write::Format;
 
-use super::{MoveRows, Population, scan::Scan};
-use crate::{Context, Feature, Result, moves::Oracle};
+use super::{
+    MoveRows, Population,
+    scan::{Batch, Scan},
+};
+use crate::{Context, Error, Feature, Result, moves::Oracle};
 use schema::Columns;
 
 /// About how many times larger a batch grows when each of its moves has a row.
 const MOVES_A_POSITION: usize = 32;
+/// The same when it has further columns, which may hold text.
+const FURTHER_GROWTH: usize = 4;
 
 /// A dataset to be written.
 ///
@@ -40,6 +54,7 @@ pub struct Export<'a> {
     context: &'a Context<'a>,
     layout: Layout,
     columns: Columns,
+    further: Vec<&'a dyn FurtherColumns>,
 }
 
 impl<'a> Export<'a> {
@@ -50,7 +65,19 @@ impl<'a> Export<'a> {
 
     /// The same, with more columns or rows.
     pub fn with_layout(context: &'a Context<'a>, features: &[Feature], layout: Layout) -> Result<Self> {
-        Ok(Export { context, layout, columns: Columns::new(context, features, layout)? })
+        Export::with_further(context, features, layout, Vec::new())
+    }
+
+    /// The same, with columns that others fill. They come last.
+    pub fn with_further(
+        context: &'a Context<'a>,
+        features: &[Feature],
+        layout: Layout,
+        further: Vec<&'a dyn FurtherColumns>,
+    ) -> Result<Self> {
+        let mut headings = if layout.from_file { listed::headings(layout.moves) } else { Vec::new() };
+        headings.extend(further.iter().flat_map(|columns| columns.headings(layout.moves)));
+        Ok(Export { context, layout, columns: Columns::new(context, features, layout, &headings)?, further })
     }
 
     /// The columns' names.
@@ -71,23 +98,44 @@ impl<'a> Export<'a> {
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<usize> {
         let context = self.context;
-        let mut move_rows = None;
-        if self.layout.moves || self.layout.optimal {
-            move_rows = Some(MoveRows::new(context, Oracle::new(context, context.scoring())?, &self.columns.of_move)?);
+        if self.layout.from_file {
+            return Err(Error::Input("the layout is for positions from a file".into()));
         }
-        let fill = |batch| {
-            let arrays = self.arrays(batch, move_rows.as_ref())?;
-            let batch = RecordBatch::try_new(self.schema().clone(), arrays).expect("the schema's columns");
+        let move_rows = self.prepare()?;
+        let needs_nodes = move_rows.is_some() || !self.further.is_empty();
+        let fill = |batch: Batch| {
+            let nodes = if needs_nodes { batch.nodes(context) } else { Vec::new() };
+            let batch = self.record_batch(self.arrays(batch, &nodes, move_rows.as_ref(), |_| Vec::new())?.arrays);
             Ok((batch.num_rows(), make(batch)?))
         };
+        let mut growth = if self.further.is_empty() { 1 } else { FURTHER_GROWTH };
+        if self.layout.moves {
+            growth = MOVES_A_POSITION;
+        }
         let job = self.job();
         let scan = Scan::new(context, population, &self.columns.of_position, &job);
         let mut all_rows = 0;
-        scan.expanding(if self.layout.moves { MOVES_A_POSITION } else { 1 }).run(fill, |(rows, made)| {
+        scan.expanding(growth).run(fill, |(rows, made)| {
             all_rows += rows;
             take(made)
         })?;
         Ok(all_rows)
+    }
+
+    /// Does what all the batches need, and gives the means to list moves if they need that.
+    fn prepare(&self) -> Result<Option<MoveRows<'a>>> {
+        let context = self.context;
+        for columns in &self.further {
+            columns.prepare()?;
+        }
+        if !self.layout.moves && !self.layout.optimal {
+            return Ok(None);
+        }
+        Ok(Some(MoveRows::new(context, Oracle::new(context, context.scoring())?, &self.columns.of_move)?))
+    }
+
+    fn record_batch(&self, arrays: Vec<ArrayRef>) -> RecordBatch {
+        RecordBatch::try_new(self.schema().clone(), arrays).expect("the schema's columns")
     }
 
     /// What reports of progress call it.

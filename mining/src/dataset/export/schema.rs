@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use endlore_solver::{Colour, Ending};
 
+use super::Heading;
 use crate::{
     Context, Error, Feature, Formula, Result,
     concept::{Kind, Output, Program},
@@ -28,6 +29,8 @@ pub struct Layout {
     pub split: Option<f64>,
     /// The split's seed.
     pub seed: u64,
+    /// Rows for the positions of a user's file, with the columns that lead back to it.
+    pub from_file: bool,
 }
 
 /// A dataset's columns: those of every position, its features, those of its move, and what the layout adds.
@@ -40,12 +43,18 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn new(context: &Context, features: &[Feature], layout: Layout) -> Result<Columns> {
+    pub fn new(context: &Context, features: &[Feature], layout: Layout, further: &[Heading]) -> Result<Columns> {
         if layout.split.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
             return Err(Error::Input("a split is the share held out, between 0 and 1, such as 0.2".into()));
         }
         let first = position_fields(context.ending());
-        let last = layout_fields(layout);
+        let mut last = layout_fields(layout);
+        for heading in further {
+            if first.iter().chain(&last).any(|field| *field.name() == heading.name) {
+                return Err(Error::Input(format!("two columns would be named `{}`", heading.name)));
+            }
+            last.push(Field::new(&heading.name, heading.data_type.clone(), true));
+        }
         let taken: Vec<&str> = first.iter().chain(&last).map(|field| field.name().as_str()).collect();
         let features = distinct_features(context, features, &taken)?;
 
@@ -53,6 +62,7 @@ impl Columns {
         for feature in &features {
             middle.add(context, feature, layout.moves)?;
         }
+        middle.described.extend(further.iter().map(described_further));
         let description = describe(context, &features, layout, middle.described);
         let metadata = HashMap::from([(METADATA_KEY.to_owned(), description)]);
         let fields = [first, middle.position_fields, middle.move_fields, last].concat();
@@ -156,6 +166,18 @@ impl FeatureColumns {
         }
         self.described.push(column);
         Ok(())
+    }
+}
+
+/// Nothing is known of how a further column is worked out, so it is never taken to be oracle-free.
+fn described_further(Heading { name, meaning, .. }: &Heading) -> Described {
+    Described {
+        name: name.clone(),
+        meaning: meaning.clone(),
+        definition: name.clone(),
+        usage: name.clone(),
+        oracle_free: false,
+        oriented: false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, RecordBatch, StringArray, cast::AsArray};
+use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, Int32Array, RecordBatch, StringArray, cast::AsArray};
 use arrow_schema::DataType;
 use endlore_solver::{Colour, Ending};
 
@@ -13,7 +13,7 @@ const NUMBERS: [&str; 17] = [
     "thirteen", "fourteen", "fifteen", "sixteen",
 ];
 
-/// A batch as CSV. No cell of ours needs quoting.
+/// A batch as CSV.
 pub(super) fn csv_lines(batch: &RecordBatch) -> Vec<u8> {
     let columns: Vec<_> = batch.columns().iter().map(|array| (Cells::of(array), array.nulls())).collect();
     let mut text = Vec::new();
@@ -34,8 +34,11 @@ pub(super) fn csv_lines(batch: &RecordBatch) -> Vec<u8> {
 enum Cells<'a> {
     Small(&'a Int8Array),
     Large(&'a Int16Array),
+    Wide(&'a Int32Array),
     Truths(&'a BooleanArray),
     Text(&'a StringArray),
+    /// Text that may hold a user's own words.
+    Quoted(&'a StringArray),
 }
 
 impl<'a> Cells<'a> {
@@ -43,7 +46,9 @@ impl<'a> Cells<'a> {
         match array.data_type() {
             DataType::Int8 => Cells::Small(array.as_primitive()),
             DataType::Int16 => Cells::Large(array.as_primitive()),
+            DataType::Int32 => Cells::Wide(array.as_primitive()),
             DataType::Boolean => Cells::Truths(array.as_boolean()),
+            _ if needs_quotes(array.as_string()) => Cells::Quoted(array.as_string()),
             _ => Cells::Text(array.as_string()),
         }
     }
@@ -52,10 +57,16 @@ impl<'a> Cells<'a> {
         match self {
             Cells::Small(values) => write_number(values.value(row).into(), text),
             Cells::Large(values) => write_number(values.value(row), text),
+            Cells::Wide(values) => text.extend(values.value(row).to_string().as_bytes()),
             Cells::Truths(values) => text.extend(if values.value(row) { "true" } else { "false" }.as_bytes()),
             Cells::Text(values) => text.extend(values.value(row).as_bytes()),
+            Cells::Quoted(values) => text.extend(format!("\"{}\"", values.value(row).replace('"', "\"\"")).as_bytes()),
         }
     }
+}
+
+fn needs_quotes(column: &StringArray) -> bool {
+    b",\"\r\n".iter().any(|special| column.value_data().contains(special))
 }
 
 /// Nearly every cell has one or two digits, and those are written directly for speed.

@@ -7,7 +7,7 @@ use arrow_ipc::{
     CompressionType,
     writer::{FileWriter, IpcWriteOptions},
 };
-use arrow_schema::{Schema, SchemaRef};
+use arrow_schema::{DataType, Schema, SchemaRef};
 use endlore_solver::{AtomicFile, Destination};
 use parquet::{
     arrow::{
@@ -22,7 +22,7 @@ use parquet::{
 };
 
 use super::{
-    Export,
+    Export, Occurrences,
     text::{csv_lines, krkopt_lines},
 };
 use crate::{
@@ -82,13 +82,14 @@ impl Format {
 /// Where a file's rows come from.
 pub(super) enum Rows<'a> {
     Scanned(&'a Export<'a>, &'a Population),
+    Listed(&'a Export<'a>, &'a Occurrences),
     Ready(RecordBatch),
 }
 
 impl Rows<'_> {
     fn schema(&self) -> &SchemaRef {
         match self {
-            Rows::Scanned(export, _) => export.schema(),
+            Rows::Scanned(export, _) | Rows::Listed(export, _) => export.schema(),
             Rows::Ready(batch) => batch.schema_ref(),
         }
     }
@@ -100,6 +101,7 @@ impl Rows<'_> {
     ) -> Result<usize> {
         match self {
             Rows::Scanned(export, population) => export.batches(population, make, take),
+            Rows::Listed(export, occurrences) => export.listed_batches(occurrences, make, take),
             Rows::Ready(batch) => {
                 take(make(batch.clone())?)?;
                 Ok(batch.num_rows())
@@ -195,8 +197,11 @@ fn parquet_properties(schema: &Schema) -> WriterProperties {
         .set_data_page_row_count_limit(1 << 18)
         .set_dictionary_enabled(false)
         .set_key_value_metadata(Some(metadata.collect()));
-    for column in FEW_VALUES {
-        properties = properties.set_column_dictionary_enabled(column.into(), true);
+    for field in schema.fields() {
+        let is_further_text = field.is_nullable() && *field.data_type() == DataType::Utf8;
+        if is_further_text || FEW_VALUES.contains(&field.name().as_str()) {
+            properties = properties.set_column_dictionary_enabled(field.name().as_str().into(), true);
+        }
     }
     properties.build()
 }
@@ -216,5 +221,10 @@ impl Export<'_> {
     /// Writes and commits a file, and returns its number of rows.
     pub fn save(&self, population: &Population, format: Format, file: AtomicFile) -> Result<usize> {
         Rows::Scanned(self, population).save(format, file)
+    }
+
+    /// The same, for the positions of a user's file.
+    pub fn save_listed(&self, occurrences: &Occurrences, format: Format, file: AtomicFile) -> Result<usize> {
+        Rows::Listed(self, occurrences).save(format, file)
     }
 }

@@ -42,7 +42,9 @@ impl Gathered {
             (Gathered::Floats(numbers), Values::Floats(more)) => Gathered::Floats(joined(numbers, more)),
             (Gathered::Text(words), Values::Text(texts)) => with_texts(words, texts),
             // pandas writes whole numbers as floating-point in the parts that have gaps.
-            (Gathered::Keys(keys, Notation::Whole), Values::Floats(more)) => Gathered::Floats(joined(floats(keys), more)),
+            (Gathered::Keys(keys, Notation::Whole), Values::Floats(more)) => {
+                Gathered::Floats(joined(floats(keys), more))
+            }
             (Gathered::Floats(numbers), Values::Keys(more, Notation::Whole)) => {
                 Gathered::Floats(joined(numbers, floats(more)))
             }
@@ -82,7 +84,9 @@ fn values(array: &dyn Array) -> Option<Values<'_>> {
     use TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
     let time = |keys| Values::Keys(keys, Notation::Time);
     Some(match array.data_type() {
-        DataType::Boolean => Values::Truths(array.as_boolean().iter().map(|cell| cell.map_or(NULL, i64::from)).collect()),
+        DataType::Boolean => {
+            Values::Truths(array.as_boolean().iter().map(|cell| cell.map_or(NULL, i64::from)).collect())
+        }
         DataType::Float16 => numbers::<Float16Type>(array, f64::from),
         // By way of its digits, so that a threshold is 0.1 rather than 0.10000000149.
         DataType::Float32 => numbers::<Float32Type>(array, |cell| parsed(&cell.to_string())),
@@ -96,7 +100,9 @@ fn values(array: &dyn Array) -> Option<Values<'_>> {
         DataType::Timestamp(Second, _) => time(scaled::<TimestampSecondType>(array, 1_000_000)),
         DataType::Timestamp(Millisecond, _) => time(scaled::<TimestampMillisecondType>(array, 1000)),
         DataType::Timestamp(Microsecond, _) => time(scaled::<TimestampMicrosecondType>(array, 1)),
-        DataType::Timestamp(Nanosecond, _) => time(keys(array.as_primitive::<TimestampNanosecondType>(), |cell| cell / 1000)),
+        DataType::Timestamp(Nanosecond, _) => {
+            time(keys(array.as_primitive::<TimestampNanosecondType>(), |cell| cell / 1000))
+        }
         DataType::Time32(Second) => seconds::<Time32SecondType>(array, 1.0),
         DataType::Time32(_) => seconds::<Time32MillisecondType>(array, 1e3),
         DataType::Time64(Microsecond) => seconds::<Time64MicrosecondType>(array, 1e6),
@@ -163,7 +169,10 @@ fn texts<'a>(cells: impl Iterator<Item = Option<&'a [u8]>>) -> Option<Values<'a>
 /// A dictionary's value for each row.
 fn looked_up(array: &dyn Array) -> Option<Values<'_>> {
     fn at<T: Copy>(entries: &[T], places: &[i64], gap: T) -> Vec<T> {
-        places.iter().map(|&place| usize::try_from(place).ok().and_then(|place| entries.get(place)).map_or(gap, |&entry| entry)).collect()
+        places
+            .iter()
+            .map(|&place| usize::try_from(place).ok().and_then(|place| entries.get(place)).map_or(gap, |&entry| entry))
+            .collect()
     }
     let dictionary = array.as_any_dictionary();
     let Values::Keys(places, _) = values(dictionary.keys())? else { return None };

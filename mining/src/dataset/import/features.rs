@@ -46,7 +46,13 @@ impl Dataset {
 
     /// The features that a column gives: itself, a man's file and rank, whose turn it is, or a condition for each
     /// of a text's values. `class` gives the class of each row that is used.
-    pub(crate) fn features(&self, name: &str, usage: &Formula, mut cells: Cells, class: impl Fn(usize) -> Option<usize>) -> Features {
+    pub(crate) fn features(
+        &self,
+        name: &str,
+        usage: &Formula,
+        mut cells: Cells,
+        class: impl Fn(usize) -> Option<usize>,
+    ) -> Features {
         let has_gaps = fill_unused_gaps(&mut cells.keys, |row| class(row).is_some());
         let ending = self.lore.as_ref().and_then(|lore| lore.ending.as_ref());
         // Formulas about positions have no way to speak of a missing value.
@@ -127,7 +133,8 @@ impl Categories<'_> {
         let mut chosen = Vec::from_iter(0..words.len());
         if words.len() > MOST_CATEGORIES {
             chosen = self.commonest();
-            features.remark = Some(format!("has {} different texts; the {} commonest are used", words.len(), chosen.len()));
+            features.remark =
+                Some(format!("has {} different texts; the {} commonest are used", words.len(), chosen.len()));
         } else if words.len() == 2 && !keys.contains(&NULL) {
             // Of two values, the second says all.
             chosen = vec![1];
@@ -151,7 +158,8 @@ impl Categories<'_> {
     /// A name such as `side_is_red`, unless that would lose a sign, as it would for `>50`.
     fn plain_name(&self, word: &str) -> Option<String> {
         let (name, arguments) = self.usage.as_use()?;
-        let is_plain = word.starts_with(char::is_alphanumeric) && word.chars().all(|letter| letter.is_alphanumeric() || " _-".contains(letter));
+        let is_plain = word.starts_with(char::is_alphanumeric)
+            && word.chars().all(|letter| letter.is_alphanumeric() || " _-".contains(letter));
         (is_plain && arguments.is_empty()).then(|| identifier(&format!("{name}_is_{word}")))
     }
 

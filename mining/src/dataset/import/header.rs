@@ -73,7 +73,8 @@ fn is_asked_for(row: &StringRecord, dialect: &Dialect) -> bool {
 fn holds_names(table: &Table, first: &StringRecord, dialect: &Dialect) -> bool {
     let others = |most| table.rows().skip(1).take(most).filter(|row| row != first);
     let glance: Vec<StringRecord> = others(GLANCE).collect();
-    let heads_numbers = |(place, name): (usize, &str)| !is_gap(name) && !is_number(name) && holds_numbers(&glance, place);
+    let heads_numbers =
+        |(place, name): (usize, &str)| !is_gap(name) && !is_number(name) && holds_numbers(&glance, place);
     // pandas numbers the columns that have no names.
     let numbered = first.iter().skip_while(|cell| cell.is_empty());
     let is_numbering = filled(first) > 2 && numbered.enumerate().all(|(place, cell)| cell == place.to_string());
@@ -92,7 +93,8 @@ fn holds_numbers(rows: &[StringRecord], place: usize) -> bool {
 
 /// Whether a row gives units or types: it has no number where the data have, and shares no cell with them.
 fn is_note(row: &StringRecord, data: &[StringRecord]) -> bool {
-    let recurs = |(place, cell): (usize, &str)| !cell.is_empty() && data.iter().any(|other| other.get(place) == Some(cell));
+    let recurs =
+        |(place, cell): (usize, &str)| !cell.is_empty() && data.iter().any(|other| other.get(place) == Some(cell));
     let has_numbers_below = (0..row.len()).any(|place| holds_numbers(data, place));
     has_numbers_below && !row.iter().any(is_number) && !row.iter().enumerate().any(recurs)
 }

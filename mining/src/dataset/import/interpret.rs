@@ -15,7 +15,8 @@ use crate::dataset::{NULL, Notation};
 const GAPS: [&str; 11] = ["-", "--", "–", "—", ".", "n/a", "#n/a", "na", "none", "null", "\\n"];
 /// Numbers with some words among them are categories if there are at most so many different ones.
 const FEW_VALUES: usize = 20;
-const DATES: [&str; 8] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%d-%b-%y", "%B %d, %Y"];
+const DATES: [&str; 8] =
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%d-%b-%y", "%B %d, %Y"];
 const DAY_FIRST: [&str; 4] = ["%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y", "%d.%m.%y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"];
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
@@ -47,12 +48,14 @@ impl Mark {
         let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let negated = bracketed.or(cell.strip_prefix('-')).or(cell.strip_suffix('-'));
         let unsigned = negated.unwrap_or(cell).trim();
-        let (whole, fraction) = unsigned.split_once(self.character()).map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
+        let (whole, fraction) =
+            unsigned.split_once(self.character()).map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
 
         let groups: Vec<&str> = whole.split([(!self).character(), ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
         if let [first, others @ .., last] = &groups[..] {
             // In India the groups before the last have two digits.
-            let are_thousands = (1..=3).contains(&first.len()) && others.iter().all(|group| matches!(group.len(), 2 | 3));
+            let are_thousands =
+                (1..=3).contains(&first.len()) && others.iter().all(|group| matches!(group.len(), 2 | 3));
             if !are_thousands || last.len() != 3 || first.starts_with('0') {
                 return None;
             }
@@ -129,19 +132,24 @@ impl Customs {
         let mark = self.shown_mark.unwrap_or(likely);
         let numbers = if mark == Mark::Point { by_point } else { by_comma };
         let mut cells = Cells::from_floats(&numbers);
-        let is_doubtful = |word: &String| word.contains(',') || (self.has_semicolons && word.contains('.') && !is_gap(word));
+        let is_doubtful =
+            |word: &String| word.contains(',') || (self.has_semicolons && word.contains('.') && !is_gap(word));
         if self.shown_mark.is_none()
             && let Some(place) = words.iter().position(is_doubtful)
         {
             let option = format!("--decimal-comma={}", mark == Mark::Point);
-            cells.doubt = Some(format!("has `{}`, which is read as {}; {option} reads it the other way", words[place], numbers[place]));
+            cells.doubt = Some(format!(
+                "has `{}`, which is read as {}; {option} reads it the other way",
+                words[place], numbers[place]
+            ));
         }
         Some(cells)
     }
 
     /// A cell for each word, if all are dates or times.
     fn times(&self, words: &[String]) -> Option<Cells> {
-        let read = |day_first: bool| each(words, NULL, |word| time(word, if day_first { &DAY_FIRST } else { &MONTH_FIRST }));
+        let read =
+            |day_first: bool| each(words, NULL, |word| time(word, if day_first { &DAY_FIRST } else { &MONTH_FIRST }));
         if let Some(day_first) = self.day_first {
             return Some(Cells::of(read(day_first)?, Notation::Time));
         }
@@ -165,8 +173,11 @@ impl Customs {
             return text;
         }
         let fault = format!("holds numbers but has `{}` in row {}", excerpt(&words[key as usize]), row + 1);
-        let without_strays: Vec<String> =
-            words.iter().zip(&is_stray).map(|(word, &is_stray)| if is_stray { GAPS[0] } else { word }.to_owned()).collect();
+        let without_strays: Vec<String> = words
+            .iter()
+            .zip(&is_stray)
+            .map(|(word, &is_stray)| if is_stray { GAPS[0] } else { word }.to_owned())
+            .collect();
         match self.numbers(&without_strays) {
             Some(numbers) if words.len() > FEW_VALUES => {
                 Cells { doubt: Some(format!("{fault}; such cells are taken as missing")), ..numbers.at(&text.keys) }

@@ -60,7 +60,11 @@ impl Part {
         } else if magic.starts_with(b"ARROW1") {
             let reader = decoded(path, "Arrow", || FileReader::try_new_buffered(file, None))?;
             if let Some(stated) = reader.custom_metadata().get(CHECKSUM_KEY) {
-                checksum::verify(path, stated, reader.schema().metadata().get(METADATA_KEY).map_or("", String::as_str))?;
+                checksum::verify(
+                    path,
+                    stated,
+                    reader.schema().metadata().get(METADATA_KEY).map_or("", String::as_str),
+                )?;
             }
             Part::arrow(path, reader).map(Some)
         } else if magic.starts_with(&[0xff; 4]) {
@@ -79,7 +83,11 @@ impl Part {
         let mut batches = Vec::new();
         let mut bytes = 0;
         while let Some(batch) = decoded(path, "Arrow", || reader.next().transpose())? {
-            bytes += batch.columns().iter().map(|column| column.to_data().get_slice_memory_size().unwrap_or(0)).sum::<usize>();
+            bytes += batch
+                .columns()
+                .iter()
+                .map(|column| column.to_data().get_slice_memory_size().unwrap_or(0))
+                .sum::<usize>();
             require_memory(|| format!("reading {}", path.display()), bytes as f64)?;
             batches.push(batch);
         }
@@ -142,12 +150,16 @@ impl Part {
             return Err(Error::file(path)(format!("this part has no column `{name}`, and the first has")));
         };
         let metadata = match &self.storage {
-            Storage::Arrow(batches) => return Ok(batches.iter().fold(gathered, |so_far, batch| so_far.with(batch.column(place)))),
+            Storage::Arrow(batches) => {
+                return Ok(batches.iter().fold(gathered, |so_far, batch| so_far.with(batch.column(place))));
+            }
             Storage::Parquet(metadata) => metadata.clone(),
         };
-        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(File::open(path).map_err(Error::file(path))?, metadata);
+        let builder =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(File::open(path).map_err(Error::file(path))?, metadata);
         let projection = ProjectionMask::roots(builder.parquet_schema(), [place]);
-        let mut batches = decoded(path, "Parquet", || builder.with_projection(projection).with_batch_size(1 << 16).build())?;
+        let mut batches =
+            decoded(path, "Parquet", || builder.with_projection(projection).with_batch_size(1 << 16).build())?;
         while let Some(batch) = decoded(path, "Parquet", || batches.next().transpose())? {
             gathered = gathered.with(batch.column(0));
         }

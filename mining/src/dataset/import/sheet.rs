@@ -98,7 +98,10 @@ impl Sheet {
                 Some(name) => name.to_owned(),
             };
             if !seen.insert(name.clone()) {
-                return Err(format!("two columns are named `{}`; if that row is data, give --header=false", excerpt(&name)));
+                return Err(format!(
+                    "two columns are named `{}`; if that row is data, give --header=false",
+                    excerpt(&name)
+                ));
             }
             self.names.push(name);
         }
@@ -127,7 +130,8 @@ impl Sheet {
                     self.notices.push(format!("left out `{}` and any more lines under the table", shown(&row)));
                     break;
                 }
-                let fault = format!("line {} has {} cells, and the others have {}", line(&row), row.len(), table.columns);
+                let fault =
+                    format!("line {} has {} cells, and the others have {}", line(&row), row.len(), table.columns);
                 return Err(Error::file(path)(fault));
             }
             for (words, cell) in columns.iter_mut().zip(&row) {

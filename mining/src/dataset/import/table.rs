@@ -38,7 +38,8 @@ impl Punctuation {
             return record;
         }
         let cells = record.iter().filter(|cell| self.separator != b' ' || !cell.is_empty());
-        let unquoted = cells.map(|cell| cell.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(cell));
+        let unquoted =
+            cells.map(|cell| cell.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(cell));
         let mut tidied: StringRecord = unquoted.collect();
         tidied.set_position(record.position().cloned());
         tidied
@@ -97,7 +98,8 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn find(text: &'a str) -> Option<Self> {
-        let Fit { cells, punctuation, .. } = b",;\t| ".iter().filter_map(|&separator| Fit::of(text, separator)).max()?;
+        let Fit { cells, punctuation, .. } =
+            b",;\t| ".iter().filter_map(|&separator| Fit::of(text, separator)).max()?;
         let usual = punctuation.records(text).filter(|record| record.len() == cells);
         let columns = usual.map(|record| width(&record)).max().unwrap_or(cells);
         Some(Table { text, punctuation, columns })

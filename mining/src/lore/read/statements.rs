@@ -16,8 +16,10 @@ use crate::{
 };
 
 /// The statements whose first words are free for use as names too.
-const UNRESERVED: [&str; 13] =
-    ["symmetry", "side", "start", "prefer", "stage", "advice", "avoid", "search", "oracle", "estimate", "metric", "rule50", "each"];
+const UNRESERVED: [&str; 13] = [
+    "symmetry", "side", "start", "prefer", "stage", "advice", "avoid", "search", "oracle", "estimate", "metric",
+    "rule50", "each",
+];
 
 /// Reads a source that is a whole file.
 pub(in crate::lore) fn document(source: Arc<Source>) -> Result<Document> {

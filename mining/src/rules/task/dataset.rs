@@ -178,7 +178,9 @@ impl Reader<'_> {
         if dataset.reads_oracle(target) && dataset.reads_oracle(name) {
             return nothing(leak(name, target));
         }
-        let Some(mut cells) = dataset.cells(name)? else { return left_out("holds neither numbers, conditions nor text") };
+        let Some(mut cells) = dataset.cells(name)? else {
+            return left_out("holds neither numbers, conditions nor text");
+        };
         if !are_named && dataset.is_index(name) && are_distinct(&cells.keys) {
             return left_out("only numbers or names the rows; --features keeps it");
         }

@@ -117,6 +117,11 @@ impl Forcing {
         Forcing { planes, ends: target.ends }
     }
 
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.planes.iter().map(|plane| size_of_val(&plane[..])).sum()
+    }
+
     /// The moves needed after reaching a position, plus one.
     pub fn moves_through(&self, node: Node) -> Option<u32> {
         let mut moves = 0;

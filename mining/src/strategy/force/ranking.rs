@@ -64,6 +64,12 @@ impl Ranking {
         Prospect { goal, measure, further_moves: u32::from(!rank & self.low_bits) }
     }
 
+    /// The rank of having reached a goal with some measure.
+    pub fn rank_of(&self, goal: usize, measure: u16) -> u16 {
+        let band = self.bands[goal];
+        band.top - (measure - band.least_measure) * (self.low_bits + 1)
+    }
+
     /// Ranks the positions that have reached a goal or the game's end already.
     fn seed(&mut self, goals: &[GoalSets], finished: &Set) {
         let span = self.low_bits.wrapping_add(1);

@@ -55,6 +55,10 @@ impl Tier for Advice<'_> {
         matches!(self.action, Action::LessenByMove(_) | Action::LessenByPosition { .. } | Action::Avoid(_))
     }
 
+    fn judges_at_sight(&self) -> bool {
+        !matches!(self.action, Action::Avoid(_))
+    }
+
     fn target(&self, _: Node, _: Rating) -> Result<Option<Arc<Forcing>>> {
         match &self.action {
             Action::Force(forcing) => Ok(Some(forcing.clone())),

@@ -1,8 +1,8 @@
 //! The goals of a lexical strategy, as a tier.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use endlore_solver::{Colour, Node, Ply, Set};
+use endlore_solver::{Colour, Node, Ply};
 
 use super::tier::{Candidates, Rating, Rule, Tier};
 use crate::{
@@ -22,6 +22,8 @@ pub(crate) struct RankedGoals<'a> {
     pub strategy: Strategy,
     side: Colour,
     pub ranking: Arc<Ranking>,
+    /// The same with no look ahead. It is made when a tree is first asked for.
+    at_once: Arc<OnceLock<Ranking>>,
     /// For each goal with a measure, the value that the ranking calls 0.
     pub measure_bases: Vec<Option<i16>>,
 }
@@ -34,22 +36,38 @@ pub(super) fn ending_well(side: Colour) -> Rule {
     })
 }
 
+fn evaluate(context: &Context, strategy: &Strategy, side: Colour) -> Result<Vec<EvaluatedGoal>> {
+    let mut evaluated = Vec::new();
+    for (place, goal) in strategy.goals.iter().enumerate() {
+        context.report(&format!("working out the strategy: goal {}", place + 1));
+        evaluated.push(EvaluatedGoal::new(context, !side, goal)?);
+    }
+    Ok(evaluated)
+}
+
 impl<'a> RankedGoals<'a> {
     pub fn new(context: &'a Context<'a>, strategy: &Strategy, side: Colour) -> Result<Self> {
         // A mistake in the last goal is reported before any time is spent on the first.
         Program::compile(context.scope(), !side, strategy.goals.iter().flat_map(typed_formulas))?;
         let measures = strategy.goals.iter().filter(|goal| goal.measure.is_some()).count();
         context.require_bytes("a strategy", 12.0 + 2.0 * measures as f64 + strategy.goals.len() as f64 / 4.0)?;
-        let mut evaluated = Vec::new();
-        for (place, goal) in strategy.goals.iter().enumerate() {
-            context.report(&format!("working out the strategy: goal {}", place + 1));
-            evaluated.push(EvaluatedGoal::new(context, !side, goal)?);
-        }
+        let evaluated = evaluate(context, strategy, side)?;
         context.report(&format!("working out the strategy: horizon {}", strategy.horizon));
         let sets: Vec<GoalSets> = evaluated.iter().map(EvaluatedGoal::sets).collect();
         let ranking = Arc::new(Ranking::new(context, side, strategy.horizon, &sets)?);
         let measure_bases = evaluated.iter().map(|goal| goal.measure_base).collect();
-        Ok(RankedGoals { context, strategy: strategy.clone(), side, ranking, measure_bases })
+        Ok(RankedGoals { context, strategy: strategy.clone(), side, ranking, at_once: Arc::default(), measure_bases })
+    }
+
+    /// The best goal that each position has reached already.
+    fn at_once(&self) -> Result<&Ranking> {
+        if let Some(ranking) = self.at_once.get() {
+            return Ok(ranking);
+        }
+        let evaluated = evaluate(self.context, &self.strategy, self.side)?;
+        let sets: Vec<GoalSets> = evaluated.iter().map(|goal| GoalSets { holding: None, ..goal.sets() }).collect();
+        let ranking = Ranking::new(self.context, self.side, 1, &sets)?;
+        Ok(self.at_once.get_or_init(|| ranking))
     }
 
     /// The rating of a move to a position of some rank, with the goal and measure that the rank stands for.
@@ -102,21 +120,16 @@ impl Tier for RankedGoals<'_> {
     /// The rated goal with a measure that is no worse, or any goal above it.
     fn target(&self, _: Node, rating: Rating) -> Result<Option<Arc<Forcing>>> {
         let context = self.context;
-        let turn = !self.side;
-        let mut reached = Set::new(context.space());
+        let mut reached = None;
         let mut holding = None;
-        if let Some((aim, better_goals)) = self.strategy.goals[..rating.rule.into()].split_last() {
-            reached = context.select(turn, &aim.condition)?;
-            if let (Some(measure), Some(most)) = (&aim.measure, rating.measure) {
-                let (values, base) = context.measure(turn, measure)?;
-                reached.keep(&values.select(context.space(), |value| value <= most.wrapping_sub(base) as u16));
-            }
-            for goal in better_goals {
-                reached.add(&context.select(turn, &goal.condition)?);
-            }
-            holding = holding_positions(context, turn, aim)?;
+        if let Some(aim) = usize::from(rating.rule).checked_sub(1) {
+            let measure = rating.measure.zip(self.measure_bases[aim]).map_or(0, |(most, base)| most.wrapping_sub(base));
+            let at_once = self.at_once()?;
+            let least_rank = at_once.rank_of(aim, measure as u16);
+            reached = Some(at_once.ranks.select(context.space(), |rank| rank >= least_rank));
+            holding = holding_positions(context, !self.side, &self.strategy.goals[aim])?;
         }
-        let forcing = Forcing::to_goal(context, self.side, Some(reached), holding.as_ref(), self.strategy.horizon)?;
+        let forcing = Forcing::to_goal(context, self.side, reached, holding.as_ref(), self.strategy.horizon)?;
         Ok(Some(forcing.into()))
     }
 }

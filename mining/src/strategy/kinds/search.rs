@@ -112,13 +112,18 @@ impl Tier for Searcher<'_> {
         let mut ratings = Vec::new();
         let mut stack = Vec::new();
         for place in 0..candidates.nodes.len() {
-            // A move that is no better than an earlier one may get that one's score, and then loses the tie.
-            let mut alpha = -INFINITE;
+            // A move that ties with the best so far gets its true score, and a worse one only some lower score.
+            let mut best = -INFINITE + 1;
             for ply in &candidates.plies[candidates.span(place)] {
-                alpha = alpha.max(-self.value(ply.next, self.plies as i32 - 1, -INFINITE, -alpha, &mut stack));
-                ratings.push(Rating { moves: self.plies.div_ceil(2) as u16, ..Rating::of((alpha + INFINITE) as u32) });
+                let value = -self.value(ply.next, self.plies as i32 - 1, -INFINITE, 1 - best, &mut stack);
+                best = best.max(value);
+                ratings.push(Rating { moves: self.plies.div_ceil(2) as u16, ..Rating::of((value + INFINITE) as u32) });
             }
         }
         Ok(ratings)
+    }
+
+    fn judges_at_sight(&self) -> bool {
+        false
     }
 }

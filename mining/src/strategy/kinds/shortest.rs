@@ -50,4 +50,8 @@ impl Tier for Shortest<'_> {
         }
         Ok(ratings)
     }
+
+    fn table(&self, rating: Rating) -> Option<&Oracle<'_>> {
+        (rating.rule != GUESS).then_some(&self.oracle)
+    }
 }

@@ -33,6 +33,16 @@ pub(crate) trait Tier: Sync + Send {
     fn target(&self, _: Node, _: Rating) -> Result<Option<Arc<Forcing>>> {
         Ok(None)
     }
+
+    /// The table that a rated move follows to the game's end, if it follows one.
+    fn table(&self, _: Rating) -> Option<&Oracle<'_>> {
+        None
+    }
+
+    /// Whether a move with no target is judged by the position that it makes, with no search.
+    fn judges_at_sight(&self) -> bool {
+        true
+    }
 }
 
 /// Some positions, with the moves that are still in the running.

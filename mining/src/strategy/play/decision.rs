@@ -26,15 +26,29 @@ pub struct Decision {
 }
 
 /// A position as the strategy sees it, and the way back to the position as it was given.
-struct Located {
+pub(crate) struct Located {
     /// The position, with its colours reversed if need be.
     recoloured: Position,
     /// That position in its canonical orientation.
-    node: Node,
+    pub node: Node,
     /// Takes the node's moves to those of the recoloured position.
-    to_orientation: Symmetry,
+    pub to_orientation: Symmetry,
     /// Takes those to the moves of the position given.
     to_colours: Symmetry,
+}
+
+impl Located {
+    /// One of the node's moves, on the board as it was given.
+    fn given_move(&self, stored: Move) -> Move {
+        let board = self.recoloured.board();
+        stored.image(board, self.to_orientation).image(board, self.to_colours)
+    }
+
+    /// A move on that board, as one of the node's.
+    pub fn stored_move(&self, given: Move) -> Move {
+        let board = self.recoloured.board();
+        given.image(board, self.to_colours).image(board, self.to_orientation.inverse())
+    }
 }
 
 impl Agent<'_> {
@@ -47,11 +61,19 @@ impl Agent<'_> {
     pub fn decide(&self, position: &Position) -> Result<Option<Decision>> {
         let located = self.locate(position)?;
         let Some(pick) = self.pick(&[located.node])?[0] else { return Ok(None) };
-        let board = position.board();
-        let played = pick.ply.played.image(board, located.to_orientation).image(board, located.to_colours);
+        let played = located.given_move(pick.ply.played);
         let rule = self.rule(pick.rule());
         let why = reason(self.context.scope(), &rule, pick.rating)?;
         Ok(Some(Decision { played, rule: rule.name, moves: pick.rating.moves.into(), why }))
+    }
+
+    /// All the moves that tie for best before its tie-break, in ascending order. There are none if it has no move.
+    pub fn allowed_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let located = self.locate(position)?;
+        let Some(selection) = self.select(&[located.node])?.swap_remove(0) else { return Ok(Vec::new()) };
+        let mut allowed: Vec<Move> = selection.allowed.into_iter().map(|stored| located.given_move(stored)).collect();
+        allowed.sort_unstable();
+        Ok(allowed)
     }
 
     /// The tree by which its move forces its aim, cut after `depth` of its own moves, with the number of distinct
@@ -78,7 +100,7 @@ impl Agent<'_> {
         })
     }
 
-    fn locate(&self, position: &Position) -> Result<Located> {
+    pub(crate) fn locate(&self, position: &Position) -> Result<Located> {
         let ending = self.context.ending();
         let side = self.plan.side;
         self.try_locate(position).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Asks an agent's tiers in turn for its moves, in many canonical positions at a time.
 
-use endlore_solver::{Node, Ply, Set};
+use endlore_solver::{Move, Node, Ply, Set};
 use rayon::prelude::*;
 
 use super::agent::Agent;
@@ -23,8 +23,14 @@ pub(crate) struct Pick {
     pub rating: Rating,
 }
 
+/// A chosen move, with all that tie with it for best.
+pub(crate) struct Selection {
+    pub pick: Pick,
+    pub allowed: Vec<Move>,
+}
+
 /// One of an agent's statements.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct RuleId {
     pub tier: u16,
     /// Its place among that tier's rules.
@@ -42,16 +48,63 @@ impl Agent<'_> {
         self.tiers.list[usize::from(id.tier)].rules().swap_remove(id.rule.into())
     }
 
+    /// For each tier, the place of its first rule among all the statements.
+    pub(crate) fn first_statements(&self) -> Vec<u16> {
+        let mut firsts = vec![0];
+        for tier in &self.tiers.list {
+            firsts.push(firsts[firsts.len() - 1] + tier.rules().len() as u16);
+        }
+        firsts
+    }
+
     /// Its move in each of some canonical positions. Ties go to the least.
     pub(crate) fn pick(&self, nodes: &[Node]) -> Result<Vec<Option<Pick>>> {
-        let mut picks = vec![None; nodes.len()];
+        self.pick_among(self.legal_moves(nodes), |_, _, _| {})
+    }
+
+    /// The same, with the moves that are left when it comes to the tie-break.
+    pub(crate) fn select(&self, nodes: &[Node]) -> Result<Vec<Option<Selection>>> {
+        let mut allowed: Vec<Vec<Move>> = vec![Vec::new(); nodes.len()];
+        let picks = self.pick_among(self.legal_moves(nodes), |place, played, is_first| {
+            if is_first {
+                allowed[place].clear();
+            }
+            allowed[place].push(played);
+        })?;
+        Ok(picks.into_iter().zip(allowed).map(|(pick, allowed)| Some(Selection { pick: pick?, allowed })).collect())
+    }
+
+    /// What it would make of each of some moves, if the position had no other.
+    pub(crate) fn pick_given(&self, moves: &[(Node, Move)]) -> Result<Vec<Option<Pick>>> {
+        let mut candidates = Candidates::default();
+        let mut plies = Vec::new();
+        for &(node, played) in moves {
+            plies.clear();
+            self.context.web().plies(node, &mut plies);
+            candidates.plies.extend(plies.iter().find(|ply| ply.played == played));
+            candidates.end_node(node);
+        }
+        self.pick_among(candidates, |_, _, _| {})
+    }
+
+    fn legal_moves(&self, nodes: &[Node]) -> Candidates {
         let mut candidates = Candidates::default();
         for &node in nodes {
             self.context.web().plies(node, &mut candidates.plies);
             candidates.end_node(node);
         }
+        candidates
+    }
+
+    /// `tied` hears of each move that a tier likes best, with its position's place and whether it is that tier's first.
+    fn pick_among(
+        &self,
+        mut candidates: Candidates,
+        mut tied: impl FnMut(usize, Move, bool),
+    ) -> Result<Vec<Option<Pick>>> {
+        let mut picks = vec![None; candidates.nodes.len()];
         // For each node of the candidates, its place among the picks.
-        let mut places: Vec<usize> = (0..nodes.len()).collect();
+        let mut places: Vec<usize> = (0..picks.len()).collect();
         for (tier_place, tier) in self.tiers.list.iter().enumerate() {
             let ratings = tier.rate(&candidates, &self.conversions)?;
             let only_narrows = tier.only_narrows();
@@ -69,9 +122,14 @@ impl Agent<'_> {
                 {
                     picks[place] = Some(Pick { ply: plies[best], tier: tier_place, rating: ratings[best] });
                 }
+                if let Some(best) = best {
+                    for other in (best..plies.len()).filter(|&other| ratings[other].score == best_score) {
+                        tied(place, plies[other].played, other == best);
+                    }
+                }
                 if !is_last && (best.is_none() || only_narrows) {
-                    let tied = plies.iter().zip(ratings).filter(|(_, rating)| rating.score == best_score);
-                    undecided.plies.extend(tied.map(|(&ply, _)| ply));
+                    let left = plies.iter().zip(ratings).filter(|(_, rating)| rating.score == best_score);
+                    undecided.plies.extend(left.map(|(&ply, _)| ply));
                     undecided.end_node(candidates.nodes[node]);
                     undecided_places.push(place);
                 }

@@ -2,6 +2,7 @@
 
 mod counterexample;
 mod duties;
+mod fates;
 mod faults;
 mod lengths;
 mod loops;
@@ -13,6 +14,7 @@ mod style;
 mod subgoals;
 
 pub use counterexample::{Counterexample, Fault};
+pub(super) use fates::{Fate, Fates};
 pub use faults::Blame;
 pub(crate) use policy::Policy;
 pub use proof::Proof;

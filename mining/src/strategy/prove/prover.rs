@@ -18,21 +18,18 @@ use crate::{
 };
 
 /// The outcome of all games.
-struct PlayedOut<'a> {
+pub(super) struct PlayedOut<'a> {
     /// Each position's game length, or 0 if it is not proved. A defender has 1 wherever he holds.
-    lengths: Field<u16>,
+    pub lengths: Field<u16>,
     /// The moves, if they had to be listed.
-    graph: Option<MoveGraph<'a>>,
+    pub graph: Option<MoveGraph<'a>>,
 }
 
 impl<'a> Agent<'a> {
     /// Plays every position out against every reply. Depths are `dtc`, as game lengths are.
     pub fn prove(&self) -> Result<Proof> {
         let Duties { attainable, starts } = self.duties()?;
-        let PlayedOut { lengths, graph } = match &self.tiers.ranking {
-            Some(ranking) => self.play_out_by_rank(ranking)?,
-            None => self.play_out_by_class(&attainable)?,
-        };
+        let PlayedOut { lengths, graph } = self.play_out(&attainable)?;
         let failing = attainable.without(&lengths.select(self.context.space(), |length| length > 0));
         let mut proof = self.measure(&starts, &failing, lengths)?;
         if !proof.is_complete() {
@@ -47,6 +44,13 @@ impl<'a> Agent<'a> {
             proof.counterexample = Some(diagnosis.counterexample);
         }
         Ok(proof)
+    }
+
+    pub(super) fn play_out(&self, attainable: &Set) -> Result<PlayedOut<'a>> {
+        match &self.tiers.ranking {
+            Some(ranking) => self.play_out_by_rank(ranking),
+            None => self.play_out_by_class(attainable),
+        }
     }
 
     /// The quick way, for White's goals alone: the moves of a whole cell are chosen at once.
