@@ -41,6 +41,8 @@ pub struct Findings {
     pub invented: bool,
     /// The search for a strategy.
     pub induction: Induction,
+    /// Whether its budget ended before it had made a trial.
+    pub untried: bool,
     /// The proof of its best.
     pub proof: Proof,
     /// That strategy as a lesson.
@@ -103,6 +105,7 @@ impl Findings {
             profiles,
             trees,
             invented: !invented.is_empty(),
+            untried: is_untried(&induction, search),
             induction,
             proof,
             chapters,
@@ -111,6 +114,11 @@ impl Findings {
             longest_win,
         })
     }
+}
+
+/// Whether a search had something to look for, and made no trial.
+pub(crate) fn is_untried(induction: &Induction, search: &Search) -> bool {
+    induction.steps == 0 && induction.best().strategy.horizon > search.horizon.unwrap_or(1)
 }
 
 /// With five men the inventions would take several times the memory. With one piece alone a short measure wins, and

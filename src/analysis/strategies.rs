@@ -102,6 +102,7 @@ impl Recipe {
 
     /// Checks that the parts fit together, and gives the plan with its context. No table is read yet.
     pub fn load<'a>(&self, tables: &'a Tablebase) -> Result<(Plan, Context<'a>)> {
+        refuse_rule50(self.scoring)?;
         let mut plan = match &self.method {
             Method::Written(document) => self.checked(Plan::from_document(document)?)?,
             Method::Planned(plan) => Plan::clone(plan),
@@ -115,11 +116,6 @@ impl Recipe {
 
     fn checked(&self, plan: Plan) -> Result<Plan> {
         let ending = &self.ending;
-        if self.scoring.rule50 {
-            return Err(Error::Input(
-                "strategies are proved and played without the 50-move rule; leave out --rule50".into(),
-            ));
-        }
         if plan.side == Colour::White && only_black_has_men(ending) {
             return Err(Error::Input(format!(
                 "strategies play White, who has a bare king in {ending}; write it for {}",
@@ -144,4 +140,13 @@ pub fn shared_ending<'a>(recipes: impl IntoIterator<Item = &'a Recipe>) -> Resul
 /// Whether White has a bare king, and Black has more.
 pub fn only_black_has_men(ending: &Ending) -> bool {
     ending.side(Colour::White).count() == 1 && ending.men().len() > 2
+}
+
+/// Fails under the 50-move rule, which no proof takes account of.
+pub(crate) fn refuse_rule50(scoring: Scoring) -> Result<()> {
+    if scoring.rule50 {
+        let message = "strategies are proved and played without the 50-move rule; leave out --rule50";
+        return Err(Error::Input(message.into()));
+    }
+    Ok(())
 }

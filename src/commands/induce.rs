@@ -14,8 +14,10 @@ use super::{
 use crate::{
     Error, Result,
     analysis::{
+        findings::is_untried,
         frontier::{FrontierPoint, frontier},
         learning::inventions,
+        strategies::refuse_rule50,
     },
     mining::{
         self, Context, Document, Feature, Scope,
@@ -106,6 +108,7 @@ impl Command for Induce {
 
     fn run(&self, job: &Job, respond: Respond<Induced>) -> Result<()> {
         self.check_options()?;
+        refuse_rule50(job.scoring())?;
         let ending = attacker_as_white(job, &self.ending)?;
         let start = self.start()?;
         let scope = start.iter().try_fold(self.concepts.scope(&ending)?, Scope::with)?;
@@ -123,6 +126,9 @@ impl Command for Induce {
         }
         if let Some(path) = &self.plot {
             save(path, &plot::frontier(&frontier)?)?;
+        }
+        if is_untried(&induction, &search) {
+            job.notice(&format!("note: {}", render::findings::UNTRIED));
         }
         let missed_horizon = search.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed_horizon {

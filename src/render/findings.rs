@@ -10,6 +10,18 @@ use crate::{
     solver::{Colour, Metric},
 };
 
+/// What is said of a search that made no trial.
+pub const UNTRIED: &str = "the budget ended before a subgoal was tried; give a larger --budget or --steps";
+
+/// Why a search ended with no subgoal.
+pub fn why_search_only(findings: &Findings) -> String {
+    match findings.induction.steps {
+        _ if findings.untried => UNTRIED.into(),
+        0 => "search alone wins within the horizon, so no subgoal was needed".into(),
+        trials => format!("no subgoal helped in the {} that the budget allowed", counted(trials, "trial")),
+    }
+}
+
 /// How much White wins, the rules, the strategy and its proof.
 pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
     let white = findings.stats.side(Colour::White);
@@ -20,7 +32,10 @@ pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
     text += ".\n\n";
     text.extend(findings.trees.iter().map(|tree| rules(&tree.set)));
     if findings.proof.won > 0 {
-        text += if findings.proof.search_only { "\nStrategy: no subgoal helped\n" } else { "\nStrategy\n" };
+        text += &match findings.proof.search_only {
+            true => format!("\nStrategy: {}\n", why_search_only(findings)),
+            false => "\nStrategy\n".into(),
+        };
         for line in findings.induction.best().strategy.statements().lines() {
             text += &format!("    {line}\n");
         }

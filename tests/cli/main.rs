@@ -2,12 +2,14 @@
 
 mod analysis;
 mod bad_input;
+mod claims;
 mod commands;
 mod datasets;
 mod durability;
 #[cfg(unix)]
 mod files;
 mod game_cases;
+mod guard;
 mod landmarks;
 mod learning;
 mod notation;

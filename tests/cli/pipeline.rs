@@ -56,7 +56,7 @@ fn krvk_is_mined_and_its_strategy_fails_once_broken() {
 fn with_no_time_to_search_it_says_search_only() {
     let desk = Desk::new();
     let printed = desk.ok("mine KvKQ -o out --budget 0");
-    assert!(printed.contains("no subgoal helped") && printed.contains("search_only"), "{printed}");
+    assert!(printed.contains("before a subgoal was tried") && printed.contains("search_only"), "{printed}");
     let proof = desk.json("prove out/strategy.lore");
     assert_eq!(
         [&proof["search_only"], &proof["horizon"], &proof["path_efficiency"]],

@@ -64,6 +64,9 @@ impl Command for Mine {
             let reversed = ending.swapped();
             job.notice(&format!("this is about White's wins, and Black has more; `mine {reversed}` is about his"));
         }
+        if job.scoring().rule50 {
+            job.notice("note: --rule50 holds for the dataset and the rules; the strategy is proved without it");
+        }
         respond(mined)
     }
 }

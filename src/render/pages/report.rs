@@ -52,6 +52,7 @@ struct ReportView<'a> {
     verdict: String,
     cost: String,
     against_search: String,
+    why_search_only: String,
     course: Option<CourseView<'a>>,
     chapters: Vec<ChapterView>,
     landmark_map: Option<String>,
@@ -95,6 +96,7 @@ pub fn page(context: &Context, findings: &Findings, rows: usize) -> Result<Strin
         verdict: proof::verdict(proof),
         cost: proof::cost(proof),
         against_search: proof::against_search(proof),
+        why_search_only: crate::render::findings::why_search_only(findings),
         course: findings
             .course
             .as_ref()

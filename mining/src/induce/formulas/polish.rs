@@ -51,8 +51,11 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
+    /// A label speaks of the tests that it was written for, so it goes when they change.
     fn goal(&self) -> Goal {
-        Goal { condition: Formula::all(self.tests.clone()), ..self.original.goal.clone() }
+        let original = self.original.goal;
+        let label = original.label.clone().filter(|_| self.tests == tests(&original.condition));
+        Goal { label, condition: Formula::all(self.tests.clone()), ..original.clone() }
     }
 
     fn sets<'a>(&'a self, positions: &'a Set) -> GoalSets<'a> {

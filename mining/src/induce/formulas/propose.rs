@@ -195,12 +195,14 @@ fn admitted(columns: &[Column], conjunction: &Conjunction, rows: &[u32]) -> Vec<
     rows.iter().copied().filter(passes).collect()
 }
 
-/// The goal with a condition, or a base goal narrowed by it.
+/// The goal with a condition, or a base goal narrowed by it. The base keeps its label only if it stays as it was.
 fn goal_from(condition: Formula, base: Option<&Goal>) -> Goal {
     let Some(base) = base else { return Goal::new(condition) };
     let mut all = tests(&base.condition);
     all.extend(tests(&condition).into_iter().filter(|test| *test != Formula::truth(true)));
-    Goal { condition: Formula::all(all), holding: None, ..base.clone() }
+    let is_unchanged = all == tests(&base.condition) && base.holding.is_none();
+    let label = base.label.clone().filter(|_| is_unchanged);
+    Goal { label, condition: Formula::all(all), holding: None, ..base.clone() }
 }
 
 /// By how much a goal with some positions would lower a chain's excess.
