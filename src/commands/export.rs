@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     analysis::exported::Exported,
-    games::syzygy::{self, Syzygy},
+    games::syzygy::{self, Sample, Syzygy},
     mining::dataset::{Format, save_positions},
     render,
     solver::{AtomicFile, Colour, Ending, Metric},
@@ -50,6 +50,8 @@ struct SyzygyDescription {
     rule50: bool,
     source: &'static str,
     rounding: &'static str,
+    /// Counted from 0.
+    uncertain_rows: Vec<usize>,
 }
 
 impl Command for Export {
@@ -103,13 +105,19 @@ impl Export {
         let file = AtomicFile::create(&self.output)?;
         // The files may have more men than an ending of Endlore's can.
         let ending = job.ending(&self.ending).map_or(self.ending.clone(), |ending| ending.to_string());
-        let rows = files.sample(&ending, recipe.filter.turn(), classes, recipe.seed)?;
+        let Sample { rows, uncertain, .. } =
+            files.sample_with_doubts(&ending, recipe.filter.turn(), classes, recipe.seed)?;
+        if !uncertain.is_empty() {
+            let doubted = render::words::counted(uncertain.len(), "depth");
+            job.notice(&format!("note: the files leave {doubted} uncertain; the description lists `uncertain_rows`"));
+        }
         let description = SyzygyDescription {
             ending,
             metric: Metric::Dtz,
             rule50: job.scoring().rule50,
             source: "syzygy",
             rounding: syzygy::LABEL,
+            uncertain_rows: uncertain,
         };
         let description = serde_json::to_value(description).map_err(std::io::Error::from)?;
         let columns = save_positions(&rows, description, format, file)?;

@@ -4,7 +4,10 @@
 
 use endlore_solver::{Metric, Outcome};
 
-use crate::{analysis::judge::meaning, games::syzygy::LABEL};
+use crate::analysis::judge::meaning;
+
+/// How every release has begun its label for Syzygy's depths.
+const SYZYGY: &str = "dtz from Syzygy files, ";
 
 /// The clauses of a remark that are always the same, and the starts of those that end in moves.
 pub(super) const FASTEST_MATE: &str = "the fastest mate";
@@ -57,7 +60,7 @@ pub(super) fn is_summary(comment: &str) -> bool {
     let comment = on_one_line(comment);
     let Some(rest) = comment.strip_prefix("Depths are ") else { return false };
     let labels = [Metric::Dtc, Metric::Dtm, Metric::Dtz].map(|metric| meaning(metric.into()));
-    let starts_so = rest.starts_with(LABEL) || labels.iter().any(|label| rest.starts_with(label));
+    let starts_so = rest.starts_with(SYZYGY) || labels.iter().any(|label| rest.starts_with(label));
     let ends_so = match rest.rsplitn(3, ' ').collect::<Vec<_>>()[..] {
         ["mark." | "marks.", "question", _] => true,
         ["more.", number, _] => number.parse::<u32>().is_ok(),

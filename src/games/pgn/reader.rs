@@ -102,17 +102,12 @@ impl<'a> Reader<'a> {
         Ok(Game { result: result.into(), tags, start, line, faults: std::mem::take(&mut self.faults) })
     }
 
-    /// Comments among the tags are kept. Those before them are about the file, not the game.
+    /// Comments before and among the tags are kept, as if they stood before the first move.
     fn tags(&mut self, comments: &mut Vec<String>) -> Vec<(String, String)> {
         let mut tags = Vec::new();
         while let Some(token) = self.next_if(|kind| matches!(kind, Kind::Tag(_) | Kind::Comment(_))) {
             match &token.kind {
-                Kind::Tag(tag) => {
-                    if tags.is_empty() {
-                        comments.clear();
-                    }
-                    tags.push((**tag).clone());
-                }
+                Kind::Tag(tag) => tags.push((**tag).clone()),
                 Kind::Comment(text) => comments.push(text.trim().into()),
                 _ => {}
             }

@@ -19,9 +19,11 @@ use shakmaty_syzygy::{Material, Metric, SyzygyError, Tablebase};
 use super::orthodox;
 use crate::{Error, Result};
 use rounding::{Distance, Resolver};
+pub use sample::Sample;
 
 /// What Syzygy's depths are.
-pub const LABEL: &str = "dtz from Syzygy files, which may round a depth by one ply, and add 100 plies to a win that the 50-move rule spoils";
+pub const LABEL: &str =
+    "dtz from Syzygy files, which may round a depth by one ply; each is made exact, or else marked as uncertain";
 
 /// A folder of `.rtbw` and `.rtbz` files.
 pub struct Syzygy {

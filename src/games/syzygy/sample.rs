@@ -2,16 +2,28 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use endlore_solver::{Board, Colour, Piece, Position, Symmetry, Value, Variant, excerpt};
+use endlore_solver::{Board, Colour, Piece, Position, Symmetry, Value, Variant, excerpt, require_memory};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Syzygy;
+use super::{Resolver, Syzygy};
 use crate::{Error, Result};
 
 const MOST_MEN: usize = 7;
+/// About what a row takes while it is drawn and written.
+const BYTES_PER_ROW: f64 = 500.0;
 /// After so many draws with no new class, an ending is taken to have no more.
 const MOST_IDLE_DRAWS: usize = 100_000;
+
+/// Some positions and their values.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sample {
+    /// In the order that they were drawn.
+    pub rows: Vec<(Position, Value)>,
+    /// The places of those whose depths the files leave unsettled, from 0.
+    pub uncertain: Vec<usize>,
+}
 
 impl Syzygy {
     /// So many symmetry classes of an ending of up to seven men, drawn uniformly.
@@ -22,12 +34,19 @@ impl Syzygy {
         classes: usize,
         seed: u64,
     ) -> Result<Vec<(Position, Value)>> {
+        Ok(self.sample_with_doubts(name, turn, classes, seed)?.rows)
+    }
+
+    /// The same, and which of their values are uncertain.
+    pub fn sample_with_doubts(&self, name: &str, turn: Option<Colour>, classes: usize, seed: u64) -> Result<Sample> {
+        require_memory(|| format!("a sample of {classes} from Syzygy files"), BYTES_PER_ROW * classes as f64)?;
         let men = men_of(name)?;
         let group = Symmetry::group(Board::STANDARD, men.iter().any(|man| man.is_pawn()));
         let variant = Arc::new(Variant::default());
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut seen = HashSet::new();
         let mut rows = Vec::new();
+        let mut uncertain = Vec::new();
         let mut idle_draws = 0;
         while rows.len() < classes {
             idle_draws += 1;
@@ -42,16 +61,17 @@ impl Syzygy {
             let Ok(position) = Position::new(variant.clone(), placed, turn) else { continue };
             // Each class has one canonical position, so all classes are as likely.
             if position.orientation(group) == Symmetry::IDENTITY && seen.insert((position.squares(), turn)) {
-                let Some((value, _)) = self.value(&position)? else {
+                let Some(reading) = self.read(&mut Resolver::new(&self.files), &position)? else {
                     return Err(Error::Input(format!(
                         "the Syzygy files lack {name}, or an ending that it converts to"
                     )));
                 };
-                rows.push((position, value));
+                uncertain.extend(reading.uncertain.then_some(rows.len()));
+                rows.push((position, reading.value));
                 idle_draws = 0;
             }
         }
-        Ok(rows)
+        Ok(Sample { rows, uncertain })
     }
 }
 
