@@ -64,8 +64,8 @@ impl Target<'_> {
             assert!(!matches!(self.answer(finding), Answer::Failed(_)), "{}", finding.escape_ascii());
         }
         let failures = self.breed(setting("ENDLORE_FUZZ_SECONDS").map(Duration::from_secs));
-        let shown = failures.into_iter().map(|(kind, input)| self.described(&kind, input));
-        assert!(failures.is_empty(), "{}", Vec::from_iter(shown).join("\n"));
+        let shown: Vec<String> = failures.into_iter().map(|(kind, input)| self.described(&kind, input)).collect();
+        assert!(shown.is_empty(), "{}", shown.join("\n"));
     }
 
     /// The shortest input found for each kind of failure.
