@@ -81,6 +81,11 @@ impl Batches {
         Batch(self.empty.clone())
     }
 
+    /// What the user should know before the first row, such as the games that cannot be read.
+    fn notices(&self) -> Vec<String> {
+        self.work.notices()
+    }
+
     fn next(&self, py: Python<'_>, progress: &Bound<'_, PyAny>) -> PyResult<Option<Batch>> {
         Ok(self.work.next(py, progress)?.map(Batch))
     }

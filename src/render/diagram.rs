@@ -7,6 +7,10 @@ use crate::solver::{Board, Colour, Move, Piece, Position, Square};
 
 /// The width of a square, in the units of `board.svg`.
 const SQUARE: usize = 10;
+/// The colours of arrows: the usual one, and those that set a move against its rivals.
+const ARROW: &str = "#1d5c2e";
+const CHOSEN: &str = "#c8421d";
+const RIVAL: &str = "#2f6294";
 
 /// A diagram in letters, White's as capitals, with the files and ranks named.
 ///
@@ -95,6 +99,16 @@ pub(crate) fn overlaid(position: &Position, overlay: &Overlay) -> String {
     view.svg()
 }
 
+/// A position with one move as an arrow, and its rivals as arrows of another colour.
+pub(crate) fn contrasted(position: &Position, played: Move, rivals: &[Move]) -> String {
+    let board = position.board();
+    let title = position.to_string();
+    let mut arrows: Vec<_> =
+        rivals.iter().map(|&rival| ArrowView { colour: RIVAL, ..ArrowView::new(board, rival) }).collect();
+    arrows.push(ArrowView { colour: CHOSEN, ..ArrowView::new(board, played) });
+    BoardView { arrows, ..BoardView::new(board, position.men(), &title) }.svg()
+}
+
 /// A pale board with one zone shaded, and with no names for its files and ranks, since it is drawn small.
 pub(crate) fn zone(board: Board, men: &[(Piece, Square)], title: &str, squares: &[Square]) -> String {
     let zone = Some(squares.iter().map(|&square| Corner::of(board, square)).collect());
@@ -141,6 +155,7 @@ struct ArrowView {
     from: Corner,
     length: f64,
     degrees: f64,
+    colour: &'static str,
 }
 
 impl ArrowView {
@@ -149,7 +164,12 @@ impl ArrowView {
         let to = Corner::of(board, played.to);
         let across = to.x as f64 - from.x as f64;
         let down = to.y as f64 - from.y as f64;
-        ArrowView { from, length: across.hypot(down).round(), degrees: down.atan2(across).to_degrees().round() }
+        ArrowView {
+            from,
+            length: across.hypot(down).round(),
+            degrees: down.atan2(across).to_degrees().round(),
+            colour: ARROW,
+        }
     }
 }
 

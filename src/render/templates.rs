@@ -23,6 +23,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "board.svg",
         "picture.svg",
         "panels.svg",
+        "comparison.svg",
         "report.html",
         "lesson.html",
         "landmarks.html",

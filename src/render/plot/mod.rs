@@ -2,6 +2,7 @@
 
 mod frame;
 mod panels;
+mod points;
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,8 @@ use plotters::prelude::*;
 
 use crate::{Result, analysis::frontier::FrontierPoint, mining::dataset::Profile};
 use frame::Frame;
-pub use panels::{Line, Panel, panels};
+pub use panels::{Line, Panel, colour, panels};
+pub use points::{Point, Series, Titles, curves, log_scatter};
 
 /// The colour of the oracle's figures.
 pub const BLUE: RGBColor = RGBColor(0x2f, 0x62, 0x94);

@@ -103,7 +103,7 @@ fn legend_width(legend: &[Caption]) -> usize {
 }
 
 /// Hues step round by the golden angle, so that any number of lines stay apart.
-fn colour(place: usize) -> RGBColor {
+pub fn colour(place: usize) -> RGBColor {
     if place == 0 {
         return BLUE;
     }

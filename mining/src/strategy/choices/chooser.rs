@@ -100,7 +100,7 @@ impl<'a> Choices<'a> {
         Choices { prefix: identifier(&format!("{name}_")), ..self }
     }
 
-    /// Adds the columns of [effort](Agent::efforts), which cost far more than the others.
+    /// Adds the columns of [effort](crate::strategy::EffortMeter), which cost far more than the others.
     pub fn with_effort(self) -> Choices<'a> {
         Choices { with_effort: true, ..self }
     }

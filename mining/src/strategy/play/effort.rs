@@ -5,19 +5,19 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use endlore_solver::{Colour, Move, Node, Position, Set};
+use endlore_solver::{Colour, Node, Set};
 use rayon::prelude::*;
 
 use super::{Agent, Pick, RuleId};
 use crate::{
-    Error, Result,
+    Result,
     strategy::force::{EffortCounter, Forcing, Route},
 };
 
 /// The most bytes of searches that are kept for later moves.
 const KEPT_BYTES: usize = 1 << 29;
 /// The trees that are counted between reports of progress.
-const REPORT_EVERY: usize = 256;
+const REPORT_EVERY: usize = 64;
 
 /// What moves that share a search have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,25 +66,6 @@ struct Wanted {
 }
 
 impl Agent<'_> {
-    /// The effort of some moves, each from a position that it [plays](Agent::plays): the distinct positions in a tree
-    /// that shows the move to reach its aim, the guard's included. The aim of a move that it would not play is the best
-    /// that the move still forces. There is none if that is nothing, or if the strategy is a search with no aim.
-    ///
-    /// The tree is counted in full, up to [`LARGEST_EFFORT`](crate::strategy::LARGEST_EFFORT). Its answers are chosen
-    /// greedily, so its size is an upper bound on that of the least tree.
-    pub fn efforts(&self, moves: &[(Position, Move)]) -> Result<Vec<Option<u32>>> {
-        let mut stored = Vec::new();
-        for (position, played) in moves {
-            if !position.moves().contains(played) {
-                return Err(Error::Input(format!("the move is not legal in {position}")));
-            }
-            let located = self.locate(position)?;
-            stored.push((located.node, located.stored_move(*played)));
-        }
-        let nodes: Vec<Node> = stored.iter().map(|&(node, _)| node).collect();
-        self.efforts_of(&nodes, &self.pick_given(&stored)?, &Searches::default())
-    }
-
     /// The effort of the move that was picked in each of some canonical positions.
     pub(crate) fn efforts_of(
         &self,

@@ -3,6 +3,7 @@
 mod agent;
 mod decision;
 mod effort;
+mod effort_meter;
 mod pick;
 mod player;
 mod prospects;
@@ -10,5 +11,6 @@ mod prospects;
 pub use agent::Agent;
 pub use decision::Decision;
 pub(super) use effort::Searches;
+pub use effort_meter::{EffortMeter, MoveEffort};
 pub(super) use pick::{Pick, RuleId};
 pub use player::{Aim, Choice, Player};

@@ -1,5 +1,6 @@
 //! Proving a strategy: all its games against all defences, how long they last, and why any of them fail.
 
+mod costs;
 mod counterexample;
 mod duties;
 mod fates;
@@ -13,6 +14,7 @@ mod prover;
 mod style;
 mod subgoals;
 
+pub use costs::{Cost, Costs, DifferenceKind};
 pub use counterexample::{Counterexample, Fault};
 pub(super) use fates::{Fate, Fates};
 pub use faults::Blame;

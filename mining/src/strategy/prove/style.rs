@@ -1,11 +1,16 @@
 //! How a strategy plays, move by move, beside the shortest path.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
 
 use endlore_solver::{Metric, Node, Position, Set, Space};
 use rand::{SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
+use super::costs::{CostTally, Costs};
 use crate::{
     Result,
     moves::Oracle,
@@ -33,6 +38,8 @@ pub struct Style {
     pub tree_sizes: Vec<usize>,
     /// The positions in which its move costs most, with the moves that it adds; none if it gives the result away.
     pub differences: Vec<(Position, Option<u32>)>,
+    /// Where its moves lose depth.
+    pub costs: Costs,
 }
 
 /// The use that is made of one statement.
@@ -59,6 +66,7 @@ struct Tally {
     look_ahead: BTreeMap<u32, u64>,
     usages: BTreeMap<RuleId, Usage>,
     differences: Vec<Difference>,
+    costs: CostTally,
 }
 
 impl Tally {
@@ -121,6 +129,7 @@ impl Agent<'_> {
             optimal: tally.optimal,
             look_ahead: tally.look_ahead,
             tree_sizes: self.tree_sizes(starts, trees)?,
+            costs: tally.costs.finish(self)?,
             ..Style::default()
         };
         for (tier_place, tier) in (0..).zip(&self.tiers.list) {
@@ -138,8 +147,17 @@ impl Agent<'_> {
 
     fn tally(&self, starts: &Set) -> Result<Tally> {
         let oracle = Oracle::new(self.context, Metric::Dtc.into())?;
-        let mut tally = Tally::default();
-        for row in self.map_picks(starts, |nodes, picks| Tally::of(self.context.space(), &oracle, nodes, picks))? {
+        let space = self.context.space();
+        let first_statements = self.first_statements();
+        // Each row's costs are added at once, since they would take much room to keep.
+        let costs = Mutex::new(CostTally::default());
+        let rows = self.map_picks(starts, |nodes, picks| {
+            let of_row = CostTally::of(space, &oracle, &first_statements, nodes, picks);
+            costs.lock().unwrap_or_else(PoisonError::into_inner).add(of_row);
+            Tally::of(space, &oracle, nodes, picks)
+        })?;
+        let mut tally = Tally { costs: costs.into_inner().unwrap_or_else(PoisonError::into_inner), ..Tally::default() };
+        for row in rows {
             tally.add(row);
         }
         tally.keep_greatest_differences();

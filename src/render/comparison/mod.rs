@@ -1,20 +1,26 @@
 //! A comparison of players, as a table and as plots.
 
-use std::collections::BTreeMap;
+mod bargain;
+mod figures;
+mod played;
+mod section;
+mod sheet;
 
-use super::{
-    plot::{self, Line, Panel},
-    words::{columns, counted, grouped, percent},
-};
+use super::words::{columns, counted, grouped, percent};
 use crate::{
-    Result,
-    analysis::comparison::{Difference, Entry, mean},
+    analysis::comparison::{Difference, Effort, Entry, mean},
     solver::Position,
 };
+pub use played::played;
+pub use sheet::plots;
 
 /// The figures as a table with a column for each player, and then where each differs most, or its line from a position.
 pub fn text(entries: &[Entry], from: Option<&Position>) -> String {
     let mut text = table(entries);
+    let sentences = bargain::sentences(entries);
+    if !sentences.is_empty() {
+        text += &format!("\n{}\n", sentences.join("\n"));
+    }
     for entry in entries {
         for (how, games) in entry.sampled.iter().flat_map(|sampled| &sampled.failures) {
             text += &format!("\n{} did not win {}: {}", entry.name, counted(games, "game"), how.replace('_', " "));
@@ -53,6 +59,8 @@ fn table(entries: &[Entry]) -> String {
         row("optimal moves", |entry| format!("{:.1}%", 100.0 * entry.optimal_move_rate)),
         row("games over 50 moves", |entry| grouped(entry.games_over_50)),
         row("mean look-ahead", |entry| or_dash(mean_look_ahead(entry))),
+        row("depth lost a move", |entry| or_dash(depth_lost(entry))),
+        row("effort: mean, median", |entry| or_dash(entry.effort.as_ref().map(mean_and_median))),
         row("sampled trees: median, largest", |entry| or_dash(median_and_largest(&entry.sampled_tree_sizes))),
     ];
     columns(&rows, 1..usize::MAX)
@@ -73,48 +81,19 @@ fn mean_look_ahead(entry: &Entry) -> Option<String> {
     (!entry.look_ahead.is_empty()).then(|| format!("{:.2}", mean(&entry.look_ahead)))
 }
 
+fn depth_lost(entry: &Entry) -> Option<String> {
+    Some(format!("{:.2}", entry.costs.as_ref()?.total.mean()?))
+}
+
+fn mean_and_median(effort: &Effort) -> String {
+    format!("{}, {}", figures::rounded(effort.size.mean), grouped(effort.median))
+}
+
 fn median_and_largest(ascending: &[usize]) -> Option<String> {
     let largest = ascending.last()?;
     Some(format!("{}, {}", grouped(ascending[ascending.len() / 2]), grouped(largest)))
 }
 
-fn difference(Difference { fen, san, why, optimal, depth_lost }: &Difference) -> String {
-    let cost = match depth_lost {
-        Some(moves) => format!("costs {}", counted(moves, "move")),
-        None => "gives the result away".into(),
-    };
-    format!("  {fen}  {san} {why}, and {cost} against {}\n", optimal.join(" "))
-}
-
-/// The distributions of game length, look-ahead and tree size, as an SVG file.
-pub fn plots(title: &str, entries: &[Entry]) -> Result<String> {
-    let moves = entries.iter().flat_map(|entry| entry.games.keys().chain(entry.look_ahead.keys()));
-    let longest = moves.max().copied().unwrap_or(1);
-    let panel = |title, histogram: fn(&Entry) -> BTreeMap<u32, u64>| {
-        let line = |entry: &Entry| Line { name: entry.name.clone(), heights: percentages(&histogram(entry), longest) };
-        Panel { title, lines: entries.iter().map(line).collect() }
-    };
-    let panels = [
-        panel("% by game length", |entry| entry.games.clone()),
-        panel("% by look-ahead", |entry| entry.look_ahead.clone()),
-        panel("% by 1 + log2 of tree size", trees_by_bit_length),
-    ];
-    let labels: Vec<String> = (1..=longest).map(|moves| moves.to_string()).collect();
-    plot::panels(title, &labels, &panels)
-}
-
-/// A histogram's share at each value from 1 to `last`. There is none past its greatest value, so its line stops there.
-fn percentages(counts: &BTreeMap<u32, u64>, last: u32) -> Vec<Option<f64>> {
-    let total = counts.values().sum::<u64>() as f64;
-    let greatest = counts.keys().last().copied().unwrap_or(0);
-    let share = |value| 100.0 * counts.get(&value).copied().unwrap_or(0) as f64 / total;
-    (1..=last).map(|value| (value <= greatest).then(|| share(value))).collect()
-}
-
-fn trees_by_bit_length(entry: &Entry) -> BTreeMap<u32, u64> {
-    let mut counts = BTreeMap::new();
-    for size in &entry.sampled_tree_sizes {
-        *counts.entry(size.ilog2() + 1).or_default() += 1;
-    }
-    counts
+fn difference(Difference { fen, san, why, optimal, depth_lost, .. }: &Difference) -> String {
+    format!("  {fen}  {san} {why}, and {} against {}\n", figures::cost(*depth_lost), optimal.join(" "))
 }

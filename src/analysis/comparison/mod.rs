@@ -1,5 +1,10 @@
 //! Strategies side by side with the shortest path.
 
+mod costs;
+mod effort;
+mod estimate;
+pub mod played;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -15,8 +20,12 @@ use crate::{
         Context,
         strategy::{Agent, Proof},
     },
-    solver::{Colour, Ending, Metric, Position, Symmetry},
+    solver::{Colour, Ending, Metric, Move, Position, Symmetry},
 };
+pub use costs::{Costs, NamedCost, Typical};
+pub use effort::{Effort, EffortSample};
+pub use estimate::Estimate;
+use played::{Games, Played};
 
 /// Several players' figures for one ending.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +40,9 @@ pub struct Comparison {
     pub unit: &'static str,
     /// The shortest path, and then the players in the order that they were named.
     pub strategies: Vec<Entry>,
+    /// The real games that they are set beside, if any were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<Games>,
     /// The position that their lines start from, if one was given.
     #[serde(skip)]
     pub from: Option<Position>,
@@ -44,6 +56,7 @@ impl Comparison {
             metric: Metric::Dtc,
             unit: "moves",
             strategies: vec![Entry::shortest(context, from.as_ref())?],
+            played: None,
             from,
         })
     }
@@ -63,6 +76,17 @@ pub struct Difference {
     pub optimal: Vec<String>,
     /// The moves that it adds; none if it gives the result away.
     pub depth_lost: Option<u32>,
+    /// The same position and moves, for drawing.
+    #[serde(skip)]
+    pub(crate) sketch: Sketch,
+}
+
+/// A position, with a strategy's move and the optimal ones.
+#[derive(Clone, Debug)]
+pub(crate) struct Sketch {
+    pub position: Position,
+    pub played: Move,
+    pub optimal: Vec<Move>,
 }
 
 /// One player's figures. What does not apply to it is none, or empty.
@@ -111,6 +135,13 @@ pub struct Entry {
     pub differences: Vec<Difference>,
     /// From one position, if one is given and the strategy is proved from there.
     pub line: Option<String>,
+    /// Where a strategy for White loses depth.
+    pub costs: Option<Costs>,
+    /// How much it calculates for a move.
+    pub effort: Option<Effort>,
+    /// How well it accounts for the moves of real games, if any were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<Played>,
 }
 
 /// The mean of a histogram, or 0 if it is empty.
@@ -183,6 +214,7 @@ impl Entry {
             look_ahead: style.look_ahead,
             sampled_tree_sizes: style.tree_sizes,
             rules: style.rules,
+            costs: (proof.side == Colour::White).then(|| Costs::new(agent, style.costs)).transpose()?,
             ..entry
         })
     }
@@ -193,13 +225,15 @@ impl Difference {
     fn at(agent: &Agent, position: &Position, depth_lost: Option<u32>) -> Result<Option<Difference>> {
         let Some(decision) = agent.decide(position)? else { return Ok(None) };
         let probe = agent.context().tables().probe(position, Metric::Dtc.into())?;
-        let optimal = probe.moves.iter().filter(|probed| probed.optimal);
+        let optimal: Vec<Move> =
+            probe.moves.iter().filter(|probed| probed.optimal).map(|probed| probed.played).collect();
         Ok(Some(Difference {
             fen: position.to_string(),
             san: san(position, decision.played),
             why: decision.why,
-            optimal: optimal.map(|probed| san(position, probed.played)).collect(),
+            optimal: optimal.iter().map(|&played| san(position, played)).collect(),
             depth_lost,
+            sketch: Sketch { position: position.clone(), played: decision.played, optimal },
         }))
     }
 }

@@ -1,0 +1,141 @@
+//! How well each player accounts for real moves, as tables with a column for each.
+
+use super::{
+    figures::{points, share, share_within},
+    or_dash,
+};
+use crate::{
+    analysis::comparison::{
+        Entry, Estimate,
+        played::{Agreement, Band, Contest, Games, Played},
+    },
+    render::words::{columns, counted, grouped, row},
+    solver::Ending,
+};
+
+/// A table that is being written.
+struct Table<'a> {
+    players: Vec<&'a Played>,
+    rows: Vec<Vec<String>>,
+}
+
+/// The figures for some games. The first entry is the shortest path by `dtc`.
+pub fn played(ending: &Ending, games: &Games, entries: &[Entry]) -> String {
+    let mut text = String::new();
+    if !games.unreadable.is_empty() {
+        text += &format!("{} could not be read, and had no part in this.\n", counted(games.unreadable.len(), "game"));
+    }
+    if games.moves == 0 {
+        return text + &format!("{} has no move by the winning side in a won position of {ending}.\n", games.file);
+    }
+    text += &format!(
+        "In {} the winning side made {} of {ending} in {}; {} gave the win away.\n\
+         Brackets hold 95% intervals, by resampling whole games; fewer than five games give none.\n\n",
+        games.file,
+        counted(games.moves, "move"),
+        counted(games.games, "game"),
+        grouped(games.thrown),
+    );
+    let mut table = Table::new(games, entries);
+    table.add_totals();
+    table.add_bands("rating", |played| &played.by_rating);
+    table.add_bands("depth", |played| &played.by_depth);
+    table.add_partings();
+    table.add_equal_depth();
+    text + &columns(&table.rows, 1..usize::MAX)
+}
+
+impl<'a> Table<'a> {
+    fn new(games: &'a Games, entries: &'a [Entry]) -> Table<'a> {
+        let mut names = Vec::new();
+        let mut players = Vec::new();
+        for (place, entry) in entries.iter().enumerate() {
+            let Some(played) = &entry.played else { continue };
+            players.push(played);
+            if place > 0 {
+                names.push(entry.name.clone());
+                continue;
+            }
+            names.push("shortest by dtc".into());
+            for other in &games.other_metrics {
+                names.push(format!("by {}", other.metric));
+                players.push(&other.played);
+            }
+        }
+        Table { players, rows: vec![row("", names)] }
+    }
+
+    fn add(&mut self, heading: &str, cell: impl Fn(&Played) -> Option<String>) {
+        self.rows.push(row(heading, self.players.iter().map(|played| or_dash(cell(played)))));
+    }
+
+    fn add_heading(&mut self, heading: &str) {
+        self.rows.push(Vec::new());
+        self.rows.push(vec![heading.into()]);
+    }
+
+    fn add_totals(&mut self) {
+        self.add("agreement", |played| agreement(&played.all));
+        self.add("chance", |played| played.all.chance.map(share));
+        self.add("points above chance", |played| played.all.above_chance.map(points));
+        self.add("lead over dtc", |played| played.lead.filter(is_difference).map(points));
+        if self.players.iter().any(|played| played.no_move > 0) {
+            self.add("positions with no move", |played| Some(grouped(played.no_move)));
+        }
+    }
+
+    /// Every player has the same bands, since they judge the same moves.
+    fn add_bands(&mut self, noun: &str, bands: fn(&Played) -> &Vec<Band>) {
+        let Some(&first) = self.players.first() else { return };
+        self.add_heading(&format!("points above chance, by {noun}"));
+        for (place, band) in bands(first).iter().enumerate() {
+            let heading = format!("  {}: {}", band.band, counted(band.figures.moves, "move"));
+            self.add(&heading, |played| bands(played)[place].figures.above_chance.map(points));
+        }
+    }
+
+    fn add_partings(&mut self) {
+        self.add_heading("where it shares no move with dtc");
+        self.add("  moves", |played| some_moves(played.parted.player.moves));
+        self.add("  played its move", |played| agreement(&played.parted.player));
+        self.add("    by chance", |played| played.parted.player.chance.map(share));
+        self.add("  played dtc's move", |played| agreement(&played.parted.shortest));
+        self.add("    by chance", |played| played.parted.shortest.chance.map(share));
+        self.add("  lead over dtc", |played| played.parted.lead.map(points));
+    }
+
+    fn add_equal_depth(&mut self) {
+        self.add_heading("among moves that lose equal depth");
+        self.add("  it allows only some", |played| some_moves(played.equal_depth.moves));
+        self.add("    agreement", |played| agreement(&played.equal_depth));
+        self.add("    chance", |played| played.equal_depth.chance.map(share));
+        if self.players.iter().all(|played| played.least_effort.is_none()) {
+            return;
+        }
+        self.add("  effort is compared", |played| some_moves(played.least_effort.as_ref()?.any_aim.moves));
+        self.add("    played the easier (chance 50%)", |played| easier(&played.least_effort.as_ref()?.any_aim));
+        self.add("  and the aim is the same", |played| some_moves(played.least_effort.as_ref()?.same_aim.moves));
+        self.add("    played the easier (chance 50%)", |played| easier(&played.least_effort.as_ref()?.same_aim));
+        let stop = |played: &Played| Some(played.least_effort.as_ref()?.stopped_at_depth?.to_string());
+        if self.players.iter().any(|played| stop(played).is_some()) {
+            self.add("  --effort ran out at depth", stop);
+        }
+    }
+}
+
+/// Whether a player differs from the shortest path at all.
+fn is_difference(lead: &Estimate) -> bool {
+    lead.mean != 0.0 || lead.interval.is_some_and(|[low, high]| low < high)
+}
+
+fn some_moves(moves: usize) -> Option<String> {
+    (moves > 0).then(|| counted(moves, "move"))
+}
+
+fn agreement(figures: &Agreement) -> Option<String> {
+    Some(share_within(figures.agreement?, figures.interval))
+}
+
+fn easier(contest: &Contest) -> Option<String> {
+    contest.easier.map(|easier| share_within(easier.mean, easier.interval))
+}
