@@ -29,7 +29,7 @@ pub struct Lesson {
     #[command(flatten)]
     #[serde(flatten)]
     pub choice: StrategyChoice,
-    /// A file to write too: F.pgn for a lichess study, and any other name for a page
+    /// A file to write too: F.pgn for a lichess study, or F.html for a page
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
 }
@@ -79,11 +79,16 @@ pub(super) fn is_pgn(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
 }
 
+/// What a lesson or a worksheet writes to a file.
+pub(super) fn page_or_study(path: Option<&Path>) -> Content {
+    if path.is_some_and(is_pgn) { Content::Pgn } else { Content::Html }
+}
+
 impl Command for Lesson {
     type Response = Taught;
 
     fn files(&self) -> Files {
-        self.choice.files().writing_as(Content::Html, &self.output)
+        self.choice.files().writing_as(page_or_study(self.output.as_deref()), &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Taught>) -> Result<()> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Command, Files, Job, Respond, Response,
     files::save,
-    lesson::is_pgn,
+    lesson::{is_pgn, page_or_study},
     options::{Concepts, ForEnding, Notation, Pgn, StrategySource, within},
 };
 use crate::{
@@ -65,7 +65,7 @@ pub struct Worksheet {
     /// Another seed gives another sheet
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
-    /// A file to write too: F.pgn for a lichess study, and any other name for a page to print
+    /// A file to write too: F.pgn for a lichess study, or F.html for a page to print
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
     /// The user's own definitions.
@@ -211,7 +211,7 @@ impl Command for Worksheet {
             .reading(self.games.as_deref().and_then(Pgn::file))
             .reading(self.strategy.as_ref().and_then(StrategySource::path))
             .reading(&self.concepts.files)
-            .writing(&self.output)
+            .writing_as(page_or_study(self.output.as_deref()), &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Sheet>) -> Result<()> {

@@ -85,6 +85,13 @@ pub(crate) struct Overlay {
     pub arrows: Vec<Move>,
 }
 
+impl Overlay {
+    /// Dots on a pen. One of over half the board is no pen to the eye, and gets none.
+    pub fn pen(board: Board, pen: &[Square]) -> Overlay {
+        Overlay { dots: if 2 * pen.len() <= board.squares() { pen.to_vec() } else { Vec::new() }, ..Overlay::default() }
+    }
+}
+
 /// A position with marks, dots and arrows.
 pub(crate) fn overlaid(position: &Position, overlay: &Overlay) -> String {
     let board = position.board();

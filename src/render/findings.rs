@@ -1,8 +1,10 @@
 //! What `mine` says in a terminal.
 
 use super::{
+    course::WordedCourse,
+    landmarks::Caption,
     proof,
-    words::{counted, grouped, percent, question},
+    words::{columns, counted, grouped, percent, question},
 };
 use crate::{
     analysis::findings::Findings,
@@ -22,7 +24,7 @@ pub fn why_search_only(findings: &Findings) -> String {
     }
 }
 
-/// How much White wins, the rules, the strategy and its proof.
+/// How much White wins, the rules, the strategy and its proof. A plain method and the landmarks come first.
 pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
     let white = findings.stats.side(Colour::White);
     let mut text = format!("{ending}: White to move wins {} of {} positions", grouped(white.win), grouped(white.legal));
@@ -30,7 +32,13 @@ pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
         text += &format!(", the longest in {} ({metric})", counted(depth, "move"));
     }
     text += ".\n\n";
-    text.extend(findings.trees.iter().map(|tree| rules(&tree.set)));
+    let trees: String = findings.trees.iter().map(|tree| rules(&tree.set)).collect();
+    if let Some(course) = &findings.course {
+        let map = WordedCourse::new(course, &findings.proof).map();
+        text += &format!("The method, with the share of White's moves that each busy goal decides\n{map}");
+        return format!("{text}{}{}\n{trees}", proof::text(&findings.proof), landmarks(findings));
+    }
+    text += &trees;
     if findings.proof.won > 0 {
         text += &match findings.proof.search_only {
             true => format!("\nStrategy: {}\n", why_search_only(findings)),
@@ -41,6 +49,14 @@ pub fn text(ending: &str, metric: Metric, findings: &Findings) -> String {
         }
     }
     text + "\n" + &proof::text(&findings.proof)
+}
+
+fn landmarks(findings: &Findings) -> String {
+    let captions = findings.landmarks.as_ref().map_or(Vec::new(), Caption::all);
+    let rows =
+        Vec::from_iter(captions.into_iter().map(|caption| vec![format!("  {}", caption.traffic), caption.heading]));
+    let heading = "Landmarks, with the share of best lines that pass through each";
+    if rows.is_empty() { String::new() } else { format!("\n{heading}\n{}", columns(&rows, 0..1)) }
 }
 
 fn rules(set: &RuleSet) -> String {

@@ -3,19 +3,19 @@
 use serde::Serialize;
 
 use super::{
-    course::{title, titled, variation},
+    course::{purpose, title, titled, variation},
     diagram,
-    method::{WordedStage, amount},
+    method::{WordedStage, amount, list},
     reasons::{pgn_marks, predicate, sentence},
 };
 use crate::{
     analysis::{
-        reasons::{ExplainedMove, Grade},
+        reasons::{ExplainedMove, Grade, Role},
         worksheet::{Exercise, Task},
     },
     games::{
         self,
-        notation::{numbered, san},
+        notation::{numbered, san, uci},
     },
     solver::{Ending, Metric},
 };
@@ -59,9 +59,11 @@ pub struct WordedExercise {
     pub task: String,
     /// Every right move, in SAN.
     pub right: Vec<String>,
+    /// The same moves as engines write them.
+    pub right_uci: Vec<String>,
     /// The kind of its reason.
     pub kind: Option<&'static str>,
-    /// Why the first right move works.
+    /// The right moves, and why the first works.
     pub idea: String,
     /// Numbered moves that show it, if it takes more than one.
     pub line: Option<String>,
@@ -94,8 +96,7 @@ impl WordedSheet {
                 Metric::Dtc => " The quickest win is counted to mate, a capture or a promotion.",
             };
         } else if !topic.stages.is_empty() {
-            preface +=
-                " Play as the lesson says: the goal, or a better one, must be safe and forced against any defence.";
+            preface += " Play as the lesson says: force the goal, or a better one, against any defence. Its picture may be turned or mirrored.";
         }
         let worded = |(place, exercise)| {
             let level = ["easy", "medium", "hard"][3 * place / exercises.len()];
@@ -116,7 +117,7 @@ impl WordedSheet {
         for (number, (words, exercise)) in (1..).zip(self.exercises.iter().zip(exercises)) {
             text += &format!("\n{number}. {} ({})\n{}\n", words.task, words.level, words.fen);
             text += &diagram::text(&exercise.position);
-            answers += &format!("{number}. {}. {}\n", words.right.join(" or "), words.idea);
+            answers += &format!("{number}. {}\n", words.idea);
             let more = words.line.iter().chain(&words.wrong).chain(&words.source);
             answers.extend(more.map(|line| format!("   {line}\n")));
         }
@@ -155,6 +156,7 @@ impl WordedExercise {
             level,
             task: task(topic, exercise),
             right: exercise.right.iter().map(|&played| san(position, played)).collect(),
+            right_uci: exercise.right.iter().map(|&played| uci(position.board(), played)).collect(),
             kind: exercise.kind(),
             idea: idea(topic, exercise),
             line: (line.len() > 1).then(|| line.join(" ")),
@@ -178,7 +180,7 @@ fn task(topic: &Topic, exercise: &Exercise) -> String {
             } else {
                 format!("goal {}, “{}”,", stage.goal, stage.name)
             };
-            format!("{side} reaches {name}{best} in {}.", amount(moves, "move"))
+            format!("{side} reaches {name}{best} within {}.", amount(moves, "move"))
         }
     }
 }
@@ -186,13 +188,22 @@ fn task(topic: &Topic, exercise: &Exercise) -> String {
 fn idea(topic: &Topic, exercise: &Exercise) -> String {
     let position = &exercise.position;
     let played = exercise.right[0];
-    match (&exercise.idea, exercise.task) {
+    let first = san(position, played);
+    let mut text = match (&exercise.idea, exercise.task) {
         (Some(idea), _) => sentence(position, played, idea),
-        (None, Task::Reach { goal, .. }) => format!("This heads for “{}”.", topic.stages[goal].name),
-        (None, Task::Quickest) => "Any other win is slower.".into(),
-        (None, Task::Win) => "Nothing else wins.".into(),
-        (None, Task::Draw) => "Anything else loses.".into(),
-    }
+        (None, Task::Reach { goal, .. }) => {
+            let said = |ending: &Ending| Vec::from_iter(exercise.purposes.iter().map(|own| purpose(ending, own)));
+            let mut clauses = topic.ending.as_ref().map_or(Vec::new(), said);
+            clauses.truncate(1);
+            clauses.push(format!("forces goal {}", goal + 1));
+            format!("{first} {}.", list(clauses, "and"))
+        }
+        (None, Task::Quickest) => format!("{first} is quickest."),
+        (None, Task::Win) => format!("{first} wins."),
+        (None, Task::Draw) => format!("{first} draws."),
+    };
+    text.extend(exercise.right[1..].iter().map(|&other| format!(" {} is right too.", san(position, other))));
+    text
 }
 
 fn wrong(exercise: &Exercise, explained: &ExplainedMove) -> String {
@@ -208,7 +219,7 @@ fn wrong(exercise: &Exercise, explained: &ExplainedMove) -> String {
     } else {
         format!("{played} {cost}")
     };
-    match explained.reasons.iter().find(|reason| !reason.role.is_merit()) {
+    match explained.reasons.iter().find(|reason| !reason.role.is_merit() && !matches!(reason.role, Role::Misses(_))) {
         Some(fault) => format!("{opening}: it {}.", predicate(position, fault)),
         None => format!("{opening}."),
     }

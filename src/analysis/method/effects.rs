@@ -1,7 +1,7 @@
-//! What heading for a goal measurably does, and which named concepts hold where it is reached.
+//! What heading for a goal measurably does, and which named concepts it passes through.
 
 use super::{
-    example::Example,
+    example::ModelLine,
     games::{Run, Sample},
 };
 use crate::{
@@ -13,10 +13,12 @@ use crate::{
     solver::{Colour, Piece, Position},
 };
 
-/// A concept names a goal if it holds in this share of the positions that reach it.
-const NEARLY_ALWAYS: f64 = 0.9;
-/// A concept that holds in more of all play than this says nothing about one goal.
-const TOO_COMMON: f64 = 0.6;
+/// A concept names a goal if this share of the runs towards it pass through the concept.
+const MOSTLY: f64 = 0.6;
+/// It must also hold so many times as often in those runs as in all play.
+const LEAST_LIFT: f64 = 1.5;
+/// The runs in which that is counted.
+const PATTERN_RUNS: usize = 200;
 
 /// Something that a player watches to see whether he is getting anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,10 @@ pub enum Sign {
     Separation(Piece),
     /// The moves of this man of Black's to squares that White does not attack.
     Freedom(Piece),
+    /// The steps from this man of White's to an edge.
+    Centrality(Piece),
+    /// King's moves from this man of White's to Black's king.
+    Nearness(Piece),
     /// The ranks that White's foremost pawn has to go.
     PawnSteps,
 }
@@ -68,6 +74,8 @@ impl Sign {
                 signs.extend([Sign::Separation(man), Sign::Freedom(man)]);
             } else if man.is_pawn() {
                 signs.push(Sign::PawnSteps);
+            } else {
+                signs.extend([Sign::Centrality(man), Sign::Nearness(man)]);
             }
         }
         Ok(signs)
@@ -82,7 +90,8 @@ impl Sign {
             Sign::CornerOf(man) => Formula::call("own_corner", [defender, letter(man)]),
             Sign::KingsApart => Formula::call("distance", [Formula::name("K"), defender]),
             Sign::Centre => Formula::call("edge", [Formula::name("K")]),
-            Sign::Separation(man) => Formula::call("distance", [defender, letter(man)]),
+            Sign::Centrality(man) => Formula::call("edge", [letter(man)]),
+            Sign::Separation(man) | Sign::Nearness(man) => Formula::call("distance", [defender, letter(man)]),
             Sign::Freedom(man) => Formula::call("safe_mobility", [letter(man)]),
             Sign::PawnSteps => Formula::call("steps", [Formula::name("P")]),
         }
@@ -158,14 +167,23 @@ impl<'a> Gauges<'a> {
         Ok(effects)
     }
 
-    /// The concepts that hold in the example and at the end of nearly every run, rarest first.
-    pub fn patterns(&self, runs: &[Run], example: Option<&Example>) -> Result<Vec<Feature>> {
-        let Some(example) = example.filter(|example| example.is_reached) else { return Ok(Vec::new()) };
-        let in_example = self.concept_values.positions(std::slice::from_ref(&example.position))?;
-        let at_ends = self.concept_values.positions(&ends(runs))?;
+    /// The concepts that a goal's model line and most of its runs pass through, and that mark them out; rarest first.
+    pub fn patterns(&self, runs: &[Run], model: Option<&ModelLine>) -> Result<Vec<Feature>> {
+        let Some(model) = model.filter(|_| !self.concepts.is_empty()) else { return Ok(Vec::new()) };
+        let in_model = self.concept_values.positions(&model.after_each_move())?;
+        let mut passes = vec![0; self.concepts.len()];
+        let mut holds = vec![0.0; self.concepts.len()];
+        let runs = &runs[..runs.len().min(PATTERN_RUNS)];
+        for run in runs {
+            let positions: Vec<Position> = run.turns().iter().map(|turn| turn.after.clone()).collect();
+            for (place, truths) in self.concept_values.positions(&positions)?.iter().enumerate() {
+                passes[place] += usize::from(share(truths) > 0.0);
+                holds[place] += share(truths) / runs.len() as f64;
+            }
+        }
         let mut places: Vec<usize> = (0..self.concepts.len()).collect();
-        places.retain(|&place| in_example[place][0] != 0 && share(&at_ends[place]) >= NEARLY_ALWAYS);
-        places.retain(|&place| self.shares_of_play[place] <= TOO_COMMON);
+        places.retain(|&place| share(&in_model[place]) > 0.0 && passes[place] as f64 >= MOSTLY * runs.len() as f64);
+        places.retain(|&place| holds[place] >= LEAST_LIFT * self.shares_of_play[place]);
         places.sort_by(|&one, &other| self.shares_of_play[one].total_cmp(&self.shares_of_play[other]));
         Ok(places.into_iter().map(|place| self.concepts[place].clone()).collect())
     }

@@ -7,6 +7,7 @@ use crate::{
     Result,
     mining::{
         concept::{Fit, Picture, pen},
+        lore::Gauge,
         strategy::{Agent, PlainGoal, Proof},
     },
     solver::{BLACK_KING, Colour, Move, Position, Space, Square, Symmetry},
@@ -14,6 +15,9 @@ use crate::{
 
 /// Of the positions that fit a goal which play never reaches, so many are weighed as its example.
 const STAND_INS: usize = 2000;
+/// The most positions that are named as the usual ways to reach a goal, and the fewest games that make one usual.
+const MOST_ARRIVALS: usize = 3;
+const FEWEST_ARRIVALS: usize = 10;
 
 /// How a method's pictures are turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +40,20 @@ pub struct Example {
     pub pen: Vec<Square>,
     /// Whether a game reached it. If not, White found a better goal on the way in every game that was tried.
     pub is_reached: bool,
+    /// The positions in which at least a tenth of the games reach the goal, commonest first.
+    pub arrivals: Vec<Arrival>,
+}
+
+/// A position in which many games reach a goal.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Arrival {
+    /// With Black to move. It fits the picture as that stands.
+    pub position: Position,
+    /// The games that end their play for the goal in it, in any orientation.
+    pub games: usize,
+    /// All the games that reach the goal.
+    pub out_of: usize,
 }
 
 /// The moves of one game that head for one goal.
@@ -60,9 +78,13 @@ impl ModelLine {
         ModelLine { moves: moves.iter().map(|played| played.image(start.board(), symmetry)).collect(), start }
     }
 
-    /// Where it ends.
-    pub fn end(&self) -> Position {
-        self.moves.iter().fold(self.start.clone(), |position, &played| position.play(played))
+    /// The position after each of White's moves.
+    pub(super) fn after_each_move(&self) -> Vec<Position> {
+        let mut positions = vec![self.start.clone()];
+        for &played in &self.moves {
+            positions.push(positions[positions.len() - 1].play(played));
+        }
+        positions.into_iter().skip(1).step_by(2).collect()
     }
 }
 
@@ -90,7 +112,7 @@ impl<'a> Illustrator<'a> {
 
     pub fn next_goal(&mut self, goal: &PlainGoal, runs: &[Run]) -> Result<Illustration> {
         let mut picture = goal.picture(self.agent.context().scope())?;
-        let run = self.typical(runs, !goal.measure.is_empty());
+        let run = self.typical(runs);
         let arrival = run.filter(|run| run.arrives()).map(Run::end);
         let position = match arrival {
             Some(position) => Some(position.clone()),
@@ -109,9 +131,10 @@ impl<'a> Illustrator<'a> {
             if let Some(Fit { symmetry, squares, .. }) = fits.into_iter().min_by_key(|fit| fit.symmetry != preferred) {
                 let position = position.image(symmetry).with_counters(0, 1);
                 let pen = pen(self.space, &position);
+                let arrivals = self.arrivals(runs, &picture, &squares);
                 illustration = Illustration {
                     picture,
-                    example: Some(Example { position, squares, pen, is_reached: arrival.is_some() }),
+                    example: Some(Example { position, squares, pen, is_reached: arrival.is_some(), arrivals }),
                     model: run.map(|run| ModelLine::new(run, symmetry)),
                 };
             }
@@ -122,21 +145,45 @@ impl<'a> Illustrator<'a> {
 
     /// A model line for the moves that force the game's end.
     pub fn finish(&self, runs: &[Run]) -> Option<ModelLine> {
-        self.typical(runs, false).map(|run| ModelLine::new(run, self.aligning(run)))
+        self.typical(runs).map(|run| ModelLine::new(run, self.aligning(run)))
     }
 
-    /// A run to the commonest end. Without a measure it is one of the longer ones, so that it shows the manoeuvre;
-    /// with one, a run can last a whole game, and the median is enough.
-    fn typical<'r, 'g>(&self, runs: &'r [Run<'g>], has_measure: bool) -> Option<&'r Run<'g>> {
+    /// A run to the commonest end. It is one of the longer ones, so that it shows the manoeuvre, and of those it has the
+    /// commonest start, which is likeliest to follow on from the goal before.
+    fn typical<'r, 'g>(&self, runs: &'r [Run<'g>]) -> Option<&'r Run<'g>> {
+        let class = |position: &Position| position.image(position.orientation(self.space.group())).squares();
         let mut by_end: BTreeMap<Vec<Square>, Vec<&Run>> = BTreeMap::new();
         for run in runs {
-            let canonical = run.end().image(run.end().orientation(self.space.group()));
-            by_end.entry(canonical.squares()).or_default().push(run);
+            by_end.entry(class(run.end())).or_default().push(run);
         }
         let moves = |alike: &Vec<&Run>| alike.iter().map(|run| run.turns().len().min(4)).sum::<usize>();
-        let mut commonest = by_end.into_values().max_by_key(|alike| (alike.len(), moves(alike)))?;
+        let mut commonest = by_end.into_values().max_by_key(moves)?;
         commonest.sort_by_key(|run| run.turns().len());
-        Some(commonest[commonest.len() * if has_measure { 2 } else { 3 } / 4])
+        let longer = &commonest[commonest.len() / 2..=commonest.len() * 9 / 10];
+        let starts: Vec<Vec<Square>> = longer.iter().map(|run| class(run.start())).collect();
+        let merit = |&place: &usize| {
+            let king = starts[place][BLACK_KING];
+            let alike = starts.iter().filter(|&start| *start == starts[place]).count();
+            (alike, Gauge::Edge.read(self.space.board(), king, king))
+        };
+        (0..longer.len()).max_by_key(merit).map(|place| longer[place])
+    }
+
+    /// The commonest ends of some runs, each turned to fit a picture and to lie as near as it can to an example.
+    fn arrivals(&self, runs: &[Run], picture: &Picture, example: &[Square]) -> Vec<Arrival> {
+        let mut by_squares: BTreeMap<Vec<Square>, Arrival> = BTreeMap::new();
+        for run in runs.iter().filter(|run| run.arrives()) {
+            let fits = picture.fits(self.space, run.end());
+            let Some(fit) = fits.iter().min_by_key(|fit| self.apart(&fit.squares, example)) else { continue };
+            let position = run.end().image(fit.symmetry).with_counters(0, 1);
+            by_squares.entry(position.squares()).or_insert(Arrival { position, games: 0, out_of: runs.len() }).games +=
+                1;
+        }
+        let mut arrivals = Vec::from_iter(by_squares.into_values());
+        arrivals.retain(|arrival| arrival.games >= FEWEST_ARRIVALS && 10 * arrival.games >= arrival.out_of);
+        arrivals.sort_by_key(|arrival| Reverse(arrival.games));
+        arrivals.truncate(MOST_ARRIVALS);
+        arrivals
     }
 
     /// The turn that makes a run's game reach a later picture as that is drawn, or else end at the top left.
@@ -150,11 +197,12 @@ impl<'a> Illustrator<'a> {
             }
         }
         let board = self.space.board();
-        let men = run.game.end.squares();
+        let last = run.game.end.squares()[BLACK_KING];
+        let path: Vec<Square> = run.game.turns.iter().map(|turn| turn.after.squares()[BLACK_KING]).collect();
         let height = |symmetry: &&Symmetry| {
-            let black = symmetry.apply(board, men[BLACK_KING]);
-            let white = symmetry.apply(board, men[0]);
-            (board.rank(black), Reverse(board.file(black)), Reverse(board.rank(white)))
+            let turned = symmetry.apply(board, last);
+            let climb: usize = path.iter().map(|&square| board.rank(symmetry.apply(board, square))).sum();
+            (board.rank(turned) + board.files() - board.file(turned), climb)
         };
         self.space.group().iter().max_by_key(height).copied().unwrap_or(Symmetry::IDENTITY)
     }

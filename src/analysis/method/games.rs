@@ -62,6 +62,11 @@ impl<'a> Run<'a> {
         Some(Run { game, span: first..last + 1 })
     }
 
+    /// All of a game, whatever it heads for.
+    pub fn whole(game: &'a Game) -> Run<'a> {
+        Run { game, span: 0..game.turns.len() }
+    }
+
     pub fn turns(&self) -> &'a [Turn] {
         &self.game.turns[self.span.clone()]
     }

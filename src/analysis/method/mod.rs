@@ -4,16 +4,25 @@
 //! has a better goal first, so the goal's own positions would mislead.
 
 mod course;
+mod defence;
+mod dilemma;
 mod drills;
 mod effects;
 mod example;
 mod games;
+mod purpose;
+mod scale;
+mod trap;
 mod walkthrough;
 
 pub use course::{Course, Unit};
+pub use defence::{BestTry, Defence, Refuge};
+pub use dilemma::{Candidate, Dilemma, Standing};
 pub use effects::{Effect, Sign};
-pub use example::{Example, ModelLine, Orientation};
-pub use walkthrough::{BestTry, Defence, Step, Trap, Walkthrough};
+pub use example::{Arrival, Example, ModelLine, Orientation};
+pub use purpose::Purpose;
+pub use trap::Trap;
+pub use walkthrough::{Step, Walkthrough};
 
 use self::{
     effects::Gauges,
@@ -23,8 +32,9 @@ use self::{
 use crate::{
     Result,
     mining::{
-        Feature,
-        concept::Picture,
+        Feature, Scope,
+        concept::{Kind, Picture, Program},
+        lore::Priority,
         strategy::{Agent, PlainGoal, Proof},
     },
     solver::{Colour, Ending, Piece},
@@ -32,7 +42,7 @@ use crate::{
 
 /// A goal that decides less than one move in so many is rare.
 const RARE: u64 = 100;
-/// At most so many goals are busy, or half of a longer method's. With the finish they fill three printed pages.
+/// At most so many goals are busy, or a quarter of a longer method's. With the finish they fill three printed pages.
 const BUSY_GOALS: usize = 8;
 
 /// A plain strategy that is proved, as people are to learn it.
@@ -81,6 +91,8 @@ pub struct Method {
 pub struct Stage {
     /// The goal as it is written.
     pub goal: PlainGoal,
+    /// For each feature of its measure, whether that is a condition rather than a count.
+    pub yes_or_no: Vec<bool>,
     /// Its zones, in the orientation that was asked for.
     pub picture: Picture,
     /// The use that play makes of it.
@@ -89,7 +101,7 @@ pub struct Stage {
     pub example: Option<Example>,
     /// What heading for it does to the position.
     pub effects: Vec<Effect>,
-    /// The named concepts that hold in nine of ten positions that reach it, and seldom elsewhere; rarest first.
+    /// The named concepts that most play towards it passes through, and other play seldom does; rarest first.
     pub patterns: Vec<Feature>,
     /// The kind of man that makes most of the moves towards it.
     pub busiest_man: Option<Piece>,
@@ -132,6 +144,10 @@ pub struct Conversion {
 impl Method {
     /// The method of an agent, or none unless it is plain, plays White and is proved.
     pub fn new(agent: &Agent, proof: &Proof, orientation: Orientation) -> Result<Option<Method>> {
+        Ok(Method::with_sample(agent, proof, orientation)?.map(|(method, _)| method))
+    }
+
+    fn with_sample(agent: &Agent, proof: &Proof, orientation: Orientation) -> Result<Option<(Method, Sample)>> {
         let context = agent.context();
         let Ok(goals) = agent.plan().plain_goals(context.scope()) else { return Ok(None) };
         if proof.side != Colour::White || proof.won == 0 || !proof.is_complete() {
@@ -147,17 +163,18 @@ impl Method {
             let runs = sample.illustrating_runs(place);
             let shown = illustrator.next_goal(&goal, &runs)?;
             stages.push(Stage {
-                goal,
                 effects: gauges.effects(&runs)?,
-                patterns: gauges.patterns(&runs, shown.example.as_ref())?,
+                patterns: gauges.patterns(&runs, shown.model.as_ref().filter(|_| is_a_place(&goal)))?,
                 busiest_man: effects::busiest_man(&runs),
                 usage: Usage::new(&sample.runs(Some(place)), shown.model),
+                yes_or_no: goal.measure.iter().map(|priority| is_condition(context.scope(), priority)).collect(),
+                goal,
                 picture: shown.picture,
                 example: shown.example,
             });
         }
         let finishes = sample.runs(None);
-        Ok(Some(Method {
+        let method = Method {
             ending: context.ending().clone(),
             horizon: proof.horizon,
             games: sample.games.len() as u64,
@@ -166,7 +183,8 @@ impl Method {
             finish: Usage::new(&finishes, illustrator.finish(&finishes)),
             mates: sample.games.iter().filter(|game| game.is_mate()).count() as u64,
             conversions: conversions(&sample.games)?,
-        }))
+        };
+        Ok(Some((method, sample)))
     }
 
     /// The places of the goals that a reader should learn first, busiest first.
@@ -175,7 +193,7 @@ impl Method {
         let mut places: Vec<usize> =
             (0..self.stages.len()).filter(|&place| moves(place) * RARE >= self.moves).collect();
         places.sort_by_key(|&place| std::cmp::Reverse(moves(place)));
-        places.truncate(BUSY_GOALS.max(self.stages.len() / 2));
+        places.truncate(BUSY_GOALS.max(self.stages.len() / 4));
         places
     }
 
@@ -183,6 +201,22 @@ impl Method {
     pub fn usage(&self, goal: Option<usize>) -> &Usage {
         goal.map_or(&self.finish, |place| &self.stages[place].usage)
     }
+}
+
+impl Stage {
+    /// Whether it asks for more than safety. If not, it is all in its measure.
+    pub fn is_a_place(&self) -> bool {
+        is_a_place(&self.goal)
+    }
+}
+
+fn is_a_place(goal: &PlainGoal) -> bool {
+    goal.diagram.bounds() > 0 || !goal.conditions.is_empty()
+}
+
+fn is_condition(scope: &Scope, priority: &Priority) -> bool {
+    let program = Program::compile(scope, Colour::Black, [(&priority.feature, None)]);
+    program.is_ok_and(|program| program.outputs[0].kind == Kind::Condition)
 }
 
 impl Usage {

@@ -1,18 +1,18 @@
 //! A model line as a teacher goes through it: each move's aim, the defender's best try, and the trap to avoid.
 
-use super::ModelLine;
+use super::{BestTry, Method, ModelLine, Purpose, Trap, scale::Scales};
 use crate::{
     Result,
-    analysis::reasons::{Explainer, Reason},
+    analysis::reasons::{Explainer, Reason, Role},
     mining::{
-        concept::{Picture, pen},
+        concept::pen,
         strategy::{Agent, Choice, Proof},
     },
-    solver::{BLACK_KING, Metric, Move, Position},
+    solver::{Colour, Move, Position, Square},
 };
 
-/// A move that keeps the win is a trap only if it costs so many moves.
-const LEAST_SETBACK: u32 = 3;
+/// Kinds of reason that a lesson leaves out, since it has its own words for them.
+const SAID_OTHERWISE: [&str; 6] = ["pattern", "landmark", "goal", "confinement", "approach", "pawn_advance"];
 
 /// A model line, explained.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct Walkthrough {
     pub trap: Option<Trap>,
 }
 
-/// One move of a model line.
+/// One move of a model line. Only White's have more than the move.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {
@@ -34,96 +34,21 @@ pub struct Step {
     pub position: Position,
     /// The move.
     pub played: Move,
-    /// What it heads for, if it is White's.
+    /// What it heads for.
     pub choice: Option<Choice>,
-    /// What speaks for it, if it is White's and anything does.
+    /// The features of the measure that it heads for.
+    pub aimed: Vec<i32>,
+    /// The same features just after it.
+    pub reading: Vec<i32>,
+    /// Black's pen just after it.
+    pub pen: Vec<Square>,
+    /// What sets it apart from worse moves, if anything does.
     pub merit: Option<Reason>,
-}
-
-/// The defence that lasts longest against the method, beside the one that gives in soonest.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BestTry {
-    /// The steps that come before it. It may come after them all.
-    pub place: usize,
-    /// With Black to move.
-    pub position: Position,
-    /// The longest defence.
-    pub stubborn: Defence,
-    /// The shortest.
-    pub meek: Defence,
-    /// What speaks for the longest, if anything does.
-    pub merit: Option<Reason>,
-}
-
-/// One of Black's replies.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Defence {
-    /// The reply.
-    pub played: Move,
-    /// The method's answer.
-    pub answer: Move,
-    /// The most moves that the method then takes to mate or conversion, its answer included.
-    pub moves: u32,
-}
-
-/// A natural move of White's that throws the win away, or sets him far back.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Trap {
-    /// The place of the step that it would replace.
-    pub place: usize,
-    /// The move.
-    pub played: Move,
-    /// Whether the men then stand as in the goal's picture.
-    pub fits_picture: bool,
-    /// The moves that it adds to the shortest win, beyond the method's move. None if it gives the win away.
-    pub setback: Option<u32>,
-    /// Black's best reply, unless he is stalemated.
-    pub refutation: Option<Move>,
-    /// What is wrong with it, if a reason was found.
-    pub fault: Option<Reason>,
+    /// What it plainly does.
+    pub purposes: Vec<Purpose>,
 }
 
 impl Walkthrough {
-    /// Goes through the model line of a goal with a picture, or with none of the finish.
-    pub fn new(
-        agent: &Agent,
-        proof: &Proof,
-        explainer: &Explainer,
-        model: &ModelLine,
-        picture: Option<&Picture>,
-    ) -> Result<Walkthrough> {
-        let reason = |position: &Position, played: Move, is_merit: bool| -> Result<Option<Reason>> {
-            let reasons = explainer.explain_move(position, played)?.reasons;
-            Ok(reasons.into_iter().find(|reason| reason.role.is_merit() == is_merit))
-        };
-        let mut steps = Vec::new();
-        let mut position = model.start.clone();
-        for (place, &played) in model.moves.iter().enumerate() {
-            let mut step = Step { position: position.clone(), played, choice: None, merit: None };
-            if place % 2 == 0 {
-                step.choice = agent.prospects(&position)?.into_iter().find(|choice| choice.played == played);
-                step.merit = reason(&position, played, true)?;
-            }
-            steps.push(step);
-            position = position.play(played);
-        }
-        let mut best_try = best_try(agent, proof, &steps)?;
-        if let Some(found) = &mut best_try {
-            found.merit = reason(&found.position, found.stubborn.played, true)?;
-        }
-        let mut trap = trap(agent, &steps, picture)?;
-        if let Some(found) = &mut trap {
-            found.fault = reason(&steps[found.place].position, found.played, false)?;
-            // The reply that shows the reason is the one to give.
-            let shown = found.fault.as_ref().and_then(|fault| fault.line.first());
-            found.refutation = shown.copied().filter(|_| found.setback.is_none()).or(found.refutation);
-        }
-        Ok(Walkthrough { steps, best_try, trap })
-    }
-
     /// Where the line starts.
     pub fn start(&self) -> &Position {
         &self.steps[0].position
@@ -135,92 +60,88 @@ impl Walkthrough {
     }
 }
 
-fn best_try(agent: &Agent, proof: &Proof, steps: &[Step]) -> Result<Option<BestTry>> {
-    let mut tries = Vec::new();
-    for (place, step) in steps.iter().enumerate().step_by(2).filter(|(_, step)| !step.played.converts()) {
-        let position = step.position.play(step.played);
-        let mut defences = Vec::new();
-        for played in position.moves().into_iter().filter(|played| !played.converts()) {
-            let after = position.play(played);
-            if let Some(moves) = proof.length(agent.context(), &after)
-                && let Some(answer) = agent.prospects(&after)?.first()
-            {
-                defences.push(Defence { played, answer: answer.played, moves });
-            }
-        }
-        // Of equal defences, the one in the line is named.
-        let in_line = steps.get(place + 1).map(|step| step.played);
-        defences.sort_by_key(|defence| (defence.moves, Some(defence.played) == in_line));
-        if let [meek, .., stubborn] = defences[..]
-            && meek.moves < stubborn.moves
-        {
-            tries.push(BestTry { place: place + 1, position, stubborn, meek, merit: None });
-        }
-    }
-    Ok(tries.into_iter().max_by_key(|found| found.stubborn.moves - found.meek.moves))
+/// Explains the play of one method.
+pub(super) struct Teacher<'a> {
+    pub agent: &'a Agent<'a>,
+    pub proof: &'a Proof,
+    pub method: &'a Method,
+    pub scales: Scales<'a>,
+    explainer: Explainer<'a>,
 }
 
-fn trap(agent: &Agent, steps: &[Step], picture: Option<&Picture>) -> Result<Option<Trap>> {
-    let context = agent.context();
-    let value = |position: &Position| context.tables().value(position, Metric::Dtc.into());
-    let mut best = None;
-    let mut best_lure = 0;
-    for (place, step) in steps.iter().enumerate().step_by(2) {
-        let model_depth = if step.played.converts() { None } else { value(&step.position.play(step.played))?.depth() };
-        let prospects = agent.prospects(&step.position)?;
-        let is_as_good =
-            |played: Move| prospects.iter().any(|choice| choice.played == played && choice.aim == prospects[0].aim);
-        for played in step.position.moves().into_iter().filter(|&played| !played.converts() && !is_as_good(played)) {
-            let after = step.position.play(played);
-            let worth = value(&after)?;
-            let depth = worth.depth().filter(|_| worth.is_loss());
-            let setback = depth.map(|depth| depth.saturating_sub(model_depth.unwrap_or(0)));
-            if setback.is_some_and(|moves| moves < LEAST_SETBACK) {
-                continue;
+impl<'a> Teacher<'a> {
+    pub fn new(agent: &'a Agent<'a>, proof: &'a Proof, method: &'a Method, explainer: Explainer<'a>) -> Result<Self> {
+        Ok(Teacher { agent, proof, method, scales: Scales::new(agent, method)?, explainer })
+    }
+
+    /// A line with only what can be read off the board and the method.
+    pub fn outline(&self, model: &ModelLine) -> Result<Walkthrough> {
+        let mut steps = Vec::new();
+        let mut position = model.start.clone();
+        for &played in &model.moves {
+            steps.push(self.step(&position, played)?);
+            position = position.play(played);
+        }
+        for place in (0..steps.len()).step_by(2) {
+            let post = self.post(&steps[place..]);
+            let step = &mut steps[place];
+            step.purposes = Purpose::all(self.agent.context().space(), &step.position, step.played, post);
+        }
+        Ok(Walkthrough { steps, best_try: None, trap: None })
+    }
+
+    /// The same with reasons from the tables, the best try and the trap.
+    pub fn walkthrough(&self, model: &ModelLine) -> Result<Walkthrough> {
+        let mut steps = self.outline(model)?.steps;
+        for step in steps.iter_mut().step_by(2) {
+            step.merit = self.merit(&step.position, step.played)?;
+        }
+        Ok(Walkthrough { best_try: self.best_try(&steps)?, trap: self.trap(&steps)?, steps })
+    }
+
+    /// A move's simplest reason that a lesson would give, among those with some roles.
+    pub fn reason(&self, position: &Position, played: Move, has_role: impl Fn(Role) -> bool) -> Result<Option<Reason>> {
+        let reasons = self.explainer.explain_move(position, played)?.reasons;
+        Ok(reasons.into_iter().find(|reason| has_role(reason.role) && !SAID_OTHERWISE.contains(&reason.fact.kind())))
+    }
+
+    pub fn merit(&self, position: &Position, played: Move) -> Result<Option<Reason>> {
+        self.reason(position, played, |role| role == Role::Makes)
+    }
+
+    fn step(&self, position: &Position, played: Move) -> Result<Step> {
+        let prospects = if position.turn() == Colour::White { self.agent.prospects(position)? } else { Vec::new() };
+        let choice = prospects.into_iter().find(|choice| choice.played == played);
+        let goal = choice.and_then(|choice| choice.goal());
+        Ok(Step {
+            position: position.clone(),
+            played,
+            choice,
+            aimed: choice.map_or(Ok(Vec::new()), |choice| self.scales.aimed(choice))?,
+            reading: goal.map_or(Ok(Vec::new()), |goal| self.scales.read(goal, &position.play(played)))?,
+            pen: goal.map_or(Vec::new(), |_| pen(self.agent.context().space(), &position.play(played))),
+            merit: None,
+            purposes: Vec::new(),
+        })
+    }
+
+    /// Where the man of the first of some steps stands when they reach its goal, if they do and it gives him a zone.
+    fn post(&self, steps: &[Step]) -> Option<Square> {
+        let first = steps.first()?;
+        let goal = first.choice?.goal()?;
+        let man = first.position.piece_at(first.played.from)?;
+        let zones = self.method.ending.men().iter().zip(&self.method.stages[goal].picture.zones);
+        zones.into_iter().find(|(owner, zone)| **owner == man && zone.bounds() > 0)?;
+        let mut square = first.played.from;
+        for step in steps.iter().step_by(2) {
+            let choice = step.choice.filter(|choice| choice.goal() == Some(goal))?;
+            if step.played.from == square {
+                square = step.played.to;
             }
-            let is_pictured = |picture: &Picture| {
-                picture.zones.iter().any(|zone| zone.bounds() > 0) && !picture.fits(context.space(), &after).is_empty()
-            };
-            let refutation = context.tables().probe(&after, Metric::Dtc.into())?.moves.first().map(|best| best.played);
-            let trap = Trap {
-                place,
-                played,
-                fits_picture: picture.is_some_and(is_pictured),
-                setback,
-                refutation,
-                fault: None,
-            };
-            let lure = lure(agent, step, &trap);
-            if lure > best_lure {
-                best = Some(trap);
-                best_lure = lure;
+            if choice.moves == 1 {
+                return Some(square);
             }
         }
+        None
     }
-    Ok(best)
-}
-
-/// How much a warning is worth: more if the move looks like progress or costs much, and little if it plainly gives a
-/// man away.
-fn lure(agent: &Agent, step: &Step, trap: &Trap) -> u32 {
-    let before = &step.position;
-    let after = before.play(trap.played);
-    if trap.refutation.is_some_and(|reply| reply.capture == Some(trap.played.to)) {
-        return 1;
-    }
-    let board = before.board();
-    let king = before.squares()[BLACK_KING];
-    let apart =
-        |square| board.file(square).abs_diff(board.file(king)).max(board.rank(square).abs_diff(board.rank(king)));
-    let pen_size = |position| pen(agent.context().space(), position).len();
-    let charms = [
-        (trap.refutation.is_none(), 8),
-        (trap.fits_picture && trap.setback.is_none(), 8),
-        (after.in_check(), 4),
-        (pen_size(&after) < pen_size(before), 4),
-        (apart(trap.played.to) < apart(trap.played.from), 3),
-        (trap.played.from == step.played.from, 1),
-    ];
-    let charm: u32 = charms.into_iter().filter(|&(has, _)| has).map(|(_, weight)| weight).sum();
-    2 + charm + trap.setback.map_or(4, |moves| moves.min(12) / 3)
 }

@@ -1,11 +1,15 @@
 //! Worksheets: exercises that have one idea and few right moves, graded from easy to hard, with no two nearly alike.
 
 mod choose;
+mod question;
 mod setter;
 
 pub use setter::{Mistake, Setter};
 
-use super::reasons::{ExplainedMove, Reason};
+use super::{
+    method::Purpose,
+    reasons::{ExplainedMove, Reason},
+};
 use crate::solver::{Move, Position};
 
 /// A position with a question, and its answer.
@@ -20,6 +24,8 @@ pub struct Exercise {
     pub right: Vec<Move>,
     /// Why the first works, if a reason was found.
     pub idea: Option<Reason>,
+    /// What the first plainly does, if it is a method's.
+    pub purposes: Vec<Purpose>,
     /// A few moves that show it.
     pub line: Vec<Move>,
     /// A move that fails: the one that was played, or else one that fails for a reason worth knowing.

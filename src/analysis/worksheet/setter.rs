@@ -4,24 +4,26 @@ use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Exercise, Task, choose::graded};
+use super::{
+    Exercise, Task,
+    choose::graded,
+    question::{MOST_RIGHT, difficulty, moves_lost, question},
+};
 use crate::{
     Result,
     analysis::{
         judge::Judge,
-        method::{Method, ModelLine},
-        reasons::{ExplainedMove, Explainer, Grade},
+        method::{Method, ModelLine, Purpose},
+        reasons::{ExplainedMove, Explainer, Grade, Reason, Role},
     },
     games::Game,
     mining::{
         Document,
         strategy::{Agent, Proof},
     },
-    solver::{Colour, Ending, Move, Position, Probe, ProbedMove},
+    solver::{Colour, Ending, Move, Position},
 };
 
-/// An exercise has at most so many right moves, and at least as many wrong ones.
-const MOST_RIGHT: usize = 2;
 /// The quickest win is worth asking for only if any other takes so many moves more.
 const LEAST_GAP: u32 = 2;
 /// A move that keeps the win is a mistake if it costs so many moves.
@@ -35,6 +37,11 @@ const BATCHES: usize = 20;
 const LONGEST_WALK: usize = 24;
 /// The most plies in an answer's line.
 const LONGEST_LINE: usize = 9;
+
+/// Kinds of reason that make a capture or a promotion worth asking for.
+const FINE_CONVERSIONS: [&str; 3] = ["under_promotion", "exchange", "stalemate"];
+/// Kinds of reason that say nothing of why a method plays a move.
+const BESIDE_A_METHOD: [&str; 3] = ["pattern", "landmark", "zugzwang"];
 
 /// A move of a game that gave away the result, or several moves of a win.
 #[derive(Clone, Debug)]
@@ -90,13 +97,17 @@ impl<'a> Setter<'a> {
             };
             let found: Result<Vec<_>> = (batch * BATCH..(batch + 1) * BATCH).into_par_iter().map(set).collect();
             pool.extend(found?.into_iter().flatten());
-            if pool.len() >= POOL * self.count {
+            let prime = pool.iter().filter(|exercise| is_prime(exercise)).count();
+            if prime >= POOL * self.count || pool.len() >= POOL * POOL * self.count {
                 break;
             }
         }
-        // An idea that the right move has makes a better exercise than one that only a wrong move shows.
-        if pool.iter().filter(|exercise| exercise.idea.is_some()).count() >= 2 * self.count {
-            pool.retain(|exercise| exercise.idea.is_some());
+        let has_idea = |exercise: &Exercise| exercise.idea.is_some();
+        for is_better in [has_idea, is_prime] {
+            let better: Vec<Exercise> = pool.iter().filter(|exercise| is_better(exercise)).cloned().collect();
+            if graded(better.clone(), self.count).len() == self.count {
+                pool = better;
+            }
         }
         Ok(graded(pool, self.count))
     }
@@ -141,11 +152,15 @@ impl<'a> Setter<'a> {
             return Ok(None);
         }
         let explained = self.explainer.explain_move(&position, line[0])?;
-        let idea =
-            explained.reasons.into_iter().find(|reason| reason.role.is_merit() && self.wants(reason.fact.kind()));
+        let is_idea = |reason: &Reason| {
+            let kind = reason.fact.kind();
+            reason.role == Role::Makes && self.wants(kind) && (self.kind.is_some() || !BESIDE_A_METHOD.contains(&kind))
+        };
+        let idea = explained.reasons.into_iter().find(is_idea);
+        let purposes = Purpose::all(agent.context().space(), &position, line[0], None);
         let difficulty = 100 * best.moves + position.moves().len() as u32;
         let task = Task::Reach { goal, moves: best.moves };
-        let exercise = Exercise { position, task, right, idea, line, wrong: None, game: None, difficulty };
+        let exercise = Exercise { position, task, right, idea, purposes, line, wrong: None, game: None, difficulty };
         Ok(Some(exercise).filter(|exercise| self.kind.is_none() || exercise.idea.is_some()))
     }
 
@@ -210,8 +225,8 @@ impl<'a> Setter<'a> {
         let idea = merit(&good[0]);
         let kind = idea.as_ref().map(|idea| idea.fact.kind());
         let has_one_idea = good.iter().all(|other| merit(other).map(|reason| reason.fact.kind()) == kind);
-        let shows_a_fault =
-            |explained: &&ExplainedMove| explained.reasons.first().is_some_and(|fault| self.wants(fault.fact.kind()));
+        let is_fault = |reason: &Reason| self.wants(reason.fact.kind()) && !matches!(reason.role, Role::Misses(_));
+        let shows_a_fault = |explained: &&ExplainedMove| explained.reasons.first().is_some_and(is_fault);
         let wrong = match mistake {
             Some(mistake) => bad.iter().find(|explained| explained.played == mistake.played),
             None => bad.iter().filter(shows_a_fault).min_by_key(|explained| explained.grade != Grade::Fails),
@@ -220,7 +235,10 @@ impl<'a> Setter<'a> {
             Some(kind) => self.wants(kind) || (mistake.is_some() && self.kind.is_none()),
             None => wrong.is_some_and(|wrong| wrong.grade == Grade::Fails && shows_a_fault(&wrong)),
         };
-        if !is_taught || (!has_one_idea && mistake.is_none()) {
+        // Anyone sees a capture or a promotion, unless there is more to it.
+        let is_fine = kind.is_some_and(|kind| FINE_CONVERSIONS.contains(&kind) || self.kind == Some(kind));
+        let is_obvious = right.iter().any(|played| played.converts()) && !is_fine;
+        if !is_taught || ((!has_one_idea || is_obvious) && mistake.is_none()) {
             return Ok(None);
         }
         right = good.iter().map(|explained| explained.played).collect();
@@ -232,6 +250,7 @@ impl<'a> Setter<'a> {
             task,
             right,
             idea,
+            purposes: Vec::new(),
             line,
             wrong: wrong.cloned(),
             game: mistake.map(|mistake| mistake.game.clone()),
@@ -239,31 +258,7 @@ impl<'a> Setter<'a> {
     }
 }
 
-fn moves_lost(probe: &Probe, probed: &ProbedMove) -> u32 {
-    probed.value.depth().unwrap_or(0).saturating_sub(probe.value.depth().unwrap_or(0))
-}
-
-/// What can be asked in a position, with the moves that answer it, if they are few.
-fn question(probe: &Probe, least_gap: u32) -> Option<(Task, Vec<Move>)> {
-    let keeping: Vec<&ProbedMove> =
-        probe.moves.iter().filter(|probed| probed.value.outcome() == probe.value.outcome()).collect();
-    let quickest: Vec<&ProbedMove> =
-        keeping.iter().copied().filter(|probed| moves_lost(probe, probed) < least_gap).collect();
-    let (task, right) = match keeping.len() {
-        _ if probe.value.is_loss() => return None,
-        ..=MOST_RIGHT if probe.value.is_win() => (Task::Win, keeping),
-        ..=MOST_RIGHT => (Task::Draw, keeping),
-        _ if probe.value.is_win() && quickest.iter().all(|probed| probed.optimal) => (Task::Quickest, quickest),
-        _ => return None,
-    };
-    let are_few = (1..=MOST_RIGHT).contains(&right.len()) && probe.moves.len() >= right.len() + MOST_RIGHT;
-    are_few.then(|| (task, right.iter().map(|probed| probed.played).collect()))
-}
-
-/// A deep win or refutation is harder than a shallow one, a quiet move than a check or capture, and many moves than few.
-fn difficulty(position: &Position, probe: &Probe, right: Move) -> u32 {
-    let deepest_loss = probe.moves.iter().filter_map(|probed| probed.value.depth()).max();
-    let depth = probe.value.depth().or(deepest_loss).unwrap_or(0);
-    let is_quiet = !right.converts() && !position.play(right).in_check();
-    4 * depth.min(25) + 6 * u32::from(is_quiet) + probe.moves.len() as u32 / 2
+/// Whether the right move has an idea of its own, and the result hangs on it. Those make the best exercises.
+fn is_prime(exercise: &Exercise) -> bool {
+    exercise.idea.is_some() && exercise.task != Task::Quickest
 }

@@ -2,14 +2,11 @@
 
 use serde::Serialize;
 
+use super::remarks::{Ply, Remark, remarks};
 use crate::{
-    analysis::method::{BestTry, Step, Trap, Walkthrough},
-    games::notation::{numbered, san, uci},
-    render::{
-        method::{amount, kind},
-        reasons::predicate,
-        words::counted,
-    },
+    analysis::method::{BestTry, Defence, Method, Refuge, Trap, Walkthrough},
+    games::notation::numbered,
+    render::{reasons::predicate, words::counted},
     solver::{Move, Position},
 };
 
@@ -22,117 +19,109 @@ pub struct Commentary {
     /// Its moves.
     pub line: Vec<Remark>,
     /// The defender's best try, unless his choice never matters.
-    pub best_try: Option<String>,
+    pub best_try: Option<Sideline>,
     /// The trap to avoid, if White has a bad move.
-    pub trap: Option<String>,
+    pub trap: Option<Sideline>,
 }
 
-/// One move of a model line.
+/// A note on moves that branch from a model line.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Remark {
-    /// The move, after its number if it is White's.
-    pub san: String,
-    /// The move as engines write it.
-    pub uci: String,
-    /// What it does, as words that follow it, if there is something to say.
-    pub reason: Option<String>,
-    /// How far the aim is after it, if it is White's.
-    pub progress: Option<String>,
+pub struct Sideline {
+    /// The note.
+    pub text: String,
+    /// Where it branches.
+    pub fen: String,
+    /// Its moves from there.
+    pub line: Vec<Ply>,
+}
+
+impl Sideline {
+    fn new(text: String, position: &Position, line: &[Move]) -> Sideline {
+        Sideline { text, fen: position.to_string(), line: Ply::all(position, line) }
+    }
 }
 
 impl Commentary {
-    pub(super) fn new(walkthrough: &Walkthrough) -> Commentary {
+    pub(super) fn new(method: &Method, walkthrough: &Walkthrough) -> Commentary {
         let steps = &walkthrough.steps;
-        let mut line: Vec<Remark> = Vec::new();
-        for (place, san) in numbered(walkthrough.start(), &walkthrough.line()).into_iter().enumerate() {
-            let step = &steps[place];
-            // A reason that has just been given is not given again.
-            let is_new = |reason: &String| !line.iter().any(|earlier| earlier.reason.as_ref() == Some(reason));
-            let reason = step.merit.as_ref().map(|merit| predicate(&step.position, merit)).filter(is_new);
-            let reason =
-                reason.filter(|_| !step.position.play(step.played).is_mate()).or_else(|| posting(&steps[place..]));
-            line.push(Remark { san, uci: uci(step.position.board(), step.played), reason, progress: progress(step) });
-        }
         Commentary {
             start: walkthrough.start().to_string(),
-            line,
-            best_try: walkthrough.best_try.as_ref().map(best_try),
+            line: remarks(method, walkthrough),
+            best_try: walkthrough.best_try.as_ref().map(|found| best_try(walkthrough, found)),
             trap: walkthrough.trap.as_ref().map(|found| trap(&steps[found.place].position, found)),
         }
     }
 
     pub(super) fn text(&self) -> String {
-        let word = |remark: &Remark| match &remark.reason {
-            Some(reason) => format!("{} ({reason})", remark.san),
-            None => remark.san.clone(),
-        };
-        let mut text = format!(
-            "  Model line, from {}:\n    {}\n",
-            self.start,
-            Vec::from_iter(self.line.iter().map(word)).join(" ")
-        );
-        text.extend(self.best_try.iter().map(|words| format!("  Best try: {words}\n")));
-        text.extend(self.trap.iter().map(|words| format!("  Trap: {words}\n")));
+        let mut text = format!("  Model line, from {}:\n", self.start);
+        for pair in self.line.chunks(2) {
+            let moves = Vec::from_iter(pair.iter().map(|remark| remark.ply.san.as_str())).join(" ");
+            let notes = Vec::from_iter(pair[0].reason.iter().chain(&pair[0].aim).map(String::as_str)).join("; ");
+            text += format!("    {moves:<14} {notes}").trim_end();
+            text += "\n";
+        }
+        text.extend(self.best_try.iter().map(|note| format!("  Best try: {}\n", note.text)));
+        text.extend(self.trap.iter().map(|note| format!("  Trap: {}\n", note.text)));
         text
     }
 }
 
-/// Says so if the first of some steps puts a man where he stands when the last reaches the goal.
-fn posting(steps: &[Step]) -> Option<String> {
-    let [step, later @ ..] = steps else { return None };
-    let arrival = steps.last()?.choice.filter(|choice| choice.moves == 1 && choice.goal().is_some())?;
-    if step.choice?.aim != arrival.aim || later.iter().any(|later| later.played.from == step.played.to) {
-        return None;
+/// Whether the best try is the model line's own move.
+pub(super) fn is_in_line(walkthrough: &Walkthrough, found: &BestTry) -> bool {
+    walkthrough.steps.get(found.place).is_some_and(|step| step.played == found.stubborn.line[0])
+}
+
+fn best_try(walkthrough: &Walkthrough, found: &BestTry) -> Sideline {
+    let BestTry { position, stubborn, weaker, .. } = found;
+    let does = match (&found.merit, found.refuge) {
+        (Some(merit), _) => format!("{} and ", predicate(position, merit)),
+        (None, Some(Refuge::Centre)) => "keeps to the centre and ".into(),
+        (None, Some(Refuge::Corner(corner))) => format!("makes for {} and ", position.board().name(corner)),
+        (None, None) => String::new(),
+    };
+    let holds = format!("{} {does}lasts {}", first(position, stubborn), counted(stubborn.moves, "more move"));
+    let falls = format!("{} lasts {}", first(position, weaker), weaker.moves);
+    // The reader is shown how to meet whichever of the two the model line leaves out.
+    if is_in_line(walkthrough, found) {
+        Sideline::new(format!("{holds}. {falls}: {}.", answer(position, weaker)), position, &weaker.line)
+    } else {
+        Sideline::new(format!("{holds}: {}. {falls}.", answer(position, stubborn)), position, &stubborn.line)
     }
-    let man = step.position.piece_at(step.played.from)?;
-    let ending = step.position.ending().ok()?;
-    Some(if later.is_empty() { "reaches the goal".into() } else { format!("posts the {}", kind(&ending, man)) })
 }
 
-fn progress(step: &Step) -> Option<String> {
-    let choice = step.choice?;
-    Some(match (choice.goal(), choice.moves) {
-        (None, 1) => "That is the finish.".into(),
-        (Some(_), 1) => "The goal is reached.".into(),
-        (goal, moves) => {
-            format!(
-                "The {} is at most {} further.",
-                if goal.is_some() { "goal" } else { "finish" },
-                amount(moves - 1, "move")
-            )
-        }
-    })
+fn first(position: &Position, defence: &Defence) -> String {
+    numbered(position, &defence.line[..1]).concat()
 }
 
-/// A move with its number, whoever makes it.
-fn named(position: &Position, played: Move) -> String {
-    numbered(position, &[played]).concat()
+fn answer(position: &Position, defence: &Defence) -> String {
+    let moves = numbered(position, &defence.line)[1..].join(" ");
+    match defence.choice.map(|choice| (choice.goal(), choice.moves)) {
+        Some((Some(place), 1)) => format!("{moves} reaches goal {}", place + 1),
+        Some((Some(place), _)) => format!("{moves} heads for goal {}", place + 1),
+        Some((None, 2..)) => format!("{moves} forces the finish"),
+        _ => moves,
+    }
 }
 
-fn best_try(found: &BestTry) -> String {
-    let BestTry { position, stubborn, meek, .. } = found;
-    let does = found.merit.as_ref().map_or(String::new(), |merit| format!(" {} and", predicate(position, merit)));
-    format!(
-        "{}{does} holds out for {}, where {} lasts {}. Answer {}.",
-        named(position, stubborn.played),
-        counted(stubborn.moves, "more move"),
-        san(position, meek.played),
-        meek.moves,
-        named(&position.play(stubborn.played), stubborn.answer),
-    )
+/// The trap's move and its refutation.
+pub(super) fn trap_line(trap: &Trap) -> Vec<Move> {
+    [trap.played].into_iter().chain(trap.refutation).collect()
 }
 
-fn trap(position: &Position, trap: &Trap) -> String {
+fn trap(position: &Position, trap: &Trap) -> Sideline {
     let after = position.play(trap.played);
-    let played = format!("{}?", named(position, trap.played));
     let looks = if trap.fits_picture && trap.setback.is_none() { " puts the men in their zones, but" } else { "" };
-    let Some(reply) = trap.refutation else { return format!("{played}{looks} is stalemate.") };
-    let reply = named(&after, reply);
-    let cost =
-        trap.setback.map_or("the win is gone".into(), |moves| format!("even perfect play needs {moves} moves more"));
-    match &trap.fault {
-        Some(fault) => format!("{played}{looks} {}. After {reply} {cost}.", predicate(position, fault)),
-        None => format!("{played}{looks} allows {reply}, and {cost}."),
-    }
+    let opening = format!("{}?{looks}", numbered(position, &[trap.played]).concat());
+    let fault = match &trap.fault {
+        Some(fault) => Some(predicate(position, fault)),
+        None => trap.frees_king.then(|| "lets Black's king out".into()),
+    };
+    let cost = trap.setback.map_or("the win is gone".into(), |moves| format!("the win takes {moves} moves longer"));
+    let text = match (trap.refutation.map(|reply| numbered(&after, &[reply]).concat()), fault) {
+        (None, _) => format!("{opening} is stalemate."),
+        (Some(reply), Some(fault)) => format!("{opening} {fault}: after {reply} {cost}."),
+        (Some(reply), None) => format!("{opening} allows {reply}, and {cost}."),
+    };
+    Sideline::new(text, position, &trap_line(trap))
 }

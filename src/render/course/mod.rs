@@ -1,22 +1,32 @@
 //! The lesson of a plain method in words, for the terminal, a page and a lichess study.
 
 mod commentary;
+mod dilemma;
+mod instructions;
 mod preface;
+mod remarks;
 mod study;
 
 use serde::Serialize;
 
-pub use self::{commentary::Commentary, study::pgn};
+pub use self::{
+    commentary::{Commentary, Sideline},
+    dilemma::{WordedCandidate, WordedDilemma},
+    instructions::Term,
+    remarks::{Ply, Remark},
+    study::pgn,
+};
 pub(super) use self::{
     preface::title,
+    remarks::purpose,
     study::{titled, variation},
 };
 use super::{
     method::{self, WordedStage},
-    words::percent,
+    words::columns,
 };
 use crate::{
-    analysis::method::{Course, Method, Unit},
+    analysis::method::{Arrival, Course, Method, Unit},
     mining::strategy::Proof,
 };
 
@@ -31,18 +41,26 @@ pub struct WordedCourse {
     pub title: String,
     /// What the method is, and that it is proved.
     pub claim: String,
-    /// How to use it, in a few short paragraphs.
+    /// How it chooses a move, step by step. The first sentence of each is its heading.
     pub instructions: Vec<String>,
+    /// The words that it uses in an exact sense.
+    pub terms: Vec<Term>,
+    /// Which of several equal moves it plays.
+    pub tie_break: String,
+    /// Worked examples of its choice.
+    pub examples: Vec<WordedDilemma>,
     /// The endings that its games pass into, which the reader must know too.
     pub rests_on: Vec<String>,
-    /// The same as a sentence.
-    pub foundation: String,
+    /// The same as a sentence, if there are any.
+    pub foundation: Option<String>,
     /// How the shares of play were counted.
     pub sample: String,
     /// The busy goals in the order in which a game meets them, and then the finish.
     pub main: Vec<WordedUnit>,
     /// The rare goals.
     pub appendix: Vec<WordedUnit>,
+    /// A whole game through the busy goals, if there are several.
+    pub game: Option<Commentary>,
 }
 
 /// One goal as it is taught. The finish is goal 0.
@@ -56,6 +74,10 @@ pub struct WordedUnit {
     pub label: String,
     /// What most often follows it, such as "goal 2 (80%)".
     pub leads_to: Vec<String>,
+    /// The value of each of its preferences in its typical position.
+    pub reading: Vec<String>,
+    /// The positions in which games most often reach it, such as "Kc6 Bb3 Nb7 v Ka6 (45%)".
+    pub arrivals: Vec<String>,
     /// Whatever else the reader must know of it.
     pub notes: Vec<String>,
     /// Its model line, unless White never heads for it.
@@ -72,28 +94,38 @@ impl WordedCourse {
         WordedCourse {
             title: preface::title(&method.ending),
             claim: preface::claim(method, proof),
-            instructions: preface::instructions(course),
+            instructions: instructions::instructions(course),
+            terms: instructions::terms(&vocabulary(&stages)),
+            tie_break: instructions::tie_break(course),
+            examples: course.dilemmas.iter().map(|dilemma| WordedDilemma::new(method, dilemma)).collect(),
             rests_on: method.conversions.iter().map(|conversion| conversion.ending.to_string()).collect(),
             foundation: preface::foundation(method),
             sample: method::sample(method),
             main: course.main.iter().map(worded).collect(),
             appendix: course.appendix.iter().map(worded).collect(),
+            game: course.game.as_ref().map(|game| Commentary::new(method, game)),
         }
     }
 
-    /// The lesson for a terminal.
-    pub fn text(&self) -> String {
-        let mut text = format!("{}\n{}\n\nHow to use it\n", self.title, self.claim);
-        text.extend(self.instructions.iter().map(|paragraph| format!("  - {paragraph}\n")));
-        text += &format!("  - {}\n\nThe map, in the order of a game\n", self.foundation);
+    /// The busy goals in the order of a game, a line for each.
+    pub fn map(&self) -> String {
         let row = |unit: &WordedUnit| {
             let next =
                 if unit.leads_to.is_empty() { String::new() } else { format!("then {}", unit.leads_to.join(" or ")) };
             vec![format!("  {}", unit.label), unit.stage.percent.clone(), unit.stage.name.clone(), next]
         };
-        text += &super::words::columns(&Vec::from_iter(self.main.iter().map(row)), 1..2);
-        text += &format!("{}\n", self.sample);
-        text += "A picture shows a typical position with the squares that Black's king could walk to as o, and then each zone as *.\n";
+        columns(&Vec::from_iter(self.main.iter().map(row)), 1..2)
+    }
+
+    /// The lesson for a terminal.
+    pub fn text(&self) -> String {
+        let mut text = format!("{}\n{}\n\nThe map, in the order of a game\n{}", self.title, self.claim, self.map());
+        text += &format!("{}\n\nHow to choose a move\n", self.sample);
+        text.extend((1..).zip(&self.instructions).map(|(number, step)| format!("  {number}. {step}\n")));
+        text.extend(self.foundation.iter().chain([&self.tie_break]).map(|note| format!("  {note}\n")));
+        text += "\nTerms\n  A picture shows a typical position with Black's pen as o, and then each zone as *.\n";
+        text.extend(self.terms.iter().map(|term| format!("  {}: {}\n", term.term, term.meaning)));
+        text.extend(self.examples.iter().map(WordedDilemma::text));
         text.extend(self.main.iter().map(WordedUnit::text));
         if !self.appendix.is_empty() {
             text += "\nAppendix: the rare goals\n";
@@ -103,44 +135,64 @@ impl WordedCourse {
     }
 }
 
+/// All the words of some goals that may need defining. Any model line may speak of the pen.
+fn vocabulary(stages: &[WordedStage]) -> String {
+    let mut words = vec![" pen"];
+    for stage in stages {
+        words.extend(stage.conditions.iter().chain(&stage.measure).map(String::as_str));
+        words.extend(stage.zones.iter().map(|zone| if zone.slides { "zone slides" } else { "zone" }));
+    }
+    words.join(" ")
+}
+
 impl WordedUnit {
     fn new(method: &Method, unit: &Unit, stages: &[WordedStage]) -> WordedUnit {
         let usage = method.usage(unit.goal);
         let mut leads_to = Vec::new();
         for sequel in usage.sequels.iter().take(MOST_SEQUELS).filter(|sequel| 10 * sequel.games >= usage.games) {
             let next = sequel.goal.map_or("the finish".into(), |place| format!("goal {}", place + 1));
-            let share = percent(sequel.games, usage.games);
-            leads_to.push(format!("{next} ({}%)", share.split(['.', '%']).next().unwrap_or_default()));
+            leads_to.push(format!("{next} ({}%)", 100 * sequel.games / usage.games));
         }
+        let stage = unit.goal.map(|place| &method.stages[place]);
+        let example = stage.filter(|stage| stage.is_a_place()).and_then(|stage| stage.example.as_ref());
         WordedUnit {
             stage: unit.goal.map_or_else(|| method::finish(method), |place| stages[place].clone()),
             label: unit.goal.map_or("Finish".into(), |place| format!("Goal {}", place + 1)),
             leads_to,
+            reading: stage.map_or(Vec::new(), |stage| method::values(stage, &unit.reading)),
+            arrivals: example.iter().flat_map(|example| &example.arrivals).map(arrival).collect(),
             notes: unit.goal.map_or(Vec::new(), |place| notes(method, place)),
-            commentary: unit.walkthrough.as_ref().map(Commentary::new),
+            commentary: unit.walkthrough.as_ref().map(|walkthrough| Commentary::new(method, walkthrough)),
         }
     }
 
     fn text(&self) -> String {
         let stage = &self.stage;
         let mut text = format!("\n{}: {} ({} of moves)\n{}\n", self.label, stage.name, stage.percent, stage.purpose);
-        text.extend(stage.pattern.iter().map(|pattern| format!("Known pattern: {pattern}.\n")));
+        text.extend(stage.pattern.iter().map(|pattern| format!("{pattern}.\n")));
         text.extend(stage.drawing.iter().map(|drawing| drawing.text()));
         text.extend(stage.conditions.iter().map(|condition| format!("  - {condition}.\n")));
-        text.extend((1..).zip(&stage.measure).map(|(place, wish)| format!("  Preference {place}: {wish}.\n")));
         text.extend(self.notes.iter().map(|note| format!("  {note}\n")));
+        text.extend((1..).zip(&stage.measure).map(|(place, wish)| format!("  Preference {place}: {wish}.\n")));
+        if !self.arrivals.is_empty() {
+            text += &format!("  Most often: {}.\n", self.arrivals.join("; "));
+        }
         text.extend(self.commentary.iter().map(Commentary::text));
         text
     }
 }
 
+fn arrival(arrival: &Arrival) -> String {
+    format!("{} ({}%)", method::placement(&arrival.position), 100 * arrival.games / arrival.out_of)
+}
+
 fn notes(method: &Method, place: usize) -> Vec<String> {
     let stage = &method.stages[place];
     let mut notes = Vec::new();
-    if stage.goal.diagram.bounds() == 0 && stage.goal.conditions.is_empty() {
-        notes.push(format!("Any {}position will do.", if stage.goal.guard.is_some() { "safe " } else { "" }));
+    if !stage.is_a_place() {
+        notes.push(format!("Any {}position fits.", if stage.goal.guard.is_some() { "safe " } else { "" }));
     }
-    if preface::common_guard(method).is_none() {
+    if instructions::common_guard(method).is_none() {
         notes.push(stage.goal.guard.map_or("It need not be safe.".into(), |moves| {
             format!("It must be safe for {}.", method::amount(moves, "move"))
         }));

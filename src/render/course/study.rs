@@ -1,36 +1,49 @@
 //! A lesson as PGN that lichess imports as a study, with a chapter for each goal.
 
-use super::{WordedCourse, WordedUnit};
+use super::{
+    Commentary, WordedCourse, WordedUnit,
+    commentary::{is_in_line, trap_line},
+};
 use crate::{
     analysis::method::{Course, Unit, Walkthrough},
     games::{self, Game, Line},
-    render::reasons::pgn_marks,
+    render::{method::Drawing, reasons::pgn_marks},
     solver::{Move, Position},
 };
 
 /// A lichess study holds no more chapters.
 const MOST_CHAPTERS: usize = 64;
-/// The annotation glyphs `!` and `?`.
-const GOOD: u8 = 1;
+/// The annotation glyph `?`.
 const BAD: u8 = 2;
 
-/// The main part, and then as many of the rare goals as a study has room for.
+/// The main part, a whole game, and then as many of the rare goals as a study has room for.
 pub fn pgn(course: &Course, worded: &WordedCourse) -> String {
-    let units = course.main.iter().zip(&worded.main).chain(course.appendix.iter().zip(&worded.appendix));
-    let mut chapters: Vec<Game> = units.filter_map(|(unit, words)| chapter(&worded.title, unit, words)).collect();
+    let part = |units: &[Unit], words: &[WordedUnit]| -> Vec<Game> {
+        units.iter().zip(words).filter_map(|(unit, words)| chapter(&worded.title, unit, words)).collect()
+    };
+    let mut chapters = part(&course.main, &worded.main);
+    if let Some((walkthrough, commentary)) = course.game.as_ref().zip(worded.game.as_ref()) {
+        chapters.push(annotated(&worded.title, "A whole game", walkthrough, commentary, None));
+    }
+    chapters.extend(part(&course.appendix, &worded.appendix));
     chapters.truncate(MOST_CHAPTERS);
     if let Some(first) = chapters.first_mut() {
-        first
-            .line
-            .comments
-            .insert(0, format!("{} {} {}", worded.claim, worded.instructions.join(" "), worded.foundation));
+        let mut preface = [std::slice::from_ref(&worded.claim), &worded.instructions].concat();
+        preface.extend(worded.terms.iter().map(|term| format!("{}: {}", term.term, term.meaning)).take(1));
+        preface.extend(worded.foundation.clone());
+        first.line.comments.insert(0, preface.join(" "));
     }
     Vec::from_iter(chapters.iter().map(games::write)).join("\n")
 }
 
-/// A line as a game whose tags make it a chapter of a study.
+/// A line as a game whose tags make it a chapter of a study, seen from the side that moves first.
 pub(in crate::render) fn titled(study: &str, chapter: &str, start: &Position, line: &[Move]) -> Game {
-    let tags = [("Event", format!("{study}: {chapter}")), ("StudyName", study.into()), ("ChapterName", chapter.into())];
+    let tags = [
+        ("Event", format!("{study}: {chapter}")),
+        ("StudyName", study.into()),
+        ("ChapterName", chapter.into()),
+        ("Orientation", start.turn().name().into()),
+    ];
     Game::of(tags.map(|(name, value)| (name.into(), value)).into(), start, line, "*")
 }
 
@@ -44,57 +57,49 @@ pub(in crate::render) fn variation(start: &Position, moves: &[Move], glyph: Opti
 
 fn chapter(title: &str, unit: &Unit, words: &WordedUnit) -> Option<Game> {
     let walkthrough = unit.walkthrough.as_ref()?;
-    let commentary = words.commentary.as_ref()?;
     let stage = &words.stage;
-    let mut game =
-        titled(title, &format!("{}: {}", words.label, stage.name), walkthrough.start(), &line_with_try(walkthrough));
-    let board = walkthrough.start().board();
+    let name = format!("{}: {}", words.label, stage.name);
+    let mut game = annotated(title, &name, walkthrough, words.commentary.as_ref()?, stage.drawing.as_ref());
 
-    let mut opening = format!("This decides {} of White's moves. {}", stage.percent, stage.purpose);
+    let mut opening = format!("{} decides {} of White's moves. {}", words.label, stage.percent, stage.purpose);
     opening.extend(stage.conditions.iter().map(|condition| format!(" {condition}.")));
     opening.extend((1..).zip(&stage.measure).map(|(place, wish)| format!(" Preference {place}: {wish}.")));
     opening.extend(words.notes.iter().map(|note| format!(" {note}")));
+    let board = walkthrough.start().board();
     let first = walkthrough.steps[0].played;
     game.line.comments.push(format!("{opening} [%cal G{}{}]", board.name(first.from), board.name(first.to)));
-
-    for (place, (step, remark)) in walkthrough.steps.iter().zip(&commentary.line).enumerate() {
-        let mut parts: Vec<String> = remark.reason.iter().map(|reason| format!("This {reason}.")).collect();
-        parts.extend(remark.progress.clone());
-        let is_pictured = place + 1 == walkthrough.steps.len() && step.choice.is_some_and(|choice| choice.moves == 1);
-        match &stage.drawing {
-            Some(drawing) if is_pictured => parts.push(drawing.pgn_comment()),
-            _ => parts.extend(step.merit.iter().map(|merit| pgn_marks(&step.position, merit))),
-        }
-        game.line.steps[place].comments.extend(Some(parts.join(" ")).filter(|comment| !comment.trim().is_empty()));
-    }
-    if let Some((trap, words)) = walkthrough.trap.as_ref().zip(commentary.trap.as_ref()) {
-        let moves: Vec<Move> = [trap.played].into_iter().chain(trap.refutation).collect();
-        let trap_line =
-            variation(&walkthrough.steps[trap.place].position, &moves, Some(BAD), &format!("The trap: {words}"));
-        game.line.steps[trap.place].variations.push(trap_line);
-    }
-    if let Some((found, words)) = walkthrough.best_try.as_ref().zip(commentary.best_try.as_ref()) {
-        let comment = format!("Black's best try: {words}");
-        let step = &mut game.line.steps[found.place];
-        if step.in_tables().is_some_and(|(_, played)| played == found.stubborn.played) {
-            step.comments.push(comment);
-        } else {
-            step.variations.push(variation(
-                &found.position,
-                &[found.stubborn.played, found.stubborn.answer],
-                Some(GOOD),
-                &comment,
-            ));
-        }
-    }
     Some(game)
 }
 
-/// The model line, and the best try if that comes after it.
-fn line_with_try(walkthrough: &Walkthrough) -> Vec<Move> {
+/// A model line with its remarks and sidelines. The zones of a drawing are marked where the line reaches it.
+fn annotated(title: &str, name: &str, walkthrough: &Walkthrough, words: &Commentary, drawn: Option<&Drawing>) -> Game {
+    let steps = &walkthrough.steps;
     let mut line = walkthrough.line();
-    if let Some(found) = walkthrough.best_try.as_ref().filter(|found| found.place == line.len()) {
-        line.extend([found.stubborn.played, found.stubborn.answer]);
+    if let Some(found) = walkthrough.best_try.as_ref().filter(|found| found.place == steps.len()) {
+        line.extend(&found.stubborn.line);
     }
-    line
+    let mut game = titled(title, name, walkthrough.start(), &line);
+    for (place, (step, remark)) in steps.iter().zip(&words.line).enumerate().step_by(2) {
+        let mut parts: Vec<String> = remark.reason.iter().map(|reason| format!("This {reason}.")).collect();
+        parts.extend(remark.aim.as_ref().map(|aim| format!("It forces {aim}.")).or(remark.progress.clone()));
+        let is_pictured = place + 1 == steps.len() && step.choice.is_some_and(|choice| choice.moves == 1);
+        match drawn {
+            Some(drawing) if is_pictured => parts.push(drawing.pgn_comment()),
+            _ => parts.extend(step.merit.iter().map(|merit| pgn_marks(&step.position, merit))),
+        }
+        game.line.steps[place].comments.push(parts.join(" "));
+    }
+    if let Some((trap, note)) = walkthrough.trap.as_ref().zip(words.trap.as_ref()) {
+        let comment = format!("The trap: {}", note.text);
+        let branch = variation(&steps[trap.place].position, &trap_line(trap), Some(BAD), &comment);
+        game.line.steps[trap.place].variations.push(branch);
+    }
+    if let Some((found, note)) = walkthrough.best_try.as_ref().zip(words.best_try.as_ref()) {
+        let is_main_line = is_in_line(walkthrough, found) || found.place == steps.len();
+        let other = if is_main_line { &found.weaker } else { &found.stubborn };
+        let step = &mut game.line.steps[found.place];
+        step.comments.push(format!("Black's best try: {}", note.text));
+        step.variations.push(Game::of(Vec::new(), &found.position, &other.line, "*").line);
+    }
+    game
 }

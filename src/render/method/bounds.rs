@@ -11,6 +11,8 @@ use crate::{
 
 /// A zone of so few squares is clearer as a list of them.
 const MOST_LISTED: usize = 4;
+/// So is one of up to so many, if it would take several phrases.
+const MOST_LISTED_IF_ODD: usize = 10;
 
 /// The slots that have a zone, in the order in which a player looks: Black's king first.
 pub(super) fn posted_slots(picture: &Picture) -> Vec<usize> {
@@ -28,9 +30,9 @@ pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
         phrases.push(format!("{} {}", man(ending, slot), zone(board, &picture.zones[slot], &anchor)));
     }
     if picture.pen.bounds() > 0 {
-        phrases.push(format!("Black's king can walk only {}", zone(board, &picture.pen, &anchor)));
+        phrases.push(format!("Every square of Black's pen is {}", zone(board, &picture.pen, &anchor)));
     }
-    phrases.extend(picture.check.map(|check| if check { "Check" } else { "No check" }.into()));
+    phrases.extend(picture.check.map(|check| if check { "Black is in check" } else { "Black is not in check" }.into()));
     phrases.iter().map(|phrase| crate::render::words::capitalised(phrase)).collect()
 }
 
@@ -68,7 +70,11 @@ fn fixed_part(board: Board, zone: &Zone) -> Vec<String> {
     if squares.is_empty() {
         return vec!["nowhere".into()];
     } else if squares.len() <= MOST_LISTED {
-        return vec![format!("on {}", list(squares.iter().map(|&square| board.name(square)), "or"))];
+        return vec![format!("on {}", listed(board, &squares))];
+    }
+    let others: Vec<Square> = (0..board.squares()).filter(|square| !squares.contains(square)).collect();
+    if (1..=MOST_LISTED).contains(&others.len()) {
+        return vec![format!("not on {}", listed(board, &others))];
     }
     // Files and ranks are the easiest to see, so they are drawn tight, and the other bounds are the first to go.
     for band in bands.iter_mut().filter(|band| matches!(band.gauge, Gauge::File | Gauge::Rank)) {
@@ -101,7 +107,18 @@ fn fixed_part(board: Board, zone: &Zone) -> Vec<String> {
         from_edge(edge),
         is_bounded(&colour).then(|| format!("on a {} square", if colour.allows(1) { "light" } else { "dark" })),
     ];
-    parts.into_iter().flatten().collect()
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    if parts.len() > 1 && squares.len() <= MOST_LISTED_IF_ODD {
+        return vec![format!("on {}", listed(board, &squares))];
+    }
+    parts
+}
+
+/// "a8, b7 or c8".
+fn listed(board: Board, squares: &[Square]) -> String {
+    let mut squares = squares.to_vec();
+    squares.sort_by_key(|&square| (board.file(square), board.rank(square)));
+    list(squares.into_iter().map(|square| board.name(square)), "or")
 }
 
 /// Each band that is given has both its ends.
@@ -116,8 +133,10 @@ fn rectangle(board: Board, files: Option<Band>, ranks: Option<Band>) -> Option<S
             Some(format!("in the box {}{low}–{}{high}", file(left), file(right)))
         }
         (Some([left, right]), None) if left == right => Some(format!("on the {}-file", file(left))),
+        (Some([left, right]), None) if left + 1 == right => Some(format!("on file {} or {}", file(left), file(right))),
         (Some([left, right]), None) => Some(format!("on files {} to {}", file(left), file(right))),
         (None, Some([low, high])) if low == high => Some(format!("on rank {low}")),
+        (None, Some([low, high])) if low + 1 == high => Some(format!("on rank {low} or {high}")),
         (None, Some([low, high])) => Some(format!("on ranks {low} to {high}")),
         (None, None) => None,
     }
@@ -208,7 +227,9 @@ mod tests {
         let cases = [
             ("file c..f, rank 3..6, up 2", "in the box c3–f6, two ranks above Black's king"),
             ("edge 2..", "in the box c3–f6"),
-            ("edge ..0, file ..b", "on files a to b, on the edge"),
+            ("edge ..0, file ..b", "on a1, a2, a3, a4, a5, a6, a7, a8, b1 or b8"),
+            ("edge ..0, file ..c", "on files a to c, on the edge"),
+            ("edge ..2", "not on d4, d5, e4 or e5"),
             ("rank 8.., file ..d, light", "on a8 or c8"),
             ("diagonal -1..-1, light", "on the diagonal a2–g8"),
             ("diagonal ..-1", "on or above the diagonal a2–g8"),

@@ -1,20 +1,21 @@
 //! A plain method in a player's words and in pictures.
 
 mod bounds;
+mod deeds;
 mod lore;
 mod names;
 mod phrases;
 mod picture;
 
 pub use lore::{labelled_lore, lore};
-pub(crate) use phrases::{amount, kind, list, spelt};
-pub use picture::Drawing;
+pub(crate) use phrases::{amount, figures, kind, list, placement, spelt, values};
+pub use picture::{Drawing, WordedZone};
 use serde::Serialize;
 
 use super::words::{capitalised, grouped, percent};
 use crate::{
     analysis::method::{Method, Stage},
-    mining::Scope,
+    mining::{Scope, landmarks::title},
 };
 
 /// One goal of a plain method, as a reader meets it.
@@ -27,7 +28,7 @@ pub struct WordedStage {
     pub name: String,
     /// One sentence on what it is for, and what follows it.
     pub purpose: String,
-    /// The meaning of the named concept that it holds, if it holds one.
+    /// The named concept that play towards it passes through, with its meaning, if there is one.
     pub pattern: Option<String>,
     /// The share of the sample's moves that head for it, from 0 to 1.
     pub share: f64,
@@ -39,6 +40,10 @@ pub struct WordedStage {
     pub guard: Option<u32>,
     /// A typical position that fits the picture as it is drawn.
     pub fen: Option<String>,
+    /// The squares of Black's pen in that position.
+    pub pen: Vec<String>,
+    /// Its zones, with those that slide placed for that position.
+    pub zones: Vec<WordedZone>,
     /// Its share, as in "12.5%".
     #[serde(skip)]
     pub percent: String,
@@ -49,21 +54,28 @@ pub struct WordedStage {
 
 /// Each goal of a method in words, best first. The scope gives the meanings of its concepts.
 pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
-    let names = names::names(method);
-    let worded = |(place, stage): (usize, &Stage)| WordedStage {
-        goal: place + 1,
-        name: capitalised(&names[place]),
-        purpose: names::purpose(method, stage, &names),
-        pattern: stage.patterns.first().map(|pattern| capitalised(&pattern.meaning)),
-        share: stage.usage.moves as f64 / method.moves.max(1) as f64,
-        conditions: conditions(scope, stage),
-        measure: stage.goal.measure.iter().map(|priority| phrases::priority(scope, priority)).collect(),
-        guard: stage.goal.guard,
-        fen: stage.example.as_ref().map(|example| example.position.to_string()),
-        percent: share(method, Some(place)),
-        drawing: stage.example.as_ref().map(|example| Drawing::new(&method.ending, &stage.picture, example)),
-    };
-    method.stages.iter().enumerate().map(worded).collect()
+    let mut worded = Vec::new();
+    for (place, (stage, name)) in method.stages.iter().zip(names::names(method)).enumerate() {
+        let drawing = stage.example.as_ref().map(|example| Drawing::new(&method.ending, &stage.picture, example));
+        let priorities = stage.goal.measure.iter().zip(&stage.yes_or_no);
+        let pattern = stage.patterns.first();
+        worded.push(WordedStage {
+            goal: place + 1,
+            name: capitalised(&name),
+            purpose: names::purpose(method, stage),
+            pattern: pattern.map(|pattern| capitalised(&format!("{}: {}", title(&pattern.name), pattern.meaning))),
+            share: stage.usage.moves as f64 / method.moves.max(1) as f64,
+            conditions: conditions(scope, stage),
+            measure: priorities.map(|(priority, &yes_or_no)| phrases::priority(scope, priority, yes_or_no)).collect(),
+            guard: stage.goal.guard,
+            fen: stage.example.as_ref().map(|example| example.position.to_string()),
+            pen: drawing.as_ref().map_or(Vec::new(), Drawing::pen),
+            zones: drawing.as_ref().map_or(Vec::new(), Drawing::zones),
+            percent: share(method, Some(place)),
+            drawing,
+        });
+    }
+    worded
 }
 
 /// What ranks above every goal, as goal 0.
@@ -73,11 +85,13 @@ pub fn finish(method: &Method) -> WordedStage {
     WordedStage {
         goal: 0,
         name: finish_name(method),
-        purpose: format!("As soon as {end} can be forced within {within}, forget the goals and take the quickest way."),
+        purpose: format!("As soon as you can force {end} within {within}, forget the goals and take the quickest way."),
         pattern: None,
         share: method.finish.moves as f64 / method.moves.max(1) as f64,
         conditions: Vec::new(),
         measure: Vec::new(),
+        pen: Vec::new(),
+        zones: Vec::new(),
         guard: None,
         fen: None,
         percent: share(method, None),

@@ -1,12 +1,12 @@
 //! Men, named conditions and plain measures in a player's words.
 
 use crate::{
+    analysis::method::Stage,
     mining::{
         Formula, Scope,
-        concept::{Kind, Program},
         lore::{Extreme, Priority},
     },
-    solver::{Colour, Ending, Piece},
+    solver::{Colour, Ending, Piece, Position},
 };
 
 /// A small number as a word.
@@ -98,12 +98,35 @@ pub(super) fn condition(scope: &Scope, formula: &Formula, holds: bool) -> String
     }
 }
 
+/// The values of a goal's measure. A condition is "yes" if it is as the goal prefers, and "no" if not.
+pub(crate) fn values(stage: &Stage, values: &[i32]) -> Vec<String> {
+    let mut words = Vec::new();
+    for ((priority, &yes_or_no), &value) in stage.goal.measure.iter().zip(&stage.yes_or_no).zip(values) {
+        let is_met = (value != 0) == (priority.extreme == Extreme::Greatest);
+        words.push(if yes_or_no { String::from(if is_met { "yes" } else { "no" }) } else { value.to_string() });
+    }
+    words
+}
+
+/// The same in a row: "1 / 12 / 4".
+pub(crate) fn figures(stage: &Stage, numbers: &[i32]) -> String {
+    values(stage, numbers).join(" / ")
+}
+
+/// Where the men stand: "Kc6 Bb3 Nb7 v Ka6".
+pub(crate) fn placement(position: &Position) -> String {
+    let army = |side: Colour| {
+        let men = position.men().iter().filter(|(man, _)| man.colour == side);
+        Vec::from_iter(men.map(|&(man, square)| format!("{}{}", man.letter, position.board().name(square)))).join(" ")
+    };
+    Colour::BOTH.map(army).join(" v ")
+}
+
 /// One feature of a measure, as what to prefer.
-pub(super) fn priority(scope: &Scope, priority: &Priority) -> String {
+pub(super) fn priority(scope: &Scope, priority: &Priority, is_condition: bool) -> String {
     let formula = &priority.feature;
     let is_least = priority.extreme == Extreme::Least;
-    let program = Program::compile(scope, Colour::Black, [(formula, None)]);
-    if program.is_ok_and(|program| program.outputs[0].kind == Kind::Condition) {
+    if is_condition {
         return format!("if possible, {}", condition(scope, formula, !is_least));
     }
     let (name, men) = use_of(scope, formula);
@@ -113,18 +136,21 @@ pub(super) fn priority(scope: &Scope, priority: &Priority) -> String {
     match (name.as_str(), &men[..]) {
         ("file", [man]) => format!("{man} as far to the {} as possible", if is_least { "left" } else { "right" }),
         ("rank", [man]) => format!("{man} as far {} the board as possible", if is_least { "down" } else { "up" }),
-        ("edge", [man]) => format!("{man} {near} an edge"),
+        ("edge", [man]) => format!("{man} {near} the nearest edge, in steps"),
         ("corner", [man]) => format!("{man} {near} the nearest corner, {by_sum}"),
         ("own_corner", [man, other]) => format!("{man} {near} a corner of the colour of {other}, {by_sum}"),
-        ("distance", [man, other]) => format!("{man} {near} {other}, in king's steps"),
+        ("distance", [man, other]) => format!("{man} {near} {other}, in steps"),
         ("taxi", [man, other]) => format!("{man} {near} {other}, {by_sum}"),
         ("knight_moves", [man, other]) => format!("{man} {near} {other}, in knight's moves"),
         ("offset", [man, other]) => format!("{man} {near} the file or the rank of {other}, whichever is nearer"),
         ("files_apart", [man, other]) => format!("{man} {near} the file of {other}"),
         ("ranks_apart", [man, other]) => format!("{man} {near} the rank of {other}"),
-        ("quadrant", [man, other]) => format!("{few} squares as possible in the box that {man} draws round {other}"),
+        ("quadrant", [man, other]) => {
+            format!("{few} squares as possible in the quadrant that {man} cuts off round {other}")
+        }
         ("mobility", [man]) => format!("{few} legal moves as possible for {man}"),
         ("safe_mobility", [man]) => format!("{few} moves to unattacked squares as possible for {man}"),
+        ("room", [man]) if man == "Black's king" => format!("{few} squares as possible in Black's pen"),
         ("room", [man]) => format!("{few} squares as possible that {man} could walk to"),
         ("steps", [man]) => format!("{man} {near} its last rank"),
         _ => format!("as {} as possible: {}", if is_least { "low" } else { "high" }, meaning(scope, formula)),

@@ -34,10 +34,25 @@ pub struct Drawing {
 /// One zone, with the man who must be in it and any that it slides with.
 #[derive(Clone, Debug)]
 struct Panel {
+    owner: String,
     title: String,
     slides: bool,
     zone: Vec<Square>,
     men: Vec<(Piece, Square)>,
+}
+
+/// One zone of a goal's picture, as squares.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WordedZone {
+    /// The letter of the man who must stand in it, as in a FEN; or `pen`, if it holds Black's pen.
+    pub man: String,
+    /// Its caption.
+    pub title: String,
+    /// Its squares.
+    pub squares: Vec<String>,
+    /// Whether it moves with the picture's anchor.
+    pub slides: bool,
 }
 
 #[derive(Serialize)]
@@ -70,7 +85,8 @@ impl Drawing {
             let holds = |&square: &Square| zone.holds(board, square, example.squares[picture.anchor]);
             let mut men = vec![placed(slot)];
             men.extend(zone.slides().then(|| placed(picture.anchor)));
-            Panel { title, slides: zone.slides(), zone: (0..board.squares()).filter(holds).collect(), men }
+            let owner = ending.men()[slot].symbol().into();
+            Panel { owner, title, slides: zone.slides(), zone: (0..board.squares()).filter(holds).collect(), men }
         };
         let mut panels = Vec::new();
         for slot in posted_slots(picture) {
@@ -79,19 +95,32 @@ impl Drawing {
             panels.push(panel(capitalised(&format!("{side}{}", kind(ending, man))), slot, &picture.zones[slot]));
         }
         if picture.pen.bounds() > 0 {
-            panels.push(panel("Pen's limit".into(), BLACK_KING, &picture.pen));
+            panels.push(Panel { owner: "pen".into(), ..panel("Pen's limit".into(), BLACK_KING, &picture.pen) });
         }
         Drawing { position: example.position.clone(), pen: example.pen.clone(), panels }
     }
 
-    /// Whether any zone slides with the anchor.
-    pub fn slides(&self) -> bool {
-        self.panels.iter().any(|panel| panel.slides)
+    pub(super) fn pen(&self) -> Vec<String> {
+        self.names(&self.pen)
     }
 
-    /// The typical position alone as SVG, with a dot on each square of the pen.
+    pub(super) fn zones(&self) -> Vec<WordedZone> {
+        let zone = |panel: &Panel| WordedZone {
+            man: panel.owner.clone(),
+            title: panel.title.clone(),
+            squares: self.names(&panel.zone),
+            slides: panel.slides,
+        };
+        self.panels.iter().map(zone).collect()
+    }
+
+    fn names(&self, squares: &[Square]) -> Vec<String> {
+        squares.iter().map(|&square| self.position.board().name(square)).collect()
+    }
+
+    /// The typical position alone as SVG, with its pen dotted.
     pub fn position_svg(&self) -> String {
-        diagram::overlaid(&self.position, &Overlay { dots: self.pen.clone(), ..Overlay::default() })
+        diagram::overlaid(&self.position, &Overlay::pen(self.position.board(), &self.pen))
     }
 
     /// The whole picture as SVG.

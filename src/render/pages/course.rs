@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     Result,
-    analysis::method::{Course, Unit, Walkthrough},
+    analysis::method::{Course, Dilemma, Unit, Walkthrough},
     mining::strategy::Proof,
     render::{
         course::{WordedCourse, WordedUnit},
@@ -17,9 +17,12 @@ use crate::{
 #[derive(Serialize)]
 pub(super) struct CourseView<'a> {
     words: &'a WordedCourse,
-    slides: bool,
+    /// A board for each worked example.
+    examples: Vec<String>,
     main: Vec<UnitView<'a>>,
     appendix: Vec<UnitView<'a>>,
+    /// The positions of the whole game.
+    game: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -44,19 +47,21 @@ struct PageView<'a> {
 
 impl<'a> CourseView<'a> {
     pub fn new(course: &Course, words: &'a WordedCourse) -> CourseView<'a> {
-        let views = |units: &[Unit], words: &'a [WordedUnit]| units.iter().zip(words).map(UnitView::new).collect();
-        let mut drawings = words.main.iter().chain(&words.appendix).filter_map(|unit| unit.stage.drawing.as_ref());
+        let views = |units: &[Unit], words: &'a [WordedUnit]| {
+            units.iter().zip(words).map(|(unit, words)| UnitView::new(unit, words)).collect()
+        };
         CourseView {
             words,
-            slides: drawings.any(|drawing| drawing.slides()),
+            examples: course.dilemmas.iter().map(example).collect(),
             main: views(&course.main, &words.main),
             appendix: views(&course.appendix, &words.appendix),
+            game: course.game.as_ref().map_or(Vec::new(), frames),
         }
     }
 }
 
 impl<'a> UnitView<'a> {
-    fn new((unit, words): (&Unit, &'a WordedUnit)) -> UnitView<'a> {
+    fn new(unit: &Unit, words: &'a WordedUnit) -> UnitView<'a> {
         let drawing = words.stage.drawing.as_ref();
         let frames = unit.walkthrough.as_ref().map_or(Vec::new(), frames);
         UnitView {
@@ -69,12 +74,18 @@ impl<'a> UnitView<'a> {
     }
 }
 
-/// The start with an arrow for the first move, and then the position after each.
+fn example(dilemma: &Dilemma) -> String {
+    diagram::overlaid(&dilemma.position, &Overlay { arrows: vec![dilemma.candidates[0].played], ..Overlay::default() })
+}
+
+/// The start with an arrow for the first move, and then the position after each, with the pen after White's.
 fn frames(walkthrough: &Walkthrough) -> Vec<String> {
     let first = Overlay { arrows: vec![walkthrough.steps[0].played], ..Overlay::default() };
     let mut frames = vec![diagram::overlaid(walkthrough.start(), &first)];
     for step in &walkthrough.steps {
-        frames.push(diagram::svg(&step.position.play(step.played), Some(step.played)));
+        let marks = vec![step.played.from, step.played.to];
+        let overlay = Overlay { marks, ..Overlay::pen(step.position.board(), &step.pen) };
+        frames.push(diagram::overlaid(&step.position.play(step.played), &overlay));
     }
     frames
 }

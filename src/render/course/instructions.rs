@@ -1,0 +1,199 @@
+//! Exactly how a method picks its move, and the words that a reader needs for that.
+
+use serde::Serialize;
+
+use crate::{
+    analysis::method::{Course, Method, Sign},
+    render::method::{amount, list, spelt},
+    solver::Colour,
+};
+
+/// Each term, a phrase that shows it to be in use, and what it means.
+const TERMS: [[&str; 3]; 8] = [
+    [
+        "Pen",
+        "pen",
+        "Black's king's square, and all that he could walk to if no other man moved, by empty squares that White does \
+         not attack. White's men attack through him. Its size leaves out his own square if he is in check or has no \
+         step. Dots show a pen of up to half the board.",
+    ],
+    ["Zone", "zone", "Where a man must stand. A small board shades each zone, and the words beside it say the same."],
+    [
+        "Slides",
+        "slides",
+        "Such a zone is counted, at least in part, from the second man on its board, and moves with him. It is shaded \
+         for the square that he has there. Above, below, left and right are as the picture is drawn.",
+    ],
+    ["Steps", "step", "King's moves on an empty board, so squares that touch at a corner are one step apart."],
+    ["Files plus ranks", "files plus ranks", "From a1, b1 counts 1, b2 counts 2, and c4 counts 5."],
+    [
+        "Quadrant",
+        "quadrant",
+        "The rectangle that a man's file and rank cut off round another. A line that they share cuts nothing off.",
+    ],
+    ["Opposition", "in opposition", "The kings are on one rank or file, with one square between them."],
+    ["Defended", "defended", "Another man of its side attacks its square."],
+];
+
+/// A word that the lesson uses in an exact sense.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// The word.
+    pub term: &'static str,
+    /// Its sense.
+    pub meaning: &'static str,
+}
+
+/// The terms that some text needs. A phrase counts only at the start of a word.
+pub(super) fn terms(text: &str) -> Vec<Term> {
+    let used = TERMS.into_iter().filter(|[_, phrase, _]| text.contains(&format!(" {phrase}")));
+    used.map(|[term, _, meaning]| Term { term, meaning }).collect()
+}
+
+/// The guard that every goal has, if they all have the same. None of them may have any.
+pub(super) fn common_guard(method: &Method) -> Option<Option<u32>> {
+    let first = method.stages.first()?.goal.guard;
+    method.stages.iter().all(|stage| stage.goal.guard == first).then_some(first)
+}
+
+/// The steps of choosing a move, in order. The first sentence of each is its heading.
+pub(super) fn instructions(course: &Course) -> Vec<String> {
+    let method = &course.method;
+    let steps = [
+        Some(looking(method)),
+        Some(finishing(method)),
+        Some(ranking(course)),
+        preferring(method),
+        Some(hurrying(method)),
+        guarding(method),
+        turning(course),
+    ];
+    steps.into_iter().flatten().collect()
+}
+
+fn looking(method: &Method) -> String {
+    match method.horizon {
+        1 => "Look one move ahead. You are White. Judge each move by the position just after it, with Black to play."
+            .into(),
+        moves => format!(
+            "Look {0} moves ahead. You are White. To force something is to reach it within {0} of your moves, \
+             counting this one, whatever Black replies. A line may stop after any move of yours, with Black to play, \
+             and only the position where it stops is judged.",
+            spelt(moves)
+        ),
+    }
+}
+
+/// "force" where there is a line to see, and "reach" where there is one move.
+fn verb(method: &Method) -> &'static str {
+    if method.horizon > 1 { "force" } else { "reach" }
+}
+
+fn finishing(method: &Method) -> String {
+    let ending = &method.ending;
+    let mut ends = vec!["mate".to_owned()];
+    ends.extend((ending.side(Colour::Black).count() > 1).then(|| "a capture that leaves a won ending".into()));
+    ends.extend(ending.side(Colour::White).any(|man| man.is_pawn()).then(|| "a promotion that wins".into()));
+    format!("Finish if you can. If you can {} {}, that comes before any goal.", verb(method), list(ends, "or"))
+}
+
+fn ranking(course: &Course) -> String {
+    let method = &course.method;
+    let verb = verb(method);
+    if let [only] = &method.stages[..] {
+        let test = if only.is_a_place() { "meets all its conditions" } else { "is as good as you can make it" };
+        return format!("Otherwise head for the goal. That is, {verb} a position that {test}.");
+    }
+    let rare = if course.appendix.is_empty() { "" } else { " The appendix's goals count too, by their numbers." };
+    let mut text = format!(
+        "Otherwise take the lowest number. Head for the lowest-numbered goal that you can {verb}. \
+         All its conditions must hold at once, and a man that it does not name may stand anywhere.{rare}"
+    );
+    if method.horizon > 1 {
+        text += " A nearer goal with a higher number does not count. If Black's replies lead to different goals, \
+                 a move is worth the worst of them.";
+    }
+    text
+}
+
+fn preferring(method: &Method) -> Option<String> {
+    method.stages.iter().find(|stage| !stage.goal.measure.is_empty())?;
+    let subject = if method.stages.len() > 1 { "If that goal has preferences, they rank" } else { "They rank" };
+    let worth = if method.horizon > 1 {
+        " A move is worth the best end of a line that you can force with it, against the reply that is worst for you."
+    } else {
+        ""
+    };
+    Some(format!(
+        "Follow the preferences. {subject} the positions that fit it: the first decides, and the next only breaks \
+         ties.{worth} Figures such as 1 / 12 / 4 are their values, in order."
+    ))
+}
+
+fn hurrying(method: &Method) -> String {
+    if method.horizon == 1 {
+        return "Choose afresh at each move. Moves that are level on all this are equal by the method.".into();
+    }
+    "Then be quick, and look again. Of moves that are worth the same, play the one that gets there in fewest moves \
+     against the best defence. After Black's reply start afresh, since something better may have come into sight."
+        .into()
+}
+
+fn guarding(method: &Method) -> Option<String> {
+    let ending = &method.ending;
+    let mut escapes = vec!["stalemate".to_owned(), "a capture that saves the game".into()];
+    escapes.extend(ending.side(Colour::Black).any(|man| man.is_pawn()).then(|| "a promotion that does".into()));
+    escapes.extend((ending.side(Colour::Black).count() > 1).then(|| "mate".into()));
+    let escapes = list(escapes, "or");
+    let rule = match common_guard(method) {
+        Some(None) => return None,
+        Some(Some(0)) => "It does not count if Black is stalemated".into(),
+        Some(Some(moves)) => format!(
+            "It does not count if Black, to play, can force {escapes} within {} of his own",
+            amount(moves, "move")
+        ),
+        None => format!(
+            "It is safe for so many moves if Black, to play, cannot force {escapes} within that many of his own"
+        ),
+    };
+    Some(format!("A goal must be safe. {rule}."))
+}
+
+fn turning(course: &Course) -> Option<String> {
+    let method = &course.method;
+    method.stages.iter().find(|stage| stage.goal.diagram.bounds() > 0)?;
+    let mut text = match course.scope.group().len() {
+        1 => "Pictures count only as drawn. None may be turned or mirrored.",
+        2 => "Pictures may be mirrored. A position fits if it does so as it stands, or with left and right exchanged.",
+        4 => "Pictures may be mirrored. A position fits if it does so mirrored left to right, top to bottom, both or not.",
+        _ => {
+            "Turn the board. A position fits a picture if it does so in any of the eight ways to turn and mirror the \
+             board, with all the men turned together. Each goal and each line may use another way."
+        }
+    }
+    .to_owned();
+    let mut effects = method.stages.iter().flat_map(|stage| &stage.effects);
+    if method.ending.board().files().is_multiple_of(2) && effects.any(|effect| matches!(effect.sign, Sign::CornerOf(_)))
+    {
+        text += " Exchanging left and right also exchanges light and dark, so a picture serves for either colour.";
+    }
+    if method.ending.men().windows(2).any(|pair| pair[0] == pair[1]) {
+        text += " Like men may take their zones in any order.";
+    }
+    Some(text)
+}
+
+/// Which of several equal moves the proof is about.
+pub(super) fn tie_break(course: &Course) -> String {
+    let turn = if course.scope.group().len() > 1 {
+        "Turn the board so that White's king, then Black's, then each other man comes as early as he can in the order \
+         a1, b1, c1 and so on, rank by rank. Take"
+    } else {
+        "In the order a1, b1, c1 and so on, rank by rank, take"
+    };
+    format!(
+        "Where moves tie on every count, the proof is of one of them, which `endlore advise` plays. \
+         {turn} the move from the earliest square, and then to the earliest."
+    )
+}

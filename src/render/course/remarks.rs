@@ -1,0 +1,146 @@
+//! What is said of each move of a model line.
+
+use serde::Serialize;
+
+use crate::{
+    analysis::{
+        method::{Method, Purpose, Stage, Step, Walkthrough},
+        reasons::Fact,
+    },
+    games::notation::{numbered, uci},
+    render::{
+        method::{amount, figures, kind, list},
+        reasons::predicate,
+    },
+    solver::{Ending, Move, Position},
+};
+
+/// The most things that are said of one move.
+const MOST_CLAUSES: usize = 2;
+
+/// One move of a line.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Ply {
+    /// The move, after its number if it is White's or the first.
+    pub san: String,
+    /// The move as engines write it.
+    pub uci: String,
+    /// The position after it.
+    pub fen: String,
+}
+
+/// One move of a model line. Only White's have more than the move.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The move.
+    #[serde(flatten)]
+    pub ply: Ply,
+    /// The number of the goal that it heads for. The finish is 0.
+    pub goal: Option<usize>,
+    /// What it does, as words that follow it, if there is something to say.
+    pub reason: Option<String>,
+    /// The squares that those words are about.
+    pub squares: Vec<String>,
+    /// How far the aim is after it, as a sentence.
+    pub progress: Option<String>,
+    /// Under a measure, the best that it can force and how soon, as in "1 / 12 / 4 in 2".
+    pub aim: Option<String>,
+    /// Under a measure, the figures just after it.
+    pub reading: Option<String>,
+}
+
+impl Ply {
+    pub(super) fn all(start: &Position, line: &[Move]) -> Vec<Ply> {
+        let mut position = start.clone();
+        let mut plies = Vec::new();
+        for (san, &played) in numbered(start, line).into_iter().zip(line) {
+            position = position.play(played);
+            plies.push(Ply { san, uci: uci(start.board(), played), fen: position.to_string() });
+        }
+        plies
+    }
+}
+
+pub(super) fn remarks(method: &Method, walkthrough: &Walkthrough) -> Vec<Remark> {
+    let board = method.ending.board();
+    let mut remarks = Vec::new();
+    for (place, ply) in Ply::all(walkthrough.start(), &walkthrough.line()).into_iter().enumerate() {
+        let step = &walkthrough.steps[place];
+        let stage = step.choice.and_then(|choice| choice.goal()).map(|goal| &method.stages[goal]);
+        let measured = stage.filter(|stage| !stage.goal.measure.is_empty()).zip(step.choice);
+        let clauses = clauses(&method.ending, stage, step, &walkthrough.steps[..place]);
+        let mut squares = step.merit.as_ref().map_or(Vec::new(), |merit| merit.squares.clone());
+        for purpose in &step.purposes {
+            if let Purpose::Denies(denied) = purpose {
+                squares.extend(denied);
+            }
+        }
+        remarks.push(Remark {
+            ply,
+            goal: step.choice.map(|choice| choice.goal().map_or(0, |goal| goal + 1)),
+            reason: (!clauses.is_empty()).then(|| list(clauses, "and")),
+            squares: squares.into_iter().map(|square| board.name(square)).collect(),
+            progress: progress(step),
+            aim: measured.map(|(stage, choice)| format!("{} in {}", figures(stage, &step.aimed), choice.moves)),
+            reading: measured.map(|(stage, _)| figures(stage, &step.reading)),
+        });
+    }
+    remarks
+}
+
+fn clauses(ending: &Ending, stage: Option<&Stage>, step: &Step, earlier: &[Step]) -> Vec<String> {
+    if step.position.play(step.played).is_mate() {
+        return Vec::new();
+    }
+    let arrives = |other: &Step| {
+        let goal = step.choice.and_then(|choice| choice.goal());
+        other.choice.is_some_and(|choice| choice.moves == 1 && choice.goal() == goal)
+    };
+    let is_arrival = stage.is_some_and(Stage::is_a_place) && arrives(step) && !earlier.iter().any(arrives);
+    let is_said = |purpose: &&Purpose| !(arrives(step) && matches!(purpose, Purpose::Posts(_)));
+    let mut clauses: Vec<String> = step.purposes.iter().filter(is_said).map(|own| purpose(ending, own)).collect();
+    if let Some(merit) = &step.merit {
+        let is_repeated = earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact.kind() == merit.fact.kind());
+        match merit.fact {
+            Fact::Mate(_) | Fact::Promotion(_) | Fact::ManLost(_) if is_repeated => {}
+            // Black would nearly always rather pass, so this is worth saying only of a move that does no more.
+            Fact::Zugzwang { decisive: false, .. } if clauses.is_empty() || step.purposes == [Purpose::Waits] => {
+                clauses.push(predicate(&step.position, merit));
+            }
+            Fact::Zugzwang { decisive: false, .. } => {}
+            _ => clauses.insert(0, predicate(&step.position, merit)),
+        }
+    }
+    clauses.truncate(MOST_CLAUSES - usize::from(is_arrival));
+    clauses.extend(is_arrival.then(|| "reaches the goal".into()));
+    clauses
+}
+
+/// What a move plainly does, as words that follow it.
+pub(in crate::render) fn purpose(ending: &Ending, purpose: &Purpose) -> String {
+    let board = ending.board();
+    match purpose {
+        Purpose::Rescues(man) => format!("saves the {}", kind(ending, *man)),
+        Purpose::Confines { before, after } => format!("cuts the pen from {before} to {after}"),
+        Purpose::Denies(squares) => {
+            format!("takes away {}", Vec::from_iter(squares.iter().map(|&square| board.name(square))).join(", "))
+        }
+        Purpose::Posts(man) => format!("posts the {}", kind(ending, *man)),
+        Purpose::HeadsFor(square) => format!("heads for {}", board.name(*square)),
+        Purpose::Advances => "gains ground".into(),
+        Purpose::Approaches => "nears Black's king".into(),
+        Purpose::Joins(man) => format!("joins the {}", kind(ending, *man)),
+        Purpose::Waits => "waits".into(),
+    }
+}
+
+fn progress(step: &Step) -> Option<String> {
+    let choice = step.choice?;
+    let aim = choice.goal().map_or("The finish".into(), |place| format!("Goal {}", place + 1));
+    Some(match choice.moves {
+        1 => format!("{aim} is reached."),
+        moves => format!("{aim} is at most {} further.", amount(moves - 1, "move")),
+    })
+}

@@ -1,0 +1,177 @@
+//! What a goal measurably does, as the orders that a teacher would give.
+
+use super::phrases::{amount, kind, list, spelt};
+use crate::{
+    analysis::method::{Effect, Method, Sign, Stage},
+    solver::{Colour, Ending},
+};
+
+/// A pen of at most so many squares is a real prison, and one of a quarter of that is a net.
+const SMALL_PEN: i16 = 16;
+
+/// What a deed is about. A name or a sentence says one thing about each.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    BlackKing,
+    Pen,
+    WhiteKing,
+    WhiteMen,
+    BlackMen,
+    Finish,
+}
+
+/// Something that a goal does in a typical game.
+pub(super) struct Deed {
+    pub subject: Subject,
+    /// A short order, such as "shut him in".
+    pub name: String,
+    /// The same in full, unless nothing changes.
+    pub clause: Option<String>,
+    /// How much a player would notice it.
+    pub weight: i32,
+}
+
+impl Subject {
+    fn changes(self, name: impl Into<String>, clause: impl Into<String>, weight: i32) -> Option<Deed> {
+        Some(Deed { subject: self, name: name.into(), clause: Some(clause.into()), weight })
+    }
+
+    fn stays(self, name: impl Into<String>, weight: i32) -> Option<Deed> {
+        Some(Deed { subject: self, name: name.into(), clause: None, weight })
+    }
+}
+
+/// What a goal does, most noticeable first.
+pub(super) fn deeds(method: &Method, stage: &Stage) -> Vec<Deed> {
+    let ending = &method.ending;
+    let mut deeds: Vec<Deed> = stage.effects.iter().filter_map(|effect| deed(ending, stage, effect)).collect();
+    deeds.extend(preparing(method, stage));
+    for condition in stage.goal.conditions.iter().filter(|condition| condition.holds) {
+        deeds.extend(match condition.formula.as_use().unwrap_or_default().0 {
+            "opposition" => Subject::WhiteKing.changes("take the opposition", "take the opposition", 24),
+            "forks" => Subject::BlackMen.stays("look for the fork", 11),
+            "pinned" => Subject::BlackMen.stays("use the pin", 11),
+            _ => None,
+        });
+    }
+    if let Some(man) = stage.busiest_man {
+        let subject = if man.is_king() { Subject::WhiteKing } else { Subject::WhiteMen };
+        deeds.extend(subject.stays(format!("manoeuvre the {}", kind(ending, man)), 3));
+    }
+    if stage.picture.check == Some(true) {
+        deeds.extend(Subject::BlackKing.stays("give check", 4));
+    }
+    deeds.sort_by_key(|deed| -deed.weight);
+    deeds
+}
+
+fn deed(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
+    let fall = i32::from(effect.before - effect.after);
+    match effect.sign {
+        Sign::Pen => on_pen(effect, fall),
+        Sign::CornerOf(man) if fall > 0 && starts_in_wrong_corner(stage, effect) => {
+            let clause = format!("drive Black's king from the corner that the {} cannot cover", kind(ending, man));
+            Subject::BlackKing.changes("drive him from the wrong corner", clause, 40)
+        }
+        Sign::Edge | Sign::Corner | Sign::CornerOf(_) => on_black_king(ending, effect, fall),
+        _ => on_other_men(ending, effect, fall),
+    }
+}
+
+fn starts_in_wrong_corner(stage: &Stage, own_corner: &Effect) -> bool {
+    let is_cornered = |effect: &Effect| effect.sign == Sign::Corner && effect.before <= 2;
+    stage.effects.iter().any(is_cornered) && own_corner.before > 4
+}
+
+/// For a goal that nearly always leads straight to the finish, unless it is the whole method.
+fn preparing(method: &Method, stage: &Stage) -> Option<Deed> {
+    let sequel = stage.usage.sequels.first().filter(|sequel| sequel.goal.is_none() && method.stages.len() > 1)?;
+    let ending = &method.ending;
+    let prizes = Vec::from_iter(ending.side(Colour::Black).filter(|man| !man.is_king()).map(|man| kind(ending, man)));
+    let name = if 2 * method.mates > method.games {
+        "weave the mating net".into()
+    } else if ending.side(Colour::White).any(|man| man.is_pawn()) || prizes.is_empty() {
+        "prepare to promote".into()
+    } else {
+        format!("prepare to win the {}", list(prizes, "or"))
+    };
+    Subject::Finish.stays(name, 30).filter(|_| 5 * sequel.games >= 4 * stage.usage.games)
+}
+
+fn on_pen(effect: &Effect, fall: i32) -> Option<Deed> {
+    let Effect { before, after, greatest, .. } = *effect;
+    if fall <= 0 || 4 * fall < i32::from(before) {
+        return Subject::Pen.stays("keep him penned", 5).filter(|_| greatest <= SMALL_PEN);
+    }
+    let name = match greatest {
+        _ if 4 * greatest <= SMALL_PEN && before <= SMALL_PEN => "close the net",
+        ..=SMALL_PEN if before > 2 * SMALL_PEN => "shut him in",
+        ..=SMALL_PEN if before <= SMALL_PEN => "tighten his pen",
+        _ => "shrink his pen",
+    };
+    let clause = format!("cut Black's pen from about {before} squares to {after}");
+    Subject::Pen.changes(name, clause, 44 * fall / i32::from(before))
+}
+
+fn on_black_king(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
+    let king = Subject::BlackKing;
+    let is_there = effect.greatest <= i16::from(effect.sign != Sign::Edge);
+    let (place, weight) = match effect.sign {
+        Sign::CornerOf(man) => (format!("the {}'s corner", kind(ending, man)), 8 + 7 * fall),
+        Sign::Corner => ("a corner".into(), 8 + 3 * fall),
+        _ => ("the edge".into(), 18 + 4 * fall),
+    };
+    match (fall > 0, is_there) {
+        (true, true) => {
+            king.changes(format!("drive him to {place}"), format!("drive Black's king to {place}"), weight + 16)
+        }
+        (true, false) => {
+            king.changes(format!("push him towards {place}"), format!("push Black's king towards {place}"), weight)
+        }
+        (false, true) if effect.sign == Sign::Edge => king.stays("hold him on the edge", 6),
+        (false, true) => king.stays(format!("hold him by {place}"), 7),
+        (false, false) => None,
+    }
+}
+
+fn on_other_men(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
+    let Effect { sign, before, after, least, greatest, .. } = *effect;
+    match sign {
+        Sign::KingsApart if fall > 0 => {
+            let clause = format!("bring your king from about {} away to {}", amount(before, "step"), spelt(after));
+            Subject::WhiteKing.changes("bring up the king", clause, 8 + 6 * fall)
+        }
+        Sign::Centre if fall < 0 => {
+            Subject::WhiteKing.changes("centralise the king", "take your king towards the centre", 7 - 7 * fall)
+        }
+        Sign::Centrality(man) if fall < 0 => {
+            let kind = kind(ending, man);
+            let clause = format!("take the {kind} towards the centre");
+            Subject::WhiteMen.changes(format!("centralise the {kind}"), clause, 4 - 6 * fall)
+        }
+        Sign::Nearness(man) if fall > 0 => {
+            let kind = kind(ending, man);
+            let clause = format!("bring the {kind} to about {} from Black's king", amount(after, "step"));
+            Subject::WhiteMen.changes(format!("close in with the {kind}"), clause, 4 + 4 * fall)
+        }
+        Sign::Separation(man) if fall < 0 => {
+            let kind = kind(ending, man);
+            let clause = format!("force Black's {kind} about {} from its king", amount(after, "step"));
+            Subject::BlackMen.changes(format!("part the {kind} from its king"), clause, 16 - 7 * fall)
+        }
+        Sign::Freedom(man) if fall > 0 && 4 * fall >= i32::from(before) => {
+            let kind = kind(ending, man);
+            let name = format!("{} the {kind}", if greatest == 0 { "trap" } else { "hem in" });
+            let clause = format!("cut the safe moves of Black's {kind} from about {before} to {after}");
+            Subject::BlackMen.changes(name, clause, 32 * fall / i32::from(before))
+        }
+        Sign::PawnSteps if fall > 0 => {
+            let rank = ending.board().ranks() as i16 - after;
+            let is_exact = least == greatest;
+            let name = if is_exact { format!("push the pawn to rank {rank}") } else { "push the pawn".into() };
+            let clause = format!("take the pawn to {}rank {rank}", if is_exact { "" } else { "about " });
+            Subject::WhiteMen.changes(name, clause, 32)
+        }
+        _ => None,
+    }
+}
