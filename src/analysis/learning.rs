@@ -8,6 +8,7 @@ use crate::{
     mining::{
         Feature, Scope,
         concept::{Kind, Program},
+        dataset::Omission,
         rules::{Assessment, Checked, Learned, Miss},
     },
     solver::{Colour, Scoring},
@@ -49,6 +50,8 @@ pub struct ModelFigures {
     /// The condition that chose its positions, if it does not speak of all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
+    /// The other rows that its figures do not count.
+    pub omitted: Vec<Omission>,
 }
 
 /// What a model of some size gets wrong.
@@ -75,6 +78,7 @@ impl ModelFigures {
             curve: learned.curve.iter().map(|&(size, errors)| CurvePoint { size, errors }).collect(),
             invented: learned.inventions.iter().map(|(name, ..)| name.clone()).collect(),
             start: learned.start.as_ref().map(|start| start.print()),
+            omitted: learned.omitted.clone(),
         }
     }
 }
@@ -99,6 +103,10 @@ pub struct CheckedRules {
     pub start: Option<String>,
     /// Whether that condition reads the table.
     pub start_reads_oracle: bool,
+    /// The rows that are not counted, besides those that fail the condition.
+    pub omitted: Vec<Omission>,
+    /// The names in its target that its own file defines otherwise than Endlore does.
+    pub redefined: Vec<String>,
     /// Whether the rows are moves.
     pub of_moves: bool,
     /// The table's metric and rule.
@@ -123,8 +131,8 @@ pub struct WrongAnswer {
 }
 
 impl CheckedRules {
-    /// The figures of a check against the table with some scoring.
-    pub fn new(checked: &Checked, scoring: Scoring) -> CheckedRules {
+    /// The figures of a check.
+    pub fn new(checked: &Checked) -> CheckedRules {
         CheckedRules {
             target: checked.target.clone(),
             turn: checked.turn,
@@ -135,7 +143,9 @@ impl CheckedRules {
             start: checked.start.as_ref().map(|start| start.print()),
             start_reads_oracle: checked.start_reads_oracle,
             of_moves: checked.of_moves,
-            scoring,
+            omitted: checked.omitted.clone(),
+            redefined: checked.redefined.clone(),
+            scoring: checked.scoring,
             misses: checked.misses.iter().map(WrongAnswer::from).collect(),
         }
     }

@@ -102,7 +102,7 @@ impl Output {
     /// Prints a response as JSON or as text, whichever was asked for.
     pub fn show(&self, response: &impl Response) -> Result<()> {
         let text = if self.json { response.json_text()? } else { response.text() };
-        if text.is_empty() { Ok(()) } else { self.line(text) }
+        if text.is_empty() && !response.ends_line() { Ok(()) } else { self.line(text) }
     }
 
     pub fn flush(&self) -> Result<()> {

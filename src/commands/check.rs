@@ -51,10 +51,9 @@ impl Command for Check {
         let document = self.rules.document()?;
         let ending = ForEnding::given(self.ending.as_deref()).resolve(job, &document)?;
         let scope = self.concepts.scope(&ending)?.with(&document)?;
-        let scoring = scoring(job, &document);
-        let context = Context::new(job.tables(), scope, scoring)?;
+        let context = Context::new(job.tables(), scope, scoring(job, &document))?;
         for checked in &rules::check(&context, &document, self.limit)? {
-            respond(CheckedRules::new(checked, scoring))?;
+            respond(CheckedRules::new(checked))?;
         }
         Ok(())
     }

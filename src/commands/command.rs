@@ -38,6 +38,11 @@ pub trait Response: Serialize {
         Ok(serde_json::to_string(self).map_err(std::io::Error::from)?)
     }
 
+    /// Whether the shell prints a line break even if there is no text.
+    fn ends_line(&self) -> bool {
+        false
+    }
+
     /// An HTML or SVG view, for a notebook or a page, if it has one.
     fn markup(&self) -> Result<Option<String>> {
         Ok(None)

@@ -95,7 +95,7 @@ impl Export {
     fn sample_syzygy(&self, job: &Job, files: &Syzygy) -> Result<Exported> {
         let recipe = &self.rows;
         let chooses_rows = recipe.filter.condition.is_some() || recipe.shard.is_some() || recipe.stratify.is_some();
-        let is_plain = !chooses_rows && !recipe.invent && !recipe.adds_columns();
+        let is_plain = !chooses_rows && !recipe.adds_columns();
         let Some(classes) = recipe.sample.filter(|_| is_plain) else {
             return Err(Error::Input(
                 "Syzygy files are exported as a plain sample: give --sample N, and at most --turn and --seed".into(),

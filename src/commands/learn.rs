@@ -203,7 +203,7 @@ impl Learn {
         } else {
             unused(&(job.settings().typed() + &self.concepts.typed()), "a dataset");
         }
-        for option in self.choice.unused()? {
+        for option in self.choice.unused(self.holdout.is_some() || self.folds.is_some())? {
             unused(option, "this learner");
         }
         if self.choice.family()? == Family::Sum {
@@ -249,7 +249,7 @@ impl Learn {
         }
         let path = Path::new(&self.source);
         let features = self.features.names();
-        let mut dialect = self.dialect.dialect(job);
+        let mut dialect = self.dialect.dialect(job)?;
         dialect.wanted.extend(self.target.clone());
         dialect.wanted.extend(features.iter().flatten().map(|&name| name.to_owned()));
         let dataset = Dataset::open_as(path, &dialect)?;

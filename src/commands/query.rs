@@ -78,6 +78,10 @@ impl Response for Selected {
     fn json_text(&self) -> Result<String> {
         Ok(self.text())
     }
+
+    fn ends_line(&self) -> bool {
+        true
+    }
 }
 
 #[cfg(not(feature = "polars"))]

@@ -18,5 +18,5 @@ pub fn json(learned: &Learned, held_out: Option<&Assessment>) -> Value {
 
 /// What `check --json` prints for one statement.
 pub fn checked_json(checked: &Checked) -> Value {
-    serde_json::to_value(CheckedRules::new(checked, Default::default())).expect("figures are JSON")
+    serde_json::to_value(CheckedRules::new(checked)).expect("figures are JSON")
 }

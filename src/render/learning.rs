@@ -11,6 +11,7 @@ use crate::{
     analysis::learning::{CheckedRules, WrongAnswer},
     mining::{
         Context,
+        dataset::Omission,
         rules::{Assessment, Learned, Task},
     },
     solver::Scoring,
@@ -67,10 +68,23 @@ pub fn summary(learned: &Learned, held_out: Option<&Assessment>) -> Vec<String> 
     if let Some(start) = &learned.start {
         lines.push(format!("Only the positions in which `{}` holds are counted.", start.print()));
     }
+    lines.extend(learned.omitted.iter().map(|&omitted| omission(omitted).to_owned()));
     if let Some(held_out) = held_out {
         lines.push(format!("Held out: {}", standing(held_out)));
     }
     lines
+}
+
+fn omission(omission: Omission) -> &'static str {
+    match omission {
+        Omission::Draws => "Drawn positions have no depth, and are not counted.",
+        Omission::Conversions => "The rows are moves; captures and promotions are not counted.",
+        Omission::Unanswered => "Rows with no answer to predict are not counted.",
+        Omission::Unsampled => "The rows are a sample; `check` counts every position.",
+        Omission::Unlisted => "The rows are the positions of one file; `check` counts every position.",
+        Omission::OtherShards => "The rows are not all of the dataset's shards; `check` counts every position.",
+        _ => "Some rows are not counted.",
+    }
 }
 
 fn standing(assessment: &Assessment) -> String {
@@ -143,6 +157,12 @@ pub fn checked(checked: &CheckedRules) -> String {
     if let Some(start) = &checked.start {
         let filter = if checked.start_reads_oracle { "filtered by the oracle" } else { "filtered" };
         text += &format!("\n  The population is {filter}: only the positions in which `{start}` holds are counted.");
+    }
+    for &omitted in &checked.omitted {
+        text += &format!("\n  {}", omission(omitted));
+    }
+    for name in &checked.redefined {
+        text += &format!("\n  The target rests on the file's own definition of `{name}`, which is not Endlore's.");
     }
     for WrongAnswer { fen, san, said, truth } in &checked.misses {
         let played = san.as_ref().map_or(String::new(), |san| format!("{san} "));

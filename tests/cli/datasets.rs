@@ -109,6 +109,7 @@ fn sql_runs_over_each_format_or_says_how_to_get_it() {
         let run = desk.run(&format!("query 'select sum(weight) as won from krk where depth > 0' krk.{format} --json"));
         if cfg!(feature = "polars") {
             assert_eq!(run.lines(), [json!({"won": desk.json("find KRvK --board 4x4 --where depth>0")["positions"]})]);
+            assert_eq!(desk.ok(&format!("query 'select depth from krk where depth > 99' krk.{format} --json")), "\n");
             assert_eq!(desk.run(&format!("query 'select nothing from krk' krk.{format}")).code, Some(2));
         } else {
             assert!(run.code == Some(2) && run.err.contains("--features polars"), "{}", run.err);

@@ -18,7 +18,7 @@ fn bytes(text: &str) -> Vec<u8> {
 }
 
 /// What is wrong with one case's answer.
-fn faults(desk: &Desk, case: &str) -> Vec<String> {
+pub fn faults(desk: &Desk, case: &str) -> Vec<String> {
     let lines = |sign: char| case.lines().filter_map(move |line| line.strip_prefix(sign)).map(str::trim_start);
     let input: Vec<u8> = lines('<').flat_map(|line| bytes(&format!("{line}\n"))).collect();
     desk.write("in", input);

@@ -4,6 +4,7 @@ mod analysis;
 mod bad_input;
 mod claims;
 mod commands;
+mod data_cases;
 mod datasets;
 mod durability;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod game_cases;
 mod guard;
 mod landmarks;
 mod learning;
+mod meaning;
 mod notation;
 mod pipeline;
 mod playing;

@@ -1,12 +1,17 @@
 //! New features, composed from the built-ins for an ending's men: relations between men, the squares where their
 //! lines meet, places as seen from a corner, and differences of all that is counted in steps.
 
-use endlore_solver::Ending;
+use std::ops::{Add, Sub};
+
+use endlore_solver::{Colour, Ending};
 
 use super::feature::Feature;
 use crate::{
-    Result, Scope,
-    lore::men::{Kind, kinds},
+    Formula, Result, Scope,
+    lore::{
+        Quantifier,
+        men::{Kind, kinds},
+    },
 };
 
 impl Scope {
@@ -14,10 +19,11 @@ impl Scope {
     pub fn inventions(&self) -> Result<Vec<Feature>> {
         let known = self.features()?;
         let mut inventions = Vec::new();
-        for Composition { name, meaning, text } in compositions(self.ending()) {
-            let is_new = self.find(&name, usize::MAX).is_none() && known.iter().all(|known| known.definition != text);
+        for Composition { name, meaning, formula } in compositions(self.ending()) {
+            let is_new =
+                self.find(&name, usize::MAX).is_none() && known.iter().all(|known| known.definition != formula.text());
             if is_new {
-                inventions.push(Feature { name, meaning, ..Feature::expression("an invented feature", &text)? });
+                inventions.push(Feature { name, meaning, ..Feature::of(formula.with_origin("an invented feature")) });
             }
         }
         Ok(inventions)
@@ -29,22 +35,47 @@ impl Scope {
 struct Composition {
     name: String,
     meaning: String,
-    text: String,
+    formula: Formula,
 }
 
 impl Composition {
-    fn new(name: String, meaning: String, text: String) -> Composition {
-        Composition { name, meaning, text }
-    }
-
-    /// Two compositions joined by a sign, which is read as `word`.
-    fn joined(&self, word: &str, sign: char, second: &Composition) -> Composition {
+    /// Two compositions joined by an operator, which is read as `word`.
+    fn joined(&self, word: &str, operator: fn(Formula, Formula) -> Formula, second: &Composition) -> Composition {
         Composition {
             name: format!("{}_{word}_{}", self.name, second.name),
             meaning: format!("{}, {word} {}", self.meaning, second.meaning),
-            text: format!("{} {sign} {}", self.text, second.text),
+            formula: operator(self.formula.clone(), second.formula.clone()),
         }
     }
+}
+
+/// Some of a man's moves: those to the squares that two sets share.
+struct Threat {
+    name: String,
+    meaning: String,
+    moves: Formula,
+    reaching: Formula,
+}
+
+fn men(kind: &Kind) -> Formula {
+    Formula::name(&kind.symbol.to_string())
+}
+
+fn side(colour: Colour) -> Formula {
+    Formula::name(colour.name())
+}
+
+/// A built-in, applied to some kinds of men.
+fn applied<const N: usize>(builtin: &str, kinds: [&Kind; N]) -> Formula {
+    Formula::call(builtin, kinds.map(men))
+}
+
+fn count(squares: Formula) -> Formula {
+    Formula::call("count", [squares])
+}
+
+fn attacks(men: Formula) -> Formula {
+    Formula::call("attacks", [men])
 }
 
 fn compositions(ending: &Ending) -> Vec<Composition> {
@@ -88,26 +119,26 @@ struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    fn add(&mut self, name: String, meaning: String, text: String) {
-        self.done.push(Composition { name, meaning, text });
+    fn add(&mut self, name: String, meaning: String, formula: Formula) {
+        self.done.push(Composition { name, meaning, formula });
     }
 
     fn king_freedom(&mut self, king: &Kind, enemy_king: &Kind) {
-        let Kind { symbol, tag, all, .. } = king;
+        let Kind { tag, all, .. } = king;
         self.add(
             format!("inner_moves_{tag}"),
             format!("moves of {all} to squares off the edge"),
-            format!("count(moves({symbol}) - edges)"),
+            count(applied("moves", [king]) - Formula::name("edges")),
         );
         self.add(
             format!("air_{tag}"),
             format!("squares next to {all}, off the edge and not next to the other king"),
-            format!("count(attacks({symbol}) - attacks({}) - edges)", enemy_king.symbol),
+            count(attacks(men(king)) - attacks(men(enemy_king)) - Formula::name("edges")),
         );
     }
 
     fn tactics(&mut self, kind: &Kind) {
-        let Kind { symbol, tag, nearest, any, all, .. } = kind;
+        let Kind { tag, nearest, any, all, .. } = kind;
         let builtins = [
             ("mobility", format!("legal moves of {all}")),
             ("corner", format!("files plus ranks from {nearest} to a corner")),
@@ -116,47 +147,52 @@ impl Composer<'_> {
             ("forks", format!("{any} forks two men")),
         ];
         for (builtin, meaning) in builtins {
-            self.add(format!("{builtin}_{tag}"), meaning, format!("{builtin}({symbol})"));
+            self.add(format!("{builtin}_{tag}"), meaning, applied(builtin, [kind]));
         }
     }
 
     fn safety(&mut self, kind: &Kind) {
-        let Kind { symbol, tag, all, .. } = kind;
-        let enemy = (!kind.colour).name();
-        let defended = format!("attacks({} - {symbol})", kind.colour.name());
+        let Kind { tag, all, .. } = kind;
+        let moves = applied("moves", [kind]);
+        let enemy = side(!kind.colour);
+        let defended = attacks(side(kind.colour) - men(kind));
         self.add(
             format!("covered_{tag}"),
             format!("moves of {all} to defended squares"),
-            format!("count(moves({symbol}) & {defended})"),
+            count(moves.clone() & defended.clone()),
         );
-        let foes: Vec<char> = self.kinds.iter().filter(|foe| foe.colour != kind.colour).map(|foe| foe.symbol).collect();
+        let foes: Vec<&Kind> = self.kinds.iter().filter(|foe| foe.colour != kind.colour).collect();
         let [king, foe] = foes[..] else { return };
-        let attacked_twice = format!("attacks({king}) & attacks({foe}, {symbol})");
+        let attacked_twice = attacks(men(king)) & applied("attacks", [foe, kind]);
+        let attacked = Formula::call("attacks", [enemy.clone(), men(kind)]);
         self.add(
             format!("refuges_{tag}"),
             format!("moves of {all} to squares with no more attackers than defenders"),
-            format!("count(moves({symbol}) - ({attacked_twice}) - (attacks({enemy}, {symbol}) - {defended}))"),
+            count(moves - attacked_twice - (attacked - defended)),
         );
+        let is_attacker = count(men(kind) & attacks(Formula::name("m"))).above(Formula::number(0));
         self.add(
             format!("attackers_{tag}"),
             format!("enemy men that attack {all}"),
-            format!("count(m in {enemy}: count({symbol} & attacks(m)) > 0)"),
+            Formula::over(Quantifier::Count, "m", enemy, is_attacker),
         );
     }
 
     /// Where men stand on the board, as seen from a lone pawn or else from Black's king.
     fn placement(&mut self, kind: &Kind) {
-        let Kind { symbol, tag, nearest, any, all, .. } = kind;
-        let applied = |builtin: &str, meaning| {
-            Composition::new(format!("{builtin}_{tag}"), meaning, format!("{builtin}({symbol})"))
+        let Kind { tag, nearest, any, all, .. } = kind;
+        let placed = |builtin: &str, meaning| Composition {
+            name: format!("{builtin}_{tag}"),
+            meaning,
+            formula: applied(builtin, [kind]),
         };
         if kind.pawn {
-            self.done.push(applied("in_square", format!("the enemy king is in the square of {any}")));
+            self.done.push(placed("in_square", format!("the enemy king is in the square of {any}")));
         }
         if self.has_pawns {
-            self.ranks.push(applied("rank", format!("the rank of {nearest}")));
+            self.ranks.push(placed("rank", format!("the rank of {nearest}")));
         } else {
-            self.steps.push(applied("edge", format!("steps from {nearest} to an edge")));
+            self.steps.push(placed("edge", format!("steps from {nearest} to an edge")));
         }
         if kind.count != 1 {
             return;
@@ -165,7 +201,7 @@ impl Composer<'_> {
         let seen = |axis: &str| Composition {
             name: format!("seen_{axis}_{tag}"),
             meaning: format!("the {axis} of {all}, counted from the corner nearest {}", anchor.all),
-            text: format!("{axis}(view({}, {symbol}))", anchor.symbol),
+            formula: Formula::call(axis, [applied("view", [anchor, kind])]),
         };
         self.files.push(seen("file"));
         if !self.has_pawns {
@@ -177,7 +213,7 @@ impl Composer<'_> {
         let measured = |builtin: &str, unit: &str| Composition {
             name: format!("{builtin}_{}_{}", from.tag, to.tag),
             meaning: format!("{unit} from {} to {}", from.nearest, to.nearest),
-            text: format!("{builtin}({}, {})", from.symbol, to.symbol),
+            formula: applied(builtin, [from, to]),
         };
         self.steps.push(measured("distance", "king's moves"));
         if self.has_pawns {
@@ -192,21 +228,22 @@ impl Composer<'_> {
         self.add(
             format!("shared_{}_{}", from.tag, to.tag),
             format!("squares that both {} and {} attack", from.all, to.all),
-            format!("count(attacks({}) & attacks({}))", from.symbol, to.symbol),
+            count(attacks(men(from)) & attacks(men(to))),
         );
     }
 
     /// The moves by which a man that is the only one of its kind can attack, defend or fork other such men.
     fn threats(&mut self, mover: &Kind, is_king: bool) {
-        let Kind { symbol, tag, all, .. } = mover;
+        let Kind { tag, all, .. } = mover;
         let targets: Vec<&Kind> = self.kinds.iter().filter(|kind| kind.count == 1 && kind.tag != *tag).collect();
         for (place, target) in targets.iter().enumerate() {
             let verb = if target.colour == mover.colour { "defend" } else { "attack" };
             let pair = format!("{tag}_{}", target.tag);
-            let threat = Composition {
+            let threat = Threat {
                 name: format!("{verb}_{pair}"),
                 meaning: format!("moves by which {all} can {verb} {}", target.all),
-                text: format!("moves({symbol}) & attacks_from({symbol}, {})", target.symbol),
+                moves: applied("moves", [mover]),
+                reaching: applied("attacks_from", [mover, target]),
             };
             self.count_moves(&threat);
             if is_king {
@@ -215,15 +252,16 @@ impl Composer<'_> {
             self.add(
                 format!("hits_{pair}"),
                 format!("{all} {verb}s {}", target.all),
-                format!("{} in attacks({symbol})", target.symbol),
+                men(target).among(attacks(men(mover))),
             );
             self.count_safe_moves(&threat, mover);
             for second in &targets[place + 1..] {
                 if target.colour != mover.colour && second.colour != mover.colour {
-                    let fork = Composition {
+                    let fork = Threat {
                         name: format!("fork_{pair}_{}", second.tag),
                         meaning: format!("moves by which {all} can fork {} and {}", target.all, second.all),
-                        text: format!("{} & attacks_from({symbol}, {})", threat.text, second.symbol),
+                        moves: threat.moves.clone() & threat.reaching.clone(),
+                        reaching: applied("attacks_from", [mover, second]),
                     };
                     self.count_moves(&fork);
                     self.count_safe_moves(&fork, mover);
@@ -232,13 +270,13 @@ impl Composer<'_> {
         }
     }
 
-    fn count_moves(&mut self, Composition { name, meaning, text }: &Composition) {
-        self.add(format!("can_{name}"), meaning.clone(), format!("count({text})"));
+    fn count_moves(&mut self, Threat { name, meaning, moves, reaching }: &Threat) {
+        self.add(format!("can_{name}"), meaning.clone(), count(moves.clone() & reaching.clone()));
     }
 
-    fn count_safe_moves(&mut self, Composition { name, meaning, text }: &Composition, mover: &Kind) {
-        let enemy = (!mover.colour).name();
-        self.add(format!("safely_{name}"), format!("safe {meaning}"), format!("count({text} - attacks({enemy}))"));
+    fn count_safe_moves(&mut self, Threat { name, meaning, moves, reaching }: &Threat, mover: &Kind) {
+        let safe = reaching.clone() - attacks(side(!mover.colour));
+        self.add(format!("safely_{name}"), format!("safe {meaning}"), count(moves.clone() & safe));
     }
 
     /// Adds the families, with the differences within each.
@@ -246,14 +284,14 @@ impl Composer<'_> {
         // A race counts steps against ranks.
         if self.has_pawns {
             for step in &self.steps {
-                self.done.extend(self.ranks.iter().map(|rank| step.joined("plus", '+', rank)));
+                self.done.extend(self.ranks.iter().map(|rank| step.joined("plus", Formula::add, rank)));
             }
             self.steps.append(&mut self.ranks);
         }
         for family in [self.steps, self.files, self.ranks] {
             for (place, first) in family.iter().enumerate() {
                 self.done.push(first.clone());
-                self.done.extend(family[place + 1..].iter().map(|second| first.joined("less", '-', second)));
+                self.done.extend(family[place + 1..].iter().map(|second| first.joined("less", Formula::sub, second)));
             }
         }
         self.done

@@ -21,7 +21,19 @@ pub(super) struct Description {
     /// Whether a row is a move rather than a position.
     #[serde(default)]
     pub moves: bool,
-    /// A `.lore` file with the ending's headings and every definition that the features use.
+    /// Whether the rows are a sample.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sampled: bool,
+    /// Whether they are the positions of a user's file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_file: bool,
+    /// How many shards there are, if this is one. It does not say which, so that all have one description.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shards: Option<usize>,
+    /// The checksum of the CSV file that it stands beside.
+    #[serde(default, skip_serializing)]
+    pub crc32: Option<u32>,
+    /// A `.lore` file with the ending's headings, any condition that chose the rows, and every definition in use.
     pub lore: String,
     pub features: Vec<Described>,
 }

@@ -28,6 +28,25 @@ pub(super) struct MoveRow {
     pub is_optimal: bool,
 }
 
+/// What a dataset of moves says of each, besides whether it is optimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MoveColumn {
+    Result,
+    Depth,
+    DepthLost,
+}
+
+impl MoveColumn {
+    pub fn named(name: &str) -> Option<MoveColumn> {
+        match name {
+            "move_result" => Some(MoveColumn::Result),
+            "move_depth" => Some(MoveColumn::Depth),
+            "depth_lost" => Some(MoveColumn::DepthLost),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> MoveRows<'a> {
     pub fn new(context: &'a Context<'a>, oracle: Oracle<'a>, formulas: &[Formula]) -> Result<Self> {
         let compile = |mover| context.for_moves(mover, formulas.iter().map(|formula| (formula, None)));
@@ -78,6 +97,17 @@ impl Moves<'_> {
     /// Each move, with the position that it is made in.
     pub fn made(&self) -> impl Iterator<Item = (Node, Ply)> {
         self.rows.iter().map(|row| (self.nodes[row.owner as usize], row.ply))
+    }
+
+    /// Each move's value in a column: 1, 0 or -1 for a result, and -1 for a depth that it does not have.
+    pub fn values(&self, column: MoveColumn) -> Vec<i16> {
+        let number = |depth: Option<u32>| depth.map_or(-1, |depth| depth as i16);
+        let value = |row: &MoveRow| match column {
+            MoveColumn::Result => i16::from(row.worth.is_win()) - i16::from(row.worth.is_loss()),
+            MoveColumn::Depth => number(Oracle::depth_after(row.worth)),
+            MoveColumn::DepthLost => number(Oracle::depth_lost(row.worth, row.best)),
+        };
+        self.rows.iter().map(value).collect()
     }
 
     pub fn are_optimal(&self) -> Vec<bool> {

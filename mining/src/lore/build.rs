@@ -5,7 +5,7 @@
 
 use std::ops;
 
-use super::{Diagram, Expr, Form, Formula, Operator, Priority, Source, syntax::Precedence};
+use super::{Diagram, Expr, Form, Formula, Operator, Priority, Quantifier, Source, syntax::Precedence};
 
 /// What stands for a file's name in errors about a built formula.
 const ORIGIN: &str = "a formula";
@@ -102,6 +102,26 @@ impl Formula {
         builder.write(" else ");
         let other = builder.copy(other);
         builder.finish(Form::If([condition, value, other].into()))
+    }
+
+    /// A quantifier, as in `count(variable in domain: body)`.
+    pub(crate) fn over(quantifier: Quantifier, variable: &str, domain: Formula, body: Formula) -> Formula {
+        let mut builder = Builder::starting(&format!("{}({variable} in ", quantifier.word()));
+        let domain = builder.operand(domain, Precedence::Union);
+        builder.write(": ");
+        let body = builder.copy(body);
+        builder.write(")");
+        builder.finish(Form::Over(quantifier, variable.to_owned(), [domain, body].into()))
+    }
+
+    /// `self in squares`.
+    pub(crate) fn among(self, squares: Formula) -> Formula {
+        self.join([(Operator::In, squares)])
+    }
+
+    /// `self > limit`.
+    pub(crate) fn above(self, limit: Formula) -> Formula {
+        self.join([(Operator::Greater, limit)])
     }
 
     /// `self <= limit`.
@@ -216,6 +236,15 @@ impl ops::Sub for Formula {
 
     fn sub(self, other: Formula) -> Formula {
         self.join([(Operator::Minus, other)])
+    }
+}
+
+impl ops::BitAnd for Formula {
+    type Output = Formula;
+
+    /// The squares that two sets share.
+    fn bitand(self, other: Formula) -> Formula {
+        self.join([(Operator::Intersection, other)])
     }
 }
 

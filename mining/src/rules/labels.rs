@@ -129,6 +129,13 @@ impl Labels {
 
     /// Without the rows that have no number, such as the drawn ones among depths.
     pub(super) fn numbers_only(&self) -> Result<Labels> {
+        let is_fraction = |name: &&String| name.parse().is_ok_and(|number: f64| number.fract().abs() > 0.0);
+        if let Some(fraction) = self.names.iter().find(is_fraction) {
+            return Err(Error::Input(format!(
+                "`{}` has the value {fraction}, and a regression tree or a sum predicts whole numbers; scale the column",
+                self.target
+            )));
+        }
         let number = |row: usize| self.verdicts.get(self.class(row))?.number();
         Labels::new(&self.target, self.classes.len(), number, Verdict::Number)
     }

@@ -5,9 +5,14 @@ use super::{
     confusion::Confusion,
     learner::{Curve, Trained},
     model::Model,
+    target::Target,
     training::Training,
 };
-use crate::{Error, Formula, Result, dataset::Column, lore};
+use crate::{
+    Error, Formula, Result,
+    dataset::{Column, Omission},
+    lore,
+};
 
 /// The most rules that are given an example and a near miss.
 const ILLUSTRATED: usize = 200;
@@ -36,6 +41,8 @@ pub struct Learned {
     pub inventions: Vec<(String, usize, i64)>,
     /// The condition that its positions meet, if it does not speak of all.
     pub start: Option<Formula>,
+    /// The other rows that its figures do not count.
+    pub omitted: Vec<Omission>,
     /// Its conditions or its sum.
     pub(super) formulas: Vec<Formula>,
 }
@@ -51,6 +58,20 @@ impl Learned {
         match &self.sum {
             Some(sum) => format!("estimate {} = {sum}\n", lore::subject(&self.set.target, self.set.turn)),
             None => self.set.statement_with(name, notes),
+        }
+    }
+
+    /// Says that the rows with no number were not learned from. Unlike a sum, rules about depth are checked on drawn
+    /// positions too, unless their condition excludes those.
+    fn omit_unnumbered(&mut self, family: Family, is_about_ending: bool) {
+        if !is_about_ending || Target::parse(&self.set.target) != Target::Depth {
+            if !self.omitted.contains(&Omission::Unanswered) {
+                self.omitted.push(Omission::Unanswered);
+            }
+        } else if family == Family::Sum {
+            self.omitted.push(Omission::Draws);
+        } else {
+            self.start = Some(Formula::all(self.start.take().into_iter().chain([!Formula::name("draw")])));
         }
     }
 
@@ -119,12 +140,16 @@ impl Task {
             inventions: self.inventions_in(&model, &set),
             size: model.uses().count(),
             sum: None,
-            start: self.start(learner, labels),
+            start: self.premises.start.clone(),
+            omitted: self.omitted.clone(),
             set,
             assessment,
             curve,
             formulas,
         };
+        if labels.class_count() < self.verdicts().len() {
+            learned.omit_unnumbered(learner.family, self.scope.is_some());
+        }
         learned.show_sum(&model, columns);
         if learner.nested {
             learned.nest(&model, columns)?;
@@ -133,16 +158,6 @@ impl Task {
             learned.size = scope.size(&learned.formulas);
         }
         Ok(learned)
-    }
-
-    /// The condition that chose the rows. A regression tree has no answer for a draw, and unlike a sum must say so.
-    fn start(&self, learner: &Learner, labels: &Labels) -> Option<Formula> {
-        let mut conditions = Vec::from_iter(self.premises.start.clone());
-        let has_fewer_answers = labels.class_count() < self.verdicts().len();
-        if learner.family == Family::Regression && has_fewer_answers && self.scope.is_some() {
-            conditions.push(!Formula::name("draw"));
-        }
-        if conditions.len() > 1 { Some(Formula::all(conditions)) } else { conditions.pop() }
     }
 
     /// Each invented feature that a model uses, with the example of the first rule that does, and its value there.

@@ -235,10 +235,9 @@ impl Run<'_> {
         let tree = Tree::grow(training.columns, training.labels, growth);
 
         let most = leaves.min(tree.leaves());
-        if most == tree.leaves() && learner.size.is_none() {
-            let bytes = training.bytes() + BYTES_A_TEST * tree.tests() as f64;
-            require_memory(|| format!("writing out a tree of {most} leaves"), bytes)?;
-        }
+        let tests = tree.tests() as f64 * most as f64 / tree.leaves() as f64;
+        let bytes = training.bytes() + BYTES_A_TEST * tests.min(learner.size.unwrap_or(usize::MAX) as f64);
+        require_memory(|| format!("writing out a tree of {most} leaves"), bytes)?;
         let pruned_to_fit = |leaves: usize| {
             let model = tree.pruned(training.columns, leaves);
             learner.size.is_none_or(|size| learner.size_of(&model, training) <= size).then_some(model)

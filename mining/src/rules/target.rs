@@ -60,6 +60,11 @@ pub(super) enum Verdict {
 impl Verdict {
     pub const DRAW: Verdict = Verdict::Outcome(Outcome::Draw);
 
+    /// What stands for a gap in one of our datasets, unless that means a draw.
+    pub fn missing() -> Verdict {
+        Verdict::Word("null".into())
+    }
+
     pub fn parse(text: &str) -> Verdict {
         let number = |text: &str| text.parse::<i64>().ok().filter(|number| number.to_string() == text);
         let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss];

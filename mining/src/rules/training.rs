@@ -7,6 +7,9 @@ use endlore_solver::Colour;
 use super::Labels;
 use crate::{Formula, Scope, concept::Program, dataset::Column};
 
+/// About the memory that a column takes besides its rows: its names, its ranges, and its histograms' heads.
+pub(super) const BYTES_A_COLUMN: usize = 600;
+
 /// The rows to learn from.
 #[derive(Clone, Copy)]
 pub(super) struct Training<'a> {
@@ -48,7 +51,8 @@ impl<'a> Training<'a> {
 
     /// About the memory that the columns, the labels and a tree's order of the rows take.
     pub fn bytes(&self) -> f64 {
-        self.labels.classes.len() as f64 * (self.columns.len() + 8 * self.unbinned.len() + 12) as f64
+        let bytes_a_row = self.columns.len() + 8 * self.unbinned.len() + 12;
+        self.labels.classes.len() as f64 * bytes_a_row as f64 + (self.columns.len() * BYTES_A_COLUMN) as f64
     }
 }
 

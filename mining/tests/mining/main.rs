@@ -5,7 +5,9 @@ mod datasets;
 mod landmarks;
 mod language;
 mod proofs;
+mod reading;
 mod roycroft;
+mod sizes;
 mod strategies;
 
 /// Names all that the last release made public. Compiling it is the test.

@@ -3,12 +3,16 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use crate::{commands::Job, mining::dataset::Dialect};
+use super::typed;
+use crate::{Error, Result, commands::Job, mining::dataset::Dialect};
 
 /// The options that settle what a CSV file leaves in doubt.
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct DialectChoice {
+    /// What parts a CSV file's cells: one character, or `tab` [default: told from the file]
+    #[arg(long, value_name = "CHAR")]
+    pub separator: Option<String>,
     /// Whether a CSV file's first row holds the columns' names [default: told from the file]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub header: Option<bool>,
@@ -22,18 +26,25 @@ pub struct DialectChoice {
 
 impl DialectChoice {
     /// The dialect, with the job's encoding.
-    pub fn dialect(&self, job: &Job) -> Dialect {
+    pub fn dialect(&self, job: &Job) -> Result<Dialect> {
         let mut dialect = Dialect::default();
+        dialect.separator = match self.separator.as_deref().map(str::as_bytes) {
+            None => None,
+            Some(b"tab" | b"\\t") => Some(b'\t'),
+            Some(&[separator]) if !b"\"\r\n".contains(&separator) => Some(separator),
+            Some(_) => return Err(Error::Input("--separator takes one ASCII character, such as ';', or `tab`".into())),
+        };
         dialect.encoding = job.encoding();
         dialect.header = self.header;
         dialect.decimal_comma = self.decimal_comma;
         dialect.day_first = self.day_first;
-        dialect
+        Ok(dialect)
     }
 
     /// The options, as they would be typed into a shell.
     pub fn typed(&self) -> String {
         let options = [("header", self.header), ("decimal-comma", self.decimal_comma), ("day-first", self.day_first)];
-        options.into_iter().filter_map(|(name, value)| Some(format!(" --{name}={}", value?))).collect()
+        let answers = options.into_iter().filter_map(|(name, value)| Some(format!(" --{name}={}", value?)));
+        typed("separator", self.separator.as_ref()) + &answers.collect::<String>()
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{typed, within};
+use super::typed;
 use crate::{
     Error, Result,
     mining::rules::{Family, Learner},
@@ -26,14 +26,14 @@ pub struct LearnerChoice {
     #[arg(skip)]
     pub unlimited: bool,
     /// The most leaves in a tree [default: 20, if nothing else limits it]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub leaves: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub leaves: Option<u64>,
     /// The most tests on the way to a leaf
     #[arg(long, value_name = "N")]
     pub max_depth: Option<usize>,
     /// Grow out so many splits of each of a tree's nodes, and keep the one with fewest leaves
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=255))]
-    pub lookahead: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=255))]
+    pub lookahead: Option<u64>,
     /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
     #[arg(long)]
     pub nested: bool,
@@ -72,8 +72,6 @@ impl Default for LearnerChoice {
 impl LearnerChoice {
     /// Checks the options, and gives the kind of model that they ask for.
     pub fn family(&self) -> Result<Family> {
-        within("leaves", self.leaves, 1..=u32::MAX)?;
-        within("lookahead", self.lookahead, 0..=255)?;
         if self.exact && self.has_limit() {
             return Err(Error::Input("`exact` takes no limit on leaves, depth or size".into()));
         }
@@ -105,14 +103,18 @@ impl LearnerChoice {
     }
 
     /// The options that were given, and that the learner has no use for.
-    pub fn unused(&self) -> Result<Vec<&'static str>> {
+    pub fn unused(&self, holds_rows_out: bool) -> Result<Vec<&'static str>> {
         let family = self.family()?;
         let mut unused = Vec::new();
         if matches!(family, Family::List | Family::Sum) && self.lookahead.is_some_and(|splits| splits > 0) {
             unused.push("--lookahead");
         }
-        if family != Family::List && !self.nested && self.steps != LearnerChoice::default().steps {
+        let searches = family == Family::List || self.nested;
+        if !searches && self.steps != LearnerChoice::default().steps {
             unused.push("--steps");
+        }
+        if !searches && !holds_rows_out && self.seed != 0 {
+            unused.push("--seed");
         }
         Ok(unused)
     }

@@ -11,7 +11,7 @@ use crate::{
     analysis::{exported::Unreadable, learning::inventions},
     commands::{Files, Job},
     mining::{
-        self, Context,
+        self, Context, Formula,
         dataset::{Export, Format, FurtherColumns, Layout, Occurrences, Population, RecordBatch},
     },
     solver::{AtomicFile, excerpt},
@@ -184,8 +184,14 @@ impl Rows {
         layout.split = self.split;
         layout.seed = self.seed;
         layout.from_file = self.from.is_some();
+        layout.sampled = self.sample.is_some();
+        layout.shards = self.parsed_shard()?.map(|shard| shard.of).filter(|&shards| shards > 1);
         let further = opened.choices.iter().map(|choices| &**choices as &dyn FurtherColumns).collect();
-        Ok(Export::with_further(&opened.context, &features, layout, further)?)
+        let export = Export::with_further(&opened.context, &features, layout, further)?;
+        Ok(match &self.filter.condition {
+            Some(condition) => export.stating_condition(&Formula::parse("--where", condition)?),
+            None => export,
+        })
     }
 
     /// The positions: filtered, then sampled, then cut into shards.
@@ -224,7 +230,7 @@ impl Rows {
     /// Whether it asks for columns other than squares, values and FENs.
     pub(crate) fn adds_columns(&self) -> bool {
         let has_further = self.from.is_some() || !self.strategies.sources.is_empty();
-        has_further || self.optimal || self.moves || self.split.is_some() || self.features.list.is_some()
+        has_further || self.invent || self.optimal || self.moves || self.split.is_some() || self.features.list.is_some()
     }
 
     fn parsed_shard(&self) -> Result<Option<Shard>> {

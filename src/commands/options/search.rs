@@ -5,7 +5,6 @@ use std::time::Duration;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::within;
 use crate::{
     Error, Result, analysis::strategies::only_black_has_men, commands::Job, mining::induce::Search, solver::Ending,
 };
@@ -43,13 +42,14 @@ impl Default for SearchLimits {
 impl SearchLimits {
     /// The search for an ending. With neither a budget nor steps, it gets the usual time for so many men.
     pub fn search(&self, ending: &Ending) -> Result<Search> {
-        within("horizon", self.horizon, 1..=LONGEST_HORIZON)?;
+        // The shell refuses a horizon out of range, and Python has always been given the nearest.
+        let horizon = self.horizon.map(|horizon| horizon.clamp(1, LONGEST_HORIZON));
         let time = match self.budget {
             Some(seconds) => Some(duration(seconds)?),
             None if self.steps.is_some() => None,
             None => Search::new(ending).time,
         };
-        Ok(Search { horizon: self.horizon, max_size: self.max_size, time, steps: self.steps, seed: self.seed })
+        Ok(Search { horizon, max_size: self.max_size, time, steps: self.steps, seed: self.seed })
     }
 }
 

@@ -41,6 +41,7 @@ impl Context<'_> {
     }
 
     fn list_evaluator(&self, program: Program) -> Result<ListEvaluator<'_>> {
+        program.require_room_for_lists(self.space())?;
         let inputs = self.inputs(&program, &program.needed, program.turn, true)?;
         let inputs_before = self.inputs(&program, &program.needed_before, !program.turn, true)?;
         Ok(ListEvaluator { space: self.space(), program, inputs, inputs_before })

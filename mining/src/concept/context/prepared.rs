@@ -40,6 +40,7 @@ impl Context<'_> {
     }
 
     fn fetch(&self, program: Program) -> Result<Prepared<'_>> {
+        program.require_room_for_rows(self.space())?;
         let inputs = self.inputs(&program, &program.needed, program.turn, false)?;
         Ok(Prepared { space: self.space(), program, inputs })
     }

@@ -9,7 +9,7 @@ use crate::concept::{
 };
 
 /// The most diagrams that are worked on at once, so that large boards stay in the cache.
-const TILE: usize = 4096;
+pub(super) const TILE: usize = 4096;
 
 /// One thread's means of evaluating a program. It is fastest on rows in ascending order.
 pub struct Evaluator<'a> {

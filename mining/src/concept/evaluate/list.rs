@@ -9,7 +9,7 @@ use super::{
 use crate::concept::compile::Program;
 
 /// The entries that are worked on at once.
-const BATCH: usize = 512;
+pub(super) const BATCH: usize = 512;
 
 /// Some diagrams, and what a program reads of them.
 #[derive(Clone, Copy)]

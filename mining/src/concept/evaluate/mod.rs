@@ -4,6 +4,7 @@ mod evaluator;
 mod inputs;
 mod list;
 mod machine;
+mod memory;
 mod numbers;
 mod register;
 mod sets;

@@ -81,6 +81,7 @@ struct Common {
     format: u32,
     board: String,
     unit: &'static str,
+    sampled: bool,
     lore: String,
     features: Vec<Described>,
 }
@@ -91,6 +92,7 @@ fn describe(position: &Position, about: &serde_json::Value) -> String {
         format: FORMAT_VERSION,
         board: position.board().to_string(),
         unit: "moves",
+        sampled: true,
         lore: lore::heading(position.ending().ok().as_ref()),
         features: vec![],
     };

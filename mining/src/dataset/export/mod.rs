@@ -25,7 +25,7 @@ use super::{
     MoveRows, Population,
     scan::{Batch, Scan},
 };
-use crate::{Context, Error, Feature, Result, moves::Oracle};
+use crate::{Context, Error, Feature, Formula, Result, moves::Oracle};
 use schema::Columns;
 
 /// About how many times larger a batch grows when each of its moves has a row.
@@ -78,6 +78,12 @@ impl<'a> Export<'a> {
         let mut headings = if layout.from_file { listed::headings(layout.moves) } else { Vec::new() };
         headings.extend(further.iter().flat_map(|columns| columns.headings(layout.moves)));
         Ok(Export { context, layout, columns: Columns::new(context, features, layout, &headings)?, further })
+    }
+
+    /// The same dataset, which says that a condition chooses its rows. Rules that are learned from it say so too.
+    pub fn stating_condition(mut self, condition: &Formula) -> Self {
+        self.columns.state_condition(self.context.scope(), condition);
+        self
     }
 
     /// The columns' names.

@@ -7,7 +7,7 @@ use endlore_solver::{Colour, Ending};
 
 use super::Heading;
 use crate::{
-    Context, Error, Feature, Formula, Result,
+    Context, Error, Feature, Formula, Result, Scope,
     concept::{Kind, Output, Program},
     dataset::description::{Described, Description, FORMAT_VERSION, METADATA_KEY},
 };
@@ -31,6 +31,10 @@ pub struct Layout {
     pub seed: u64,
     /// Rows for the positions of a user's file, with the columns that lead back to it.
     pub from_file: bool,
+    /// Whether the rows will be a sample. The dataset says so, and so does a learner that reads it.
+    pub sampled: bool,
+    /// The same, if they will be one of so many shards.
+    pub shards: Option<usize>,
 }
 
 /// A dataset's columns: those of every position, its features, those of its move, and what the layout adds.
@@ -68,6 +72,18 @@ impl Columns {
         let fields = [first, middle.position_fields, middle.move_fields, last].concat();
         let schema = Arc::new(Schema::new_with_metadata(fields, metadata));
         Ok(Columns { schema, of_position: middle.of_position, of_move: middle.of_move })
+    }
+
+    /// Adds the condition that chooses the rows to the description.
+    pub fn state_condition(&mut self, scope: &Scope, condition: &Formula) {
+        let mut description: Description =
+            serde_json::from_str(&self.schema.metadata()[METADATA_KEY]).expect("our own JSON");
+        let features = self.of_position.iter().map(|feature| &feature.usage).chain(&self.of_move);
+        let definitions = scope.definitions_for(features.chain([condition]));
+        description.lore = format!("{}start {}\n{definitions}", scope.heading_for([condition]), condition.print());
+        let json = serde_json::to_string(&description).expect("plain data");
+        let metadata = HashMap::from([(METADATA_KEY.to_owned(), json)]);
+        self.schema = Arc::new(Schema::new_with_metadata(self.schema.fields().clone(), metadata));
     }
 }
 
@@ -202,6 +218,10 @@ fn describe(context: &Context, features: &[Feature], layout: Layout, described: 
         unit: "moves".into(),
         rule50: context.scoring().rule50,
         moves: layout.moves,
+        sampled: layout.sampled,
+        from_file: layout.from_file,
+        shards: layout.shards,
+        crc32: None,
         lore: scope.heading() + &scope.definitions_for(features.iter().map(|feature| &feature.usage)),
         features: described,
     };

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, Int32Array, RecordBatch, StringArray, cast::AsArray};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field, Schema};
 use endlore_solver::{Colour, Ending};
 
 use crate::dataset::scan::Batch;
@@ -13,9 +13,25 @@ const NUMBERS: [&str; 17] = [
     "thirteen", "fourteen", "fifteen", "sixteen",
 ];
 
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_SIGNS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// The first line of CSV. A name with a leading sign gets brackets, which leave its meaning as it is.
+pub(super) fn csv_header(schema: &Schema) -> Vec<u8> {
+    let mut text = Vec::new();
+    for name in schema.fields().iter().map(|field| field.name()) {
+        write_text(&if name.starts_with(FORMULA_SIGNS) { format!("({name})") } else { name.clone() }, &mut text);
+        text.push(b',');
+    }
+    text.pop();
+    text.push(b'\n');
+    text
+}
+
 /// A batch as CSV.
 pub(super) fn csv_lines(batch: &RecordBatch) -> Vec<u8> {
-    let columns: Vec<_> = batch.columns().iter().map(|array| (Cells::of(array), array.nulls())).collect();
+    let fields = batch.schema_ref().fields().iter().zip(batch.columns());
+    let columns: Vec<_> = fields.map(|(field, array)| (Cells::of(field, array), array.nulls())).collect();
     let mut text = Vec::new();
     for row in 0..batch.num_rows() {
         for (cells, gaps) in &columns {
@@ -38,17 +54,18 @@ enum Cells<'a> {
     Truths(&'a BooleanArray),
     Text(&'a StringArray),
     /// Text that may hold a user's own words.
-    Quoted(&'a StringArray),
+    Foreign(&'a StringArray),
 }
 
 impl<'a> Cells<'a> {
-    fn of(array: &'a dyn Array) -> Self {
+    /// Text that is all ours, such as results and FENs, is in the columns that can have no gaps.
+    fn of(field: &Field, array: &'a dyn Array) -> Self {
         match array.data_type() {
             DataType::Int8 => Cells::Small(array.as_primitive()),
             DataType::Int16 => Cells::Large(array.as_primitive()),
             DataType::Int32 => Cells::Wide(array.as_primitive()),
             DataType::Boolean => Cells::Truths(array.as_boolean()),
-            _ if needs_quotes(array.as_string()) => Cells::Quoted(array.as_string()),
+            _ if field.is_nullable() => Cells::Foreign(array.as_string()),
             _ => Cells::Text(array.as_string()),
         }
     }
@@ -60,13 +77,19 @@ impl<'a> Cells<'a> {
             Cells::Wide(values) => text.extend(values.value(row).to_string().as_bytes()),
             Cells::Truths(values) => text.extend(if values.value(row) { "true" } else { "false" }.as_bytes()),
             Cells::Text(values) => text.extend(values.value(row).as_bytes()),
-            Cells::Quoted(values) => text.extend(format!("\"{}\"", values.value(row).replace('"', "\"\"")).as_bytes()),
+            Cells::Foreign(values) => write_text(values.value(row), text),
         }
     }
 }
 
-fn needs_quotes(column: &StringArray) -> bool {
-    b",\"\r\n".iter().any(|special| column.value_data().contains(special))
+/// Any text as one cell that stays text: an apostrophe goes before what would be a formula.
+fn write_text(cell: &str, text: &mut Vec<u8>) {
+    let guard = if cell.trim_start_matches(' ').starts_with(FORMULA_SIGNS) { "'" } else { "" };
+    if guard.is_empty() && !cell.contains([',', ';', '\t', '"', '\r', '\n']) {
+        text.extend(cell.as_bytes());
+    } else {
+        text.extend(format!("\"{guard}{}\"", cell.replace('"', "\"\"")).as_bytes());
+    }
 }
 
 /// Nearly every cell has one or two digits, and those are written directly for speed.

@@ -23,12 +23,13 @@ use parquet::{
 
 use super::{
     Export, Occurrences,
-    text::{csv_lines, krkopt_lines},
+    text::{csv_header, csv_lines, krkopt_lines},
 };
 use crate::{
     Error, Result,
     dataset::{
         Population,
+        checksum::{CHECKSUM_KEY, Summing, WRITER},
         description::{METADATA_KEY, description_path},
         scan::Scan,
     },
@@ -113,13 +114,10 @@ impl Rows<'_> {
     pub fn save(&self, format: Format, mut file: AtomicFile) -> Result<usize> {
         let mut description =
             format.description_beside(file.path()).map(|path| AtomicFile::create(&path)).transpose()?;
-        if let Some(description) = &mut description {
-            description.append(self.schema().metadata()[METADATA_KEY].as_bytes())?;
-        }
         let rows = match format {
             Format::Parquet => self.write_parquet(&mut file)?,
             Format::Arrow => self.write_arrow(&mut file)?,
-            Format::Csv => self.write_csv(&mut file)?,
+            Format::Csv => self.write_csv(&mut file, description.as_mut())?,
             Format::Krkopt => self.write_krkopt(&mut file)?,
         };
         AtomicFile::commit_together(description.into_iter().chain([file]))?;
@@ -130,7 +128,8 @@ impl Rows<'_> {
     fn write_parquet(&self, file: &mut AtomicFile) -> Result<usize> {
         let path = &file.path().to_owned();
         let schema = self.schema();
-        let (mut writer, groups) = ArrowWriter::try_new(file, schema.clone(), Some(parquet_properties(schema)))
+        let properties = Some(parquet_properties(schema));
+        let (mut writer, groups) = ArrowWriter::try_new(Summing::new(file), schema.clone(), properties)
             .and_then(ArrowWriter::into_serialized_writer)
             .map_err(Error::file(path))?;
         let encode = |batch: RecordBatch| -> parquet::errors::Result<Vec<ArrowColumnChunk>> {
@@ -155,7 +154,9 @@ impl Rows<'_> {
             |batch| encode(batch).map_err(Error::file(path)),
             |chunks| append(chunks).map_err(Error::file(path)),
         )?;
-        writer.close().map_err(Error::file(path))?;
+        let checksum = writer.inner_mut().start_tail();
+        writer.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
+        writer.into_inner().map_err(Error::file(path))?.finish().map_err(Error::file(path))?;
         Ok(rows)
     }
 
@@ -163,18 +164,31 @@ impl Rows<'_> {
         let path = &file.path().to_owned();
         let mut writer = IpcWriteOptions::default()
             .try_with_compression(Some(CompressionType::ZSTD))
-            .and_then(|options| FileWriter::try_new_with_options(file, self.schema(), options))
+            .and_then(|options| FileWriter::try_new_with_options(Summing::new(file), self.schema(), options))
             .map_err(Error::file(path))?;
         let rows = self.batches(Ok, |batch| writer.write(&batch).map_err(Error::file(path)))?;
-        writer.finish().map_err(Error::file(path))?;
+        let checksum = writer.get_mut().start_tail();
+        writer.write_metadata(CHECKSUM_KEY, checksum);
+        writer.into_inner().map_err(Error::file(path))?.finish().map_err(Error::file(path))?;
         Ok(rows)
     }
 
-    fn write_csv(&self, file: &mut AtomicFile) -> Result<usize> {
-        let path = &file.path().to_owned();
-        let header = self.schema().fields().iter().map(|field| csv_name(field.name()));
-        csv::Writer::from_writer(&mut *file).write_record(header).map_err(Error::file(path))?;
-        self.batches(|batch| Ok(csv_lines(&batch)), |text| Ok(file.append(&text)?))
+    /// The description, which goes in a file of its own, gains the checksum.
+    fn write_csv(&self, file: &mut AtomicFile, beside: Option<&mut AtomicFile>) -> Result<usize> {
+        let mut hasher = crc32fast::Hasher::new();
+        let mut append = |text: Vec<u8>| {
+            hasher.update(&text);
+            Ok(file.append(&text)?)
+        };
+        append(csv_header(self.schema()))?;
+        let rows = self.batches(|batch| Ok(csv_lines(&batch)), append)?;
+        if let Some(beside) = beside {
+            let mut description: serde_json::Value =
+                serde_json::from_str(&self.schema().metadata()[METADATA_KEY]).expect("our own JSON");
+            description["crc32"] = hasher.finalize().into();
+            beside.append(description.to_string().as_bytes())?;
+        }
+        Ok(rows)
     }
 
     fn write_krkopt(&self, file: &mut AtomicFile) -> Result<usize> {
@@ -191,6 +205,7 @@ impl Rows<'_> {
 fn parquet_properties(schema: &Schema) -> WriterProperties {
     let metadata = schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
     let mut properties = WriterProperties::builder()
+        .set_created_by(WRITER.into())
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::None)
         .set_write_batch_size(1 << 14)
@@ -204,11 +219,6 @@ fn parquet_properties(schema: &Schema) -> WriterProperties {
         }
     }
     properties.build()
-}
-
-/// A spreadsheet would take a name with a leading sign for a formula, so that gets brackets.
-fn csv_name(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@']) { format!("({name})") } else { name.to_owned() }
 }
 
 impl Export<'_> {

@@ -145,7 +145,7 @@ impl Categories<'_> {
             let word = &words[key];
             let is_unique = plain_names.iter().filter(|&other| other == plain).count() == 1;
             let condition = match plain {
-                Some(plain) if is_unique && dataset.names().all(|column| column != plain) => Formula::name(plain),
+                Some(plain) if is_unique && !dataset.places.contains_key(plain) => Formula::name(plain),
                 _ => usage.clone().equals(Formula::quotation(word)),
             };
             let mut column = Column::empty(name, condition.text(), &format!("{name} is {word}"), true);

@@ -3,7 +3,7 @@
 //! Leniencies: a decimal point or comma; thousands set apart by the other, by spaces or by apostrophes; a currency or
 //! percent sign; a minus sign before or after, or brackets; dates with the year first or last, and any time of day.
 
-use std::ops::Not;
+use std::{collections::HashMap, ops::Not};
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime};
 use endlore_solver::excerpt;
@@ -13,8 +13,12 @@ use crate::dataset::{NULL, Notation};
 
 /// What stands for a missing value among numbers, times or conditions, in any letter case. In text these are words.
 const GAPS: [&str; 11] = ["-", "--", "–", "—", ".", "n/a", "#n/a", "na", "none", "null", "\\n"];
-/// Numbers with some words among them are categories if there are at most so many different ones.
+/// What a spreadsheet shows where a formula fails, which is a missing value too.
+const FAILURES: [&str; 6] = ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
+/// Whole numbers with some words among them are categories if there are at most so many different ones.
 const FEW_VALUES: usize = 20;
+/// Text with more values than this is not searched for two that look alike.
+const MOST_COMPARED: usize = 1000;
 const DATES: [&str; 8] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%d-%b-%y", "%B %d, %Y"];
 const DAY_FIRST: [&str; 4] = ["%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y", "%d.%m.%y"];
@@ -80,7 +84,7 @@ pub(super) fn is_number(cell: &str) -> bool {
 }
 
 fn is_gap(word: &str) -> bool {
-    GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(word))
+    GAPS.iter().chain(&FAILURES).any(|gap| gap.eq_ignore_ascii_case(word))
 }
 
 /// What is known of how a file writes its values.
@@ -109,7 +113,7 @@ impl Customs {
         }
         match self.numbers(words).or_else(|| truths(words)).or_else(|| self.times(words)) {
             Some(values) => values.at(&text.keys),
-            None => self.with_strays(text),
+            None => with_likeness_noted(self.with_strays(text)),
         }
     }
 
@@ -162,7 +166,7 @@ impl Customs {
         Some(Cells { doubt, ..Cells::of(keys, Notation::Time) })
     }
 
-    /// Text as it is, unless most of its cells are numbers. Those stay numbers if they have many values.
+    /// Text as it is, unless most of its cells are numbers. Those stay numbers if they have fractions or many values.
     fn with_strays(&self, text: Cells) -> Cells {
         let words = text.words.as_deref().unwrap_or_default();
         let is_stray: Vec<bool> = words.iter().map(|word| !is_number(word) && !is_gap(word)).collect();
@@ -179,12 +183,26 @@ impl Customs {
             .map(|(word, &is_stray)| if is_stray { GAPS[0] } else { word }.to_owned())
             .collect();
         match self.numbers(&without_strays) {
-            Some(numbers) if words.len() > FEW_VALUES => {
+            Some(numbers) if words.len() > FEW_VALUES || numbers.notation == Notation::Real => {
                 Cells { doubt: Some(format!("{fault}; such cells are taken as missing")), ..numbers.at(&text.keys) }
             }
             _ => Cells { doubt: Some(format!("{fault}, so it is taken as text")), ..text },
         }
     }
+}
+
+/// Text with a doubt if two of its values look like one. Single letters may be men, whose case says their colour.
+fn with_likeness_noted(text: Cells) -> Cells {
+    let words = text.words.as_deref().unwrap_or_default();
+    if text.doubt.is_some() || words.len() > MOST_COMPARED {
+        return text;
+    }
+    let mut seen = HashMap::new();
+    let doubt = words.iter().filter(|word| word.len() > 1).find_map(|word| {
+        let earlier = seen.insert(word.trim_end_matches('.').to_lowercase(), word)?;
+        Some(format!("has both `{}` and `{}`, which are taken as different", excerpt(earlier), excerpt(word)))
+    });
+    Cells { doubt, ..text }
 }
 
 /// What each word says, if every one that is not a gap can be read.

@@ -10,13 +10,19 @@ mod parts;
 mod sheet;
 mod table;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use arrow_array::RecordBatch;
 use arrow_schema::Schema;
 use endlore_solver::{Scoring, excerpt};
 
-use super::description::{Described, Description, FORMAT_VERSION, description_path};
+use super::{
+    Omission, checksum,
+    description::{Described, Description, FORMAT_VERSION, description_path},
+};
 use crate::{
     Document, Error, Result,
     error::suggestion,
@@ -45,6 +51,8 @@ const INDEX_COLUMNS: [&str; 3] = ["__index_level_0__", "__null_dask_index__", "U
 pub struct Dialect {
     /// Its encoding.
     pub encoding: Option<Encoding>,
+    /// What parts its cells.
+    pub separator: Option<u8>,
     /// Whether its first row holds the columns' names.
     pub header: Option<bool>,
     /// Whether `1,500` is one and a half.
@@ -76,6 +84,10 @@ enum Storage {
 pub struct Dataset {
     path: PathBuf,
     names: Vec<String>,
+    /// Each name's place among those.
+    places: HashMap<String, usize>,
+    /// How many files it was read from.
+    files: usize,
     storage: Storage,
     description: Option<Description>,
     /// Whether its first column had no name.
@@ -121,25 +133,45 @@ impl Dataset {
         if parts.iter().any(|part| part.description != description) {
             return Err(Error::file(path)("this folder holds the parts of different datasets"));
         }
-        Dataset::new(path, names, Storage::Parts(parts), description.as_deref())
+        let files = parts.len();
+        Ok(Dataset { files, ..Dataset::new(path, names, Storage::Parts(parts), description.as_deref())? })
     }
 
     fn from_sheets(path: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Dataset> {
-        let beside = description_path(&files[0]);
-        let json = if beside.is_file() { text::read(&beside, LARGEST_DESCRIPTION)? } else { String::new() };
-        // Another program may have left a file of that name.
-        let description = json.contains("\"lore\"").then_some(json.as_str());
-        let sheet = sheet::read(path, files, dialect)?;
-        let dataset = Dataset::new(path, sheet.names, Storage::Sheet(sheet.columns), description)?;
-        Ok(Dataset { starts_unnamed: sheet.starts_unnamed, notices: sheet.notices, guess: sheet.guess, ..dataset })
+        let mut sheet = sheet::read(path, files, dialect)?;
+        for file in files {
+            if has_changed(file)? {
+                sheet.notices.push(format!("{} has changed since it was exported, or is damaged", file.display()));
+            }
+        }
+        let description = description_beside(&files[0])?;
+        let dataset = Dataset::new(path, sheet.names, Storage::Sheet(sheet.columns), description.as_deref())?;
+        let starts_unnamed = sheet.starts_unnamed;
+        Ok(Dataset { files: files.len(), starts_unnamed, notices: sheet.notices, guess: sheet.guess, ..dataset })
     }
 
     fn new(path: &Path, names: Vec<String>, storage: Storage, description: Option<&str>) -> Result<Dataset> {
         let description = description.map(|json| read_description(path, json)).transpose()?;
-        let name = path.display().to_string();
-        let lore = description.as_ref().map(|description| Document::parse(&name, &description.lore)).transpose()?;
-        let path = path.to_owned();
-        Ok(Dataset { path, names, storage, description, starts_unnamed: false, lore, notices: vec![], guess: None })
+        let origin = path.display().to_string();
+        let lore = description.as_ref().map(|description| Document::parse(&origin, &description.lore)).transpose()?;
+        let mut places = HashMap::new();
+        for (place, name) in names.iter().enumerate() {
+            if places.insert(name.clone(), place).is_some() {
+                return Err(Error::file(path)(format!("two columns are named `{}`", excerpt(name))));
+            }
+        }
+        Ok(Dataset {
+            path: path.to_owned(),
+            names,
+            places,
+            files: 1,
+            storage,
+            description,
+            starts_unnamed: false,
+            lore,
+            notices: vec![],
+            guess: None,
+        })
     }
 
     /// The columns' names.
@@ -149,8 +181,8 @@ impl Dataset {
 
     /// The column with a name, or else the only one that has it in another letter case.
     pub fn column(&self, name: &str) -> Result<&str> {
-        if let Some(column) = self.names().find(|&column| column == name) {
-            return Ok(column);
+        if let Some(&place) = self.places.get(name) {
+            return Ok(&self.names[place]);
         }
         let alike: Vec<&str> = self.names().filter(|column| column.to_lowercase() == name.to_lowercase()).collect();
         if let [column] = alike[..] { Ok(column) } else { Err(self.no_column(name)) }
@@ -166,12 +198,31 @@ impl Dataset {
 
     /// Whether it has our layout, in which names such as `weight` and `depth` have a meaning.
     pub(crate) fn is_ours(&self) -> bool {
-        self.description.is_some() || OUR_COLUMNS.iter().all(|&ours| self.names().any(|name| name == ours))
+        self.description.is_some() || OUR_COLUMNS.iter().all(|&ours| self.places.contains_key(ours))
     }
 
     /// Whether its description says that a row is a move.
     pub(crate) fn has_moves(&self) -> bool {
         self.description.as_ref().is_some_and(|description| description.moves)
+    }
+
+    /// In a dataset of ours, a column that is worked out after a move, and so has a gap if the move leaves the ending.
+    pub(crate) fn feature_of_move(&self) -> Option<&str> {
+        let is_of_move = |name: &&str| {
+            let is_about_move = |feature: &Described| feature.oracle_free && !feature.usage.starts_with("before(");
+            name.ends_with("_after") || (self.has_moves() && self.described(name).is_some_and(is_about_move))
+        };
+        self.lore.as_ref().and_then(|_| self.names().find(is_of_move))
+    }
+
+    /// The positions that its description says it lacks, other than by a condition.
+    pub(crate) fn omissions(&self) -> Vec<Omission> {
+        let Some(description) = &self.description else { return vec![] };
+        let mut omissions = Vec::new();
+        omissions.extend(description.from_file.then_some(Omission::Unlisted));
+        omissions.extend(description.sampled.then_some(Omission::Unsampled));
+        omissions.extend(description.shards.filter(|&shards| self.files < shards).map(|_| Omission::OtherShards));
+        omissions
     }
 
     /// What its results and depths are.
@@ -201,7 +252,7 @@ impl Dataset {
 
     /// A column's cells, or none if they are lists or the like.
     pub(crate) fn cells(&self, name: &str) -> Result<Option<Cells>> {
-        let place = self.names().position(|column| column == name).ok_or_else(|| self.no_column(name))?;
+        let place = *self.places.get(name).ok_or_else(|| self.no_column(name))?;
         let parts = match &self.storage {
             Storage::Sheet(columns) => return Ok(Some(columns[place].clone())),
             Storage::Parts(parts) => parts,
@@ -235,6 +286,23 @@ fn check_width(path: &Path, columns: usize) -> Result<()> {
         return Err(Error::file(path)(format!("it has {columns} columns, and the limit is {MOST_COLUMNS}")));
     }
     Ok(())
+}
+
+/// The description that stands beside a CSV file of ours, as JSON.
+fn description_beside(csv: &Path) -> Result<Option<String>> {
+    let beside = description_path(csv);
+    let json = if beside.is_file() { text::read(&beside, LARGEST_DESCRIPTION)? } else { String::new() };
+    // Another program may have left a file of that name.
+    Ok(json.contains("\"lore\"").then_some(json))
+}
+
+/// Whether a CSV file of ours has lost its checksum. That is no error, since people edit such files.
+fn has_changed(csv: &Path) -> Result<bool> {
+    let Some(json) = description_beside(csv)? else { return Ok(false) };
+    match read_description(csv, &json)?.crc32 {
+        Some(stated) => Ok(checksum::of_file(csv)? != stated),
+        None => Ok(false),
+    }
 }
 
 /// The format is looked at first, since a newer one may have another shape.

@@ -49,8 +49,11 @@ enum Storage {
 }
 
 impl Part {
-    /// Opens a file, if its first bytes say that it is Parquet or Arrow.
+    /// Opens a file, if its first bytes say that it is Parquet or Arrow. A pipe is not looked into, which would use it up.
     pub fn open(path: &Path) -> Result<Option<Part>> {
+        if !path.metadata().map_err(Error::file(path))?.is_file() {
+            return Ok(None);
+        }
         let open = || File::open(path).map_err(Error::file(path));
         let mut magic = Vec::new();
         open()?.take(6).read_to_end(&mut magic).map_err(Error::file(path))?;
@@ -60,11 +63,7 @@ impl Part {
         } else if magic.starts_with(b"ARROW1") {
             let reader = decoded(path, "Arrow", || FileReader::try_new_buffered(file, None))?;
             if let Some(stated) = reader.custom_metadata().get(CHECKSUM_KEY) {
-                checksum::verify(
-                    path,
-                    stated,
-                    reader.schema().metadata().get(METADATA_KEY).map_or("", String::as_str),
-                )?;
+                checksum::verify(path, stated)?;
             }
             Part::arrow(path, reader).map(Some)
         } else if magic.starts_with(&[0xff; 4]) {
@@ -104,7 +103,7 @@ impl Part {
         if let Some(stated) = value(CHECKSUM_KEY)
             && footer.created_by().is_some_and(|writer| writer.starts_with("endlore"))
         {
-            checksum::verify(path, &stated, description.as_deref().unwrap_or_default())?;
+            checksum::verify(path, &stated)?;
         }
         let schema = metadata.schema().clone();
         Ok(Part { path: path.into(), storage: Storage::Parquet(metadata), schema, description, partitions: vec![] })
@@ -183,7 +182,7 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
             }
             if entry.path().is_dir() {
                 waiting.push((entry.path(), depth + 1));
-            } else {
+            } else if entry.path().metadata().map_err(Error::file(&entry.path()))?.len() > 0 {
                 files.push(entry.path());
             }
         }

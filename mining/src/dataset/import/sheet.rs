@@ -10,14 +10,14 @@ use std::{
 };
 
 use csv::StringRecord;
-use endlore_solver::{excerpt, require_memory};
+use endlore_solver::{excerpt, memory_limit, require_memory};
 
 use super::{
     Dialect, arff,
     cells::{Cells, Words},
     header::Header,
     interpret::{Customs, Mark},
-    table::{GLANCE, Table, filled, width},
+    table::{GLANCE, Table, filled, shown, width},
 };
 use crate::{
     Error, Result,
@@ -48,28 +48,30 @@ pub(super) fn is_gap(cell: &str) -> bool {
 pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Sheet> {
     let fault = |message: &str| Error::file(dataset)(message.to_owned());
     let mut sheet = Sheet::default();
-    let mut text = String::new();
-    for file in files {
-        let bytes = file.metadata().map_err(Error::file(file))?.len();
-        require_memory(|| format!("reading {}", dataset.display()), text.len() as f64 + 2.0 * bytes as f64)?;
-        let decoded = text::read_as(file, LARGEST_FILE.saturating_sub(text.len() as u64), dialect.encoding)?;
-        sheet.guess = sheet.guess.or(decoded.guess);
-        text = if text.is_empty() { decoded.text } else { text + &decoded.text };
-    }
-    if text.contains('\0') {
-        return Err(fault("this is neither Parquet, Arrow nor CSV; save a spreadsheet as CSV"));
+    let Joined { mut text, odd_file, guess } = Joined::read(files, dialect)?;
+    sheet.guess = guess;
+    if let Some(start) = text.find('\0') {
+        let line = 1 + text[..start].matches('\n').count();
+        return Err(fault(&format!(
+            "this is neither Parquet, Arrow nor CSV, since line {line} has a NUL byte; save a spreadsheet as CSV"
+        )));
     }
     let mut dialect = dialect.clone();
     if let Some(csv) = arff::as_csv(&text) {
         text = csv.map_err(fault)?;
         dialect.header = Some(true);
+        dialect.separator = Some(b',');
     }
-    let Some(table) = Table::find(&text) else {
+    let Some(table) = Table::find(&text, dialect.separator) else {
         return Err(fault("this is neither Parquet nor Arrow, and as CSV it has no row of two or more cells"));
     };
     super::check_width(dataset, table.columns)?;
+    sheet.notices = table.doubts();
 
     let header = Header::of(&table, &dialect);
+    if let Some(file) = odd_file.filter(|_| header.names.is_some()) {
+        return Err(Error::file(file)("this part does not start with the header that the first has"));
+    }
     sheet.take_names(&header, table.columns, &dialect).map_err(|message| fault(&message))?;
     let words = sheet.read_rows(dataset, &table, &header, text.len())?;
 
@@ -81,12 +83,43 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
     Ok(sheet)
 }
 
-fn line(record: &StringRecord) -> u64 {
-    record.position().map_or(0, csv::Position::line)
+/// The text of a dataset's files, end to end.
+struct Joined<'a> {
+    text: String,
+    /// A file whose first line is not the first file's.
+    odd_file: Option<&'a PathBuf>,
+    guess: Option<Encoding>,
 }
 
-fn shown(record: &StringRecord) -> String {
-    excerpt(&Vec::from_iter(record).join(",")).to_string()
+impl<'a> Joined<'a> {
+    fn read(files: &'a [PathBuf], dialect: &Dialect) -> Result<Self> {
+        let mut joined = Joined { text: String::new(), odd_file: None, guess: None };
+        // A file is held twice while it is decoded, and a compressed one does not say how large it will be.
+        let largest = LARGEST_FILE.min((memory_limit() / 2.0) as u64);
+        for file in files {
+            let held = joined.text.len() as u64;
+            let bytes = file.metadata().map_err(Error::file(file))?.len();
+            if held + bytes > LARGEST_FILE {
+                return Err(Error::file(file)("CSV is read up to the limit of 4 GiB; save it as Parquet"));
+            }
+            require_memory(|| format!("reading {}", file.display()), (held + 2 * bytes) as f64)?;
+            let decoded = text::read_as(file, largest.saturating_sub(held), dialect.encoding)?;
+            joined.guess = joined.guess.or(decoded.guess);
+            if held == 0 {
+                joined.text = decoded.text;
+                continue;
+            }
+            if decoded.text.lines().next() != joined.text.lines().next() {
+                joined.odd_file.get_or_insert(file);
+            }
+            joined.text += &decoded.text;
+        }
+        Ok(joined)
+    }
+}
+
+fn line(record: &StringRecord) -> u64 {
+    record.position().map_or(0, csv::Position::line)
 }
 
 impl Sheet {

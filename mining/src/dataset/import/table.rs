@@ -1,12 +1,16 @@
 //! Finds the table in a text: what parts and quotes its cells, and how wide it is.
 
 use csv::StringRecord;
+use endlore_solver::excerpt;
 
 /// The rows from which a table's shape is told.
 pub(super) const GLANCE: usize = 200;
 
+/// The separators that are tried. Of two that fit equally the later wins, being rarer inside a cell.
+const SEPARATORS: [u8; 5] = *b" ,|\t;";
+
 /// How a text's cells are set apart.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Punctuation {
     separator: u8,
     quote: u8,
@@ -15,6 +19,11 @@ struct Punctuation {
 impl Punctuation {
     /// The rows that are neither blank nor comments.
     fn records(self, text: &str) -> impl Iterator<Item = StringRecord> {
+        self.lines(text).filter(move |record| !self.is_comment(record)).map(move |record| self.tidied(record))
+    }
+
+    /// The rows that are not blank.
+    fn lines(self, text: &str) -> impl Iterator<Item = StringRecord> {
         let reader = csv::ReaderBuilder::new()
             .delimiter(self.separator)
             .quote(self.quote)
@@ -23,8 +32,7 @@ impl Punctuation {
             .trim(csv::Trim::All)
             .from_reader(text.as_bytes());
         let records = reader.into_records().flatten();
-        let records = records.filter(|record| width(record) > 0 && !record[0].starts_with("sep="));
-        records.filter(move |record| !self.is_comment(record)).map(move |record| self.tidied(record))
+        records.filter(|record| width(record) > 0 && !record[0].starts_with("sep="))
     }
 
     fn is_comment(self, record: &StringRecord) -> bool {
@@ -51,18 +59,18 @@ pub(super) fn width(record: &StringRecord) -> usize {
     record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count()
 }
 
+pub(super) fn shown(record: &StringRecord) -> String {
+    excerpt(&Vec::from_iter(record).join(",")).to_string()
+}
+
 pub(super) fn filled(record: &StringRecord) -> usize {
     record.iter().filter(|cell| !cell.is_empty()).count()
 }
 
-/// How well some punctuation suits a text. The greatest suits best.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// How well some punctuation suits a text.
 struct Fit {
     /// The first rows that have the usual number of cells. Spaces are common in any text, so for them it is halved.
     rows: usize,
-    /// It wins a tie, since the commas beside it are likely to be decimal ones.
-    is_semicolon: bool,
-    is_not_space: bool,
     /// The usual number of cells, which is above 1.
     cells: usize,
     punctuation: Punctuation,
@@ -75,9 +83,8 @@ impl Fit {
         let mut lengths: Vec<usize> = lengths.filter(|&cells| cells > 1).collect();
         lengths.sort_unstable();
         let usual = lengths.chunk_by(|left, right| left == right).max_by_key(|run| run.len())?;
-        let is_not_space = separator != b' ';
-        let rows = if is_not_space { usual.len() } else { usual.len() / 2 };
-        (rows > 0).then_some(Fit { rows, is_semicolon: separator == b';', is_not_space, cells: usual[0], punctuation })
+        let rows = if separator == b' ' { usual.len() / 2 } else { usual.len() };
+        (rows > 0).then_some(Fit { rows, cells: usual[0], punctuation })
     }
 }
 
@@ -94,15 +101,39 @@ pub(super) struct Table<'a> {
     text: &'a str,
     punctuation: Punctuation,
     pub columns: usize,
+    /// Another separator that fits as well.
+    rival: Option<u8>,
 }
 
 impl<'a> Table<'a> {
-    pub fn find(text: &'a str) -> Option<Self> {
-        let Fit { cells, punctuation, .. } =
-            b",;\t| ".iter().filter_map(|&separator| Fit::of(text, separator)).max()?;
+    pub fn find(text: &'a str, separator: Option<u8>) -> Option<Self> {
+        let separators = separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
+        let mut fits: Vec<Fit> = separators.iter().filter_map(|&separator| Fit::of(text, separator)).collect();
+        fits.sort_by_key(|fit| {
+            (fit.rows, fit.punctuation.separator == b';', fit.punctuation.separator != b' ', fit.cells)
+        });
+        let Fit { rows, cells, punctuation } = fits.pop()?;
+        let rival = fits.pop().filter(|fit| fit.rows == rows).map(|fit| fit.punctuation.separator);
         let usual = punctuation.records(text).filter(|record| record.len() == cells);
         let columns = usual.map(|record| width(&record)).max().unwrap_or(cells);
-        Some(Table { text, punctuation, columns })
+        Some(Table { text, punctuation, columns, rival: rival.filter(|&rival| rival != b' ') })
+    }
+
+    /// What had to be assumed about its shape.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if let Some(rival) = self.rival {
+            let [chosen, rival] = [self.punctuation.separator, rival].map(char::from);
+            doubts.push(format!("cells are parted at {chosen:?}, though {rival:?} would do too; --separator chooses"));
+        }
+        let is_like_a_row = |line: &StringRecord| self.punctuation.is_comment(line) && line.len() == self.columns;
+        if self.text.contains("# ")
+            && let Some(comment) = self.punctuation.lines(self.text).find(is_like_a_row)
+        {
+            doubts
+                .push(format!("left out `{}` and any other line that starts with `# `, as a comment", shown(&comment)));
+        }
+        doubts
     }
 
     pub fn has_semicolons(&self) -> bool {

@@ -11,9 +11,13 @@ use rayon::prelude::*;
 use super::{Places, Task, leak};
 use crate::{
     Error, Formula, Result, Scope,
-    dataset::{Cells, Dataset, Features, NULL, Notation},
+    dataset::{Cells, Dataset, Features, NULL, Notation, Omission},
     lore::Premises,
-    rules::{Labels, OPTIMAL, target::Verdict, training::Unbinned},
+    rules::{
+        Labels, OPTIMAL,
+        target::Verdict,
+        training::{BYTES_A_COLUMN, Unbinned},
+    },
 };
 
 /// The columns of our datasets that only identify or weigh a row. They are features only if they are asked for.
@@ -34,7 +38,8 @@ impl Task {
         require_room(dataset, names.len())?;
         let turn = if turn.is_some() { turn } else { only_turn(dataset)? };
         let mut notices = dataset.notices.clone();
-        let labels = labels(dataset, target, turn, &mut notices)?;
+        let mut omitted = dataset.omissions();
+        let labels = labels(dataset, target, turn, &mut notices, &mut omitted)?;
 
         let usages = dataset.usages();
         let reader = Reader { dataset, labels: &labels, usages, are_named: features.is_some(), columns: 0.into() };
@@ -56,7 +61,8 @@ impl Task {
             let each_move = dataset.has_moves() && target != OPTIMAL;
             premises = Premises { scoring: dataset.scoring(), each_move, start: lore.start.clone() };
         }
-        Ok(Task { columns, unbinned, labels, places: Places::Lines, turn, premises, invented: vec![], scope, notices })
+        let places = Places::Lines;
+        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, invented: vec![], scope, notices })
     }
 }
 
@@ -77,7 +83,8 @@ fn feature_names<'a>(dataset: &'a Dataset, target: &str, named: Option<&[&str]>)
 
 /// Fails unless so many columns of features fit in memory beside a dataset.
 fn require_room(dataset: &Dataset, columns: usize) -> Result<()> {
-    let bytes = dataset.bytes() + dataset.rows() as f64 * (columns + WORKING_BYTES) as f64;
+    let cells = dataset.rows() as f64 * (columns + WORKING_BYTES) as f64;
+    let bytes = dataset.bytes() + cells + (columns * BYTES_A_COLUMN) as f64;
     Ok(require_memory(|| "holding the dataset".into(), bytes)?)
 }
 
@@ -92,7 +99,13 @@ fn only_turn(dataset: &Dataset) -> Result<Option<Colour>> {
 }
 
 /// The target's answers, in the rows that have one, and have the side to move and all the features.
-fn labels(dataset: &Dataset, target: &str, turn: Option<Colour>, notices: &mut Vec<String>) -> Result<Labels> {
+fn labels(
+    dataset: &Dataset,
+    target: &str,
+    turn: Option<Colour>,
+    notices: &mut Vec<String>,
+    omitted: &mut Vec<Omission>,
+) -> Result<Labels> {
     let Some(answers) = dataset.cells(target)? else {
         return Err(Error::Input(format!("the column `{target}` holds neither numbers, conditions nor text")));
     };
@@ -102,15 +115,17 @@ fn labels(dataset: &Dataset, target: &str, turn: Option<Colour>, notices: &mut V
         None => vec![true; answers.keys.len()],
     };
     // In our datasets of moves, a capture or a promotion has no features after it.
-    if dataset.lore.is_some()
-        && let Some(name) = dataset.names().find(|name| name.ends_with("_after"))
+    if let Some(name) = dataset.feature_of_move()
         && let Some(afterwards) = dataset.cells(name)?
     {
         leave_out_gaps(&mut is_chosen, &afterwards);
+        omitted.push(Omission::Conversions);
     }
     // In ours a gap is an answer: a drawn position has no depth.
     if !dataset.is_ours() {
-        match leave_out_gaps(&mut is_chosen, &answers) {
+        let unanswered = leave_out_gaps(&mut is_chosen, &answers);
+        omitted.extend((unanswered > 0).then_some(Omission::Unanswered));
+        match unanswered {
             0 => {}
             1 => notices.push(format!("left out 1 row, which has no `{target}`")),
             rows => notices.push(format!("left out {rows} rows, which have no `{target}`")),
@@ -146,7 +161,7 @@ fn rows_with_turn(dataset: &Dataset, turn: Colour) -> Result<Vec<bool>> {
 fn verdict(target: &str, answers: &Cells, key: i64) -> Verdict {
     match key {
         NULL if target.ends_with("depth") => Verdict::DRAW,
-        NULL => Verdict::Word("null".into()),
+        NULL => Verdict::missing(),
         _ if answers.words.is_none() && answers.notation == Notation::Whole => Verdict::Number(key),
         _ => Verdict::parse(&answers.text(key)),
     }

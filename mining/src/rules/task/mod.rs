@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Context, Error, Result, Scope,
-    dataset::{Column, Samples},
+    dataset::{Column, Omission, Samples},
     lore::Premises,
 };
 
@@ -45,6 +45,8 @@ pub struct Task {
     pub(super) turn: Option<Colour>,
     /// The table that its rows are from, and the condition that chose them.
     pub(super) premises: Premises,
+    /// The rows that it lacks besides.
+    pub(super) omitted: Vec<Omission>,
     /// The names of the columns that are given definitions of their own.
     pub(super) invented: Vec<String>,
     /// The names that the rules may use, if they are about an ending.

@@ -8,7 +8,7 @@ use super::{Gathered, Places, Task, leak, moves};
 use crate::{
     Context, Document, Error, Feature, Formula, Result, Scope,
     concept::Program,
-    dataset::{Column, Population, Samples},
+    dataset::{Column, Omission, Population, Samples},
     lore::{self, Premises},
     rules::{
         Labels,
@@ -57,7 +57,13 @@ impl Task {
         let scope = Some(scope.clone().with(&define(&inventions)?)?);
         let start = condition.map(|condition| condition.clone().with_origin("--where"));
         let premises = Premises { scoring: context.scoring(), each_move: false, start };
-        Ok(Task { columns, unbinned: Unbinned::new(), labels, places, turn, premises, invented, scope, notices })
+        let omitted = match target {
+            Target::Optimal => vec![Omission::Conversions],
+            Target::DepthBand => vec![Omission::Draws],
+            _ => vec![],
+        };
+        let unbinned = Unbinned::new();
+        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, invented, scope, notices })
     }
 }
 
