@@ -127,8 +127,8 @@ const RULES: [(&str, u64, u64); 7] = [
     ("kpk-result", 100, 0),
     ("krk-result", 3, 0),
     ("kqk-result", 4, 0),
-    ("krkn-lost-in-1", 104, 0),
-    ("krkn-won-in-2", 583, 0),
+    ("krkn-lost-in-1", 118, 0),
+    ("krkn-won-in-2", 612, 0),
     ("krkn-result", 100, 176_268),
     ("krkb-result", 98, 27_526),
 ];

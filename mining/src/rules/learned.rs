@@ -1,7 +1,7 @@
 //! A learned model with all that is said of it.
 
 use super::{
-    Assessment, Family, Labels, Learner, Rule, RuleSet, Task,
+    Assessment, Family, Learner, Rule, RuleSet, Task,
     confusion::Confusion,
     learner::{Curve, Trained},
     model::Model,

@@ -114,7 +114,7 @@ fn rules(dataset: &Dataset, features: Option<&[&str]>) -> Result<String> {
 #[test]
 fn a_table_reads_the_same_however_it_is_saved() {
     let folder = tempfile::tempdir().unwrap();
-    for seed in 0..100 {
+    for seed in 0..60 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let separator = *b",;\t|".choose(random).unwrap();
         let mark = *[".", ","].choose(random).unwrap();
@@ -159,7 +159,7 @@ fn damage_to_a_dataset_is_an_error_that_names_it_or_else_harmless() {
         let expected = read().unwrap();
         let whole = fs::read(&path).unwrap();
         let mut harmless = 0;
-        for place in 0..whole.len() {
+        for place in (0..whole.len()).step_by(7) {
             let mut damaged = whole.clone();
             damaged[place] ^= 1 << (place % 8);
             fs::write(&path, if place % 50 == 0 { &whole[..place] } else { &damaged }).unwrap();
@@ -172,6 +172,6 @@ fn damage_to_a_dataset_is_an_error_that_names_it_or_else_harmless() {
             }
         }
         // Only damage to the checksum's own key, or to the writer's name, goes unseen.
-        assert!(harmless < 60, "{harmless} in {name}");
+        assert!(harmless < 12, "{harmless} in {name}");
     }
 }

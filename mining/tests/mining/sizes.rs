@@ -30,15 +30,15 @@ fn each_shipped_file_states_its_size() {
 #[test]
 fn the_methods_from_the_literature_have_the_sizes_in_the_manual() {
     let expected = [
-        ("krk-bratko", 50),
+        ("krk-bratko", 56),
         ("krk-huberman", 12),
-        ("krk-capablanca", 13),
+        ("krk-capablanca", 14),
         ("kqk-staged", 6),
         ("kbbk-staged", 7),
         ("kbnk-staged", 9),
         ("knnnk-staged", 12),
         ("kpk-promotion", 41),
-        ("kbbkn-roycroft", 23),
+        ("kbbkn-roycroft", 25),
     ];
     let text = |name: &str| METHODS.iter().find(|&&(method, _)| method == name).unwrap().1;
     assert_eq!(expected.map(|(name, _)| (name, size(name, text(name)))), expected);

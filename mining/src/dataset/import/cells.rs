@@ -86,9 +86,9 @@ impl Words {
         place
     }
 
-    /// About the memory that it takes.
+    /// About the memory that it takes, with that of sorting and reading its texts afterwards.
     pub fn bytes(&self) -> usize {
-        8 * self.rows.capacity() + 72 * self.places.len()
+        8 * self.rows.capacity() + 140 * self.places.len()
     }
 
     pub fn into_text(self) -> Cells {

@@ -48,7 +48,7 @@ pub(super) fn is_gap(cell: &str) -> bool {
 pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Sheet> {
     let fault = |message: &str| Error::file(dataset)(message.to_owned());
     let mut sheet = Sheet::default();
-    let Joined { mut text, odd_file, guess } = Joined::read(files, dialect)?;
+    let Joined { mut text, guess } = Joined::read(files, dialect)?;
     sheet.guess = guess;
     if let Some(start) = text.find('\0') {
         let line = 1 + text[..start].matches('\n').count();
@@ -69,9 +69,6 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
     sheet.notices = table.doubts();
 
     let header = Header::of(&table, &dialect);
-    if let Some(file) = odd_file.filter(|_| header.names.is_some()) {
-        return Err(Error::file(file)("this part does not start with the header that the first has"));
-    }
     sheet.take_names(&header, table.columns, &dialect).map_err(|message| fault(&message))?;
     let words = sheet.read_rows(dataset, &table, &header, text.len())?;
 
@@ -84,16 +81,15 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
 }
 
 /// The text of a dataset's files, end to end.
-struct Joined<'a> {
+struct Joined {
     text: String,
-    /// A file whose first line is not the first file's.
-    odd_file: Option<&'a PathBuf>,
     guess: Option<Encoding>,
 }
 
-impl<'a> Joined<'a> {
-    fn read(files: &'a [PathBuf], dialect: &Dialect) -> Result<Self> {
-        let mut joined = Joined { text: String::new(), odd_file: None, guess: None };
+impl Joined {
+    fn read(files: &[PathBuf], dialect: &Dialect) -> Result<Self> {
+        let mut joined = Joined { text: String::new(), guess: None };
+        let mut has_header = false;
         // A file is held twice while it is decoded, and a compressed one does not say how large it will be.
         let largest = LARGEST_FILE.min((memory_limit() / 2.0) as u64);
         for file in files {
@@ -106,11 +102,13 @@ impl<'a> Joined<'a> {
             let decoded = text::read_as(file, largest.saturating_sub(held), dialect.encoding)?;
             joined.guess = joined.guess.or(decoded.guess);
             if held == 0 {
+                let table = if files.len() > 1 { Table::find(&decoded.text, dialect.separator) } else { None };
+                has_header = table.is_some_and(|table| Header::of(&table, dialect).names.is_some());
                 joined.text = decoded.text;
                 continue;
             }
-            if decoded.text.lines().next() != joined.text.lines().next() {
-                joined.odd_file.get_or_insert(file);
+            if has_header && decoded.text.lines().next() != joined.text.lines().next() {
+                return Err(Error::file(file)("this part does not start with the header that the first has"));
             }
             joined.text += &decoded.text;
         }
