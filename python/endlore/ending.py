@@ -168,17 +168,24 @@ class Ending:
         self,
         *,
         horizon: int | None = None,
-        max_size: int = 100,
+        max_size: int | None = None,
         budget: float | None = None,
         steps: int | None = None,
         seed: int = 0,
         features: Sequence[str] | None = None,
         invent: bool = False,
         start: PathLike | Strategy | None = None,
+        plain: bool = False,
+        max_goals: int | None = None,
+        general: bool = False,
     ) -> Strategy:
-        """Searches for a short strategy that is proved everywhere, for `budget` seconds or `steps` trials."""
+        """Searches for a short strategy that is proved everywhere, for `budget` seconds or `steps` trials.
+
+        With `plain`, its goals are diagrams that a person can learn. With `general`, the ending's concepts are withheld.
+        """
         request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
         request |= {"features": _names(features), "invent": invent, "from": written(start) if start else None}
+        request |= {"plain": plain, "max_goals": max_goals, "general": general}
         figures = call_one("induce", request | {"lore": True}).figures
         frontier = [(point["horizon"], point["size"]) for point in figures["frontier"]]
         return Strategy(figures["lore"], "induced", frontier, self)
@@ -193,10 +200,17 @@ class Ending:
         steps: int | None = None,
         seed: int = 0,
         features: Sequence[str] | None = None,
+        max_goals: int | None = None,
+        formulas: bool = False,
+        afresh: bool = False,
     ) -> Mined:
-        """Solves, exports, learns rules, induces and proves a strategy, and writes it all into the folder `output`."""
+        """Solves, exports, learns rules, finds landmarks and a proved plain method, and writes all into a folder.
+
+        With `formulas`, the goals are general formulas. With `afresh`, no shipped method is taken as a start.
+        """
         request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
         request |= {"output": output, "features": _names(features)}
+        request |= {"max_goals": max_goals, "formulas": formulas, "afresh": afresh}
         answer = call_one("mine", request, text=True, markup=True, warn=True)
         folder = Path(output)
         strategy = Strategy((folder / "strategy.lore").read_text(encoding="utf-8"), "mined", ending=self)

@@ -7,13 +7,14 @@ use super::{
     lesson::{self, Chapter},
     method::Course,
     replay::{Replay, shortest_line},
+    search::{GoalForm, StrategySearch},
 };
 use crate::{
     Result,
     mining::{
         Context, Feature,
         dataset::{Population, Profile, Samples},
-        induce::{Induction, Search, induce},
+        induce::Induction,
         landmarks::{self, Map},
         rules::{Assessment, Family, Labels, Learner, Limit, RuleSet},
         strategy::{Agent, Proof},
@@ -81,11 +82,12 @@ pub struct LongestWin {
 
 impl Findings {
     /// Learns rules, and then induces and proves a strategy.
-    pub fn new(context: &Context, features: &[Feature], search: &Search) -> Result<Findings> {
+    pub fn new(context: &Context, features: &[Feature], search: &StrategySearch) -> Result<Findings> {
         let stats = context.table()?.stats()?;
         let (profiles, trees) = learn(context, features)?;
-        let invented = if invention_helps(context, features)? { inventions(context.scope())? } else { Vec::new() };
-        let induction = induce(context, &[features, &invented].concat(), search)?;
+        let invents = search.form == GoalForm::Formulas && invention_helps(context, features)?;
+        let invented = if invents { inventions(context.scope())? } else { Vec::new() };
+        let induction = search.run(context, &[features, &invented].concat(), &|_| Ok(()))?;
         let player = induction.best().strategy.player(context)?;
         let proof = player.prove()?;
 
@@ -105,7 +107,7 @@ impl Findings {
             profiles,
             trees,
             invented: !invented.is_empty(),
-            untried: is_untried(&induction, search),
+            untried: search.was_untried(&induction),
             induction,
             proof,
             chapters,
@@ -114,11 +116,6 @@ impl Findings {
             longest_win,
         })
     }
-}
-
-/// Whether a search had something to look for, and made no trial.
-pub(crate) fn is_untried(induction: &Induction, search: &Search) -> bool {
-    induction.steps == 0 && induction.best().strategy.horizon > search.horizon.unwrap_or(1)
 }
 
 /// With five men the inventions would take several times the memory. With one piece alone a short measure wins, and

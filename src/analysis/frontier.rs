@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::mining::induce::Induction;
+use crate::mining::induce::{Found, Induction};
 
 /// The smallest proved strategy that a search found for a horizon.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -12,9 +12,16 @@ pub struct FrontierPoint {
     pub horizon: u32,
     /// Its size.
     pub size: usize,
+    /// The number of its goals.
+    pub goals: usize,
 }
 
 /// The strategies that no other betters in both horizon and size, by descending horizon.
 pub fn frontier(induction: &Induction) -> Vec<FrontierPoint> {
-    induction.frontier.iter().map(|found| FrontierPoint { horizon: found.strategy.horizon, size: found.size }).collect()
+    let point = |found: &Found| FrontierPoint {
+        horizon: found.strategy.horizon,
+        size: found.size,
+        goals: found.strategy.goals.len(),
+    };
+    induction.frontier.iter().map(point).collect()
 }

@@ -25,6 +25,7 @@ pub mod probe;
 pub mod proof;
 pub mod reasons;
 pub mod replay;
+pub mod search;
 pub mod solved;
 pub mod strategies;
 pub mod study;

@@ -49,6 +49,14 @@ pub struct ProofFigures {
     pub from_start: bool,
     /// The ways in which it fails, costliest first.
     pub faults: Vec<Blame>,
+    /// Whether its every goal is a picture that a person can learn.
+    pub plain: bool,
+    /// If not, why.
+    pub not_plain: Option<String>,
+    /// The number of its goals or stages.
+    pub goals: usize,
+    /// The bounds of its diagrams.
+    pub bounds: usize,
 }
 
 /// Game lengths, against the defence that lasts longest.
@@ -104,6 +112,10 @@ impl ProofFigures {
             side: proof.side,
             from_start: proof.from_start,
             faults: proof.faults.clone(),
+            plain: proof.not_plain.is_none(),
+            not_plain: proof.not_plain.clone(),
+            goals: proof.goals,
+            bounds: proof.bounds,
         }
     }
 }

@@ -6,7 +6,8 @@ use crate::{
     Error, Result,
     mining::{
         Context, Document, Formula, Scope,
-        strategy::{METHODS, Plan, SHIPPED},
+        induce::usual_goals,
+        strategy::{METHODS, PLAIN, Plan, SHIPPED},
     },
     solver::{Colour, Ending, Scoring, Tablebase},
 };
@@ -14,7 +15,7 @@ use crate::{
 /// What comes before the command of an engine, where a strategy's name would stand.
 pub const ENGINE_PREFIX: &str = "uci:";
 
-/// A `.lore` file, or else the shipped strategy with that name.
+/// A `.lore` file, or else the shipped strategy with that name. An ending's name stands for its [usual](usual_method) one.
 pub fn find(name: &str) -> Result<Document> {
     let path = Path::new(name);
     match Plan::shipped(name) {
@@ -23,7 +24,10 @@ pub fn find(name: &str) -> Result<Document> {
             Err(Error::Input("an engine is sampled, never proved; `compare` and `advise` take one".into()))
         }
         None if !is_path(name) => {
-            let names: Vec<&str> = SHIPPED.iter().chain(METHODS).map(|(name, _)| *name).collect();
+            if let Ok(ending) = Ending::parse(&Default::default(), name) {
+                return usual_method(&ending);
+            }
+            let names: Vec<&str> = PLAIN.iter().chain(SHIPPED).chain(METHODS).map(|(name, _)| *name).collect();
             let general = "shortest, shortest-dtm, shortest-dtz, fallible-90, search-3";
             Err(Error::Input(format!(
                 "`{name}` is neither a file nor a shipped strategy ({}, {general})",
@@ -32,6 +36,38 @@ pub fn find(name: &str) -> Result<Document> {
         }
         _ => Ok(Document::read(path)?),
     }
+}
+
+/// Those of some shipped strategies that are written for an ending, with its board and rules.
+fn shipped_for(ending: &Ending, files: &[(&str, &str)]) -> Result<Vec<Document>> {
+    let prefix = format!("{}-", ending.to_string().replace('v', "").to_lowercase());
+    let mut documents = Vec::new();
+    for (name, text) in files.iter().filter(|(name, _)| name.starts_with(&prefix)) {
+        documents.push(Document::parse(name, text)?);
+    }
+    documents.retain(|document| document.ending.as_ref() == Some(ending));
+    Ok(documents)
+}
+
+/// The shipped plain method to teach, if the ending has one. Given a horizon, it has the fewest goals within that.
+/// Given none, it has the lowest horizon within the usual number of goals, or else the fewest goals.
+pub fn plain_method(ending: &Ending, horizon: Option<u32>) -> Result<Option<Document>> {
+    let methods = shipped_for(ending, PLAIN)?;
+    let chosen = match horizon {
+        Some(_) => methods.iter().find(|method| method.horizon <= horizon),
+        None => methods.iter().rfind(|method| method.goals.len() <= usual_goals(ending)).or(methods.first()),
+    };
+    Ok(chosen.cloned())
+}
+
+/// The shipped strategy that plays an ending when none is named: its plain method, or else any other.
+pub fn usual_method(ending: &Ending) -> Result<Document> {
+    if let Some(method) = plain_method(ending, None)? {
+        return Ok(method);
+    }
+    shipped_for(ending, &[SHIPPED, METHODS].concat())?.into_iter().next().ok_or_else(|| {
+        Error::Input(format!("no strategy is shipped for {ending}; `induce {ending} --plain -o F.lore` finds one"))
+    })
 }
 
 /// Whether [`find`] would take a name as a file's. A file hides the shipped strategy of the same name.

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{ForEnding, Item, Positions, StrategyChoice, within},
+    options::{ForEnding, Item, Positions, StrategyChoice, StrategySource, within},
 };
 use crate::{
     Error, Result,
+    analysis::strategies::usual_method,
     games::engine::Engine,
     mining::strategy::Agent,
     render::advice::{self, Advice, ForcingTree},
@@ -24,8 +25,10 @@ const DEEPEST_TREE: u32 = 6;
 
 /// Give a strategy's move in a position, and why
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
-#[command(after_help = "Examples:\n  endlore advise krk-capablanca '7k/8/8/8/8/8/8/R6K w'\n  \
+#[command(after_help = "Examples:\n  endlore advise '7k/8/8/8/8/8/8/R6K w'\n  \
+                        endlore advise krk-capablanca '7k/8/8/8/8/8/8/R6K w'\n  \
                         endlore advise krk-huberman '8/8/8/3k4/8/8/8/KR6 w' --tree")]
+#[command(mut_arg("position", |position| position.required_unless_present("strategy")))]
 #[serde(default)]
 pub struct Advise {
     /// The strategy or engine to ask.
@@ -51,6 +54,9 @@ impl Command for Advise {
 
     fn run(&self, job: &Job, respond: Respond<Item<Advice>>) -> Result<()> {
         within("tree", self.tree, 1..=DEEPEST_TREE)?;
+        if let Some(completed) = self.with_usual_method(job)? {
+            return completed.run(job, respond);
+        }
         if let Some(command) = self.choice.strategy.engine() {
             let mut engine = Engine::start(command, ENGINE_TIME)?;
             return self.positions.answer(job, job.variant(), |position| ask_engine(&mut engine, position), respond);
@@ -67,6 +73,28 @@ impl Command for Advise {
 }
 
 impl Advise {
+    /// If the request has a position and no strategy, the same with that ending's usual one. The shell gives the
+    /// position's first word in the strategy's place.
+    fn with_usual_method(&self, job: &Job) -> Result<Option<Advise>> {
+        let StrategySource::Named(first) = &self.choice.strategy else { return Ok(None) };
+        if !self.positions.is_single() || self.choice.strategy.engine().is_some() {
+            return Ok(None);
+        }
+        let mut request = self.clone();
+        request.positions.position.insert(0, first.clone());
+        let ending = request.implied_ending(job).filter(|_| self.choice.strategy.document().is_err());
+        let Some(ending) = ending else {
+            if self.positions.position.is_empty() {
+                return Err(Error::Input(format!("`{first}` is no position; give one, or a strategy and then one")));
+            }
+            return Ok(None);
+        };
+        let name = usual_method(&job.ending(&ending)?)?.name().to_owned();
+        job.notice(&format!("note: the strategy is {name}"));
+        request.choice.strategy = name.into();
+        Ok(Some(request))
+    }
+
     /// The ending of a single position, with the side to move as White.
     fn implied_ending(&self, job: &Job) -> Option<String> {
         let position = self.positions.single(job.variant())?.ok()?;

@@ -14,14 +14,14 @@ use super::{
 use crate::{
     Error, Result,
     analysis::{
-        findings::is_untried,
         frontier::{FrontierPoint, frontier},
         learning::inventions,
+        search::StrategySearch,
         strategies::refuse_rule50,
     },
     mining::{
         self, Context, Document, Feature, Scope,
-        induce::{Guidance, Induction, Search, induce_with},
+        induce::Induction,
         strategy::{Strategy, accidents},
     },
     render::{self, plot, words::percent},
@@ -32,11 +32,15 @@ const UNFINISHED: &str = "The best so far of a search that has not ended; `induc
 
 /// Search for a short strategy for White that is proved on every won position
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
-#[command(after_help = "Example:\n  endlore induce KRvK --horizon 3 -o krk.lore")]
+#[command(after_help = "Examples:\n  endlore induce KBNvK --plain --horizon 6 -o kbnk.lore\n  \
+                        endlore induce KRvK --horizon 3 -o krk.lore")]
 #[serde(default)]
 pub struct Induce {
     /// The ending, White's men first
     pub ending: String,
+    /// Find a plain method, whose goals are diagrams that a person can learn
+    #[arg(long)]
+    pub plain: bool,
     /// The .lore file to write
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
@@ -110,16 +114,17 @@ impl Command for Induce {
         self.check_options()?;
         refuse_rule50(job.scoring())?;
         let ending = attacker_as_white(job, &self.ending)?;
-        let start = self.start()?;
-        let scope = start.iter().try_fold(self.concepts.scope(&ending)?, Scope::with)?;
-        let search = self.limits.search(&ending)?;
+        let mut search = self.limits.search(&ending, self.plain)?;
+        search.start = self.start()?;
+        let scope = search.start.iter().try_fold(self.concepts.scope(&ending)?, Scope::with)?;
         let context = Context::new(job.tables(), scope, job.scoring())?;
-        let induction = self.search(&context, &search, start.as_ref())?;
+        let induction = self.search(&context, &search)?;
 
         let strategy = induction.best().strategy.clone();
-        let proof = strategy.player(&context)?.prove()?;
+        let player = strategy.player(&context)?;
+        let proof = player.prove()?;
         let remarks = render::proof::remarks(&proof, &search, induction.steps, &self.typed());
-        let lore = strategy.write(context.scope(), &remarks);
+        let lore = render::method::labelled_lore(&player, &proof, &remarks)?;
         let frontier = frontier(&induction);
         if let Some(path) = &self.output {
             save(path, &lore)?;
@@ -127,14 +132,15 @@ impl Command for Induce {
         if let Some(path) = &self.plot {
             save(path, &plot::frontier(&frontier)?)?;
         }
-        if is_untried(&induction, &search) {
+        if search.was_untried(&induction) {
             job.notice(&format!("note: {}", render::findings::UNTRIED));
         }
-        let missed_horizon = search.horizon.filter(|&wanted| wanted < proof.horizon);
+        let missed_horizon = search.limits.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed_horizon {
             let share = percent(induction.most_proved, proof.won);
+            let limit = if self.plain { "budget and the goals" } else { "size" };
             job.notice(&format!(
-                "horizon {wanted} was not reached within the size allowed: the best trial proved {share} there"
+                "horizon {wanted} was not reached within the {limit} allowed: the best trial proved {share} there"
             ));
         }
         respond(Induced {
@@ -178,18 +184,13 @@ impl Induce {
         Ok(features)
     }
 
-    fn search(&self, context: &Context, search: &Search, start: Option<&Document>) -> Result<Induction> {
-        let start = start.map(Strategy::from_document).transpose()?;
+    fn search(&self, context: &Context, search: &StrategySearch) -> Result<Induction> {
         let features = self.offered_features(context.scope())?;
         // A file that cannot be written should show now, and not after minutes of search.
         for path in self.output.iter().chain(&self.plot) {
             AtomicFile::create(path)?;
         }
-        let keep = |strategy: &Strategy| self.keep(context.scope(), strategy);
-        let mut guidance = Guidance::default();
-        guidance.start = start.as_ref();
-        guidance.keep = Some(&keep);
-        Ok(induce_with(context, &features, search, &guidance)?)
+        search.run(context, &features, &|strategy| self.keep(context.scope(), strategy))
     }
 
     /// Saves the best strategy so far. A file that is there already is replaced only by something that has goals.
@@ -218,7 +219,7 @@ impl Induce {
 impl Response for Induced {
     fn text(&self) -> String {
         let proof = render::proof::text(&self.proved.proof);
-        let frontier = render::proof::frontier(&self.frontier);
+        let frontier = render::proof::frontier(&self.frontier, self.proved.proof.not_plain.is_none());
         format!("{}\n{proof}Horizons reached: {frontier}.", self.strategy.statements())
     }
 

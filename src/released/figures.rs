@@ -6,6 +6,7 @@ use serde_json::Value;
 
 pub use crate::render::proof::{against_search, cost, text, verdict};
 use crate::{
+    analysis::search::{GoalForm, StrategySearch},
     analysis::{census::Census, probe::Probed},
     render,
 };
@@ -17,7 +18,7 @@ pub fn json(proof: &Proof) -> Value {
 
 /// The comments at the head of an induced strategy's file.
 pub fn remarks(proof: &Proof, search: &Search, steps: u64) -> Vec<String> {
-    render::proof::remarks(proof, search, steps, "")
+    render::proof::remarks(proof, &StrategySearch::new(search.clone(), GoalForm::Formulas), steps, "")
 }
 
 /// What `probe --json` prints.

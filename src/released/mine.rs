@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 pub use crate::commands::mine::FILES;
 use crate::{
     Result,
-    analysis::findings::LearnedTree,
+    analysis::{
+        findings::LearnedTree,
+        search::{GoalForm, StrategySearch},
+    },
     commands::{Reply, mine::Mined},
     mining::{
         Context, Feature,
@@ -51,7 +54,7 @@ pub struct Findings {
 
 /// Mines an ending for White's wins. The files appear together at the end, or not at all.
 pub fn mine(context: &Context, features: &[Feature], search: &Search, folder: &Path) -> Result<Findings> {
-    let mined = Mined::new(context, features, search, folder)?;
+    let mined = Mined::new(context, features, &StrategySearch::new(search.clone(), GoalForm::Formulas), folder)?;
     let learned = |LearnedTree { set, size, examples, .. }| Learned { set, size, examples };
     Ok(Findings {
         summary: mined.json()?,

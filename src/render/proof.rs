@@ -2,7 +2,11 @@
 
 use super::words::{counted, grouped, percent};
 use crate::{
-    analysis::{frontier::FrontierPoint, proof::ProofFigures},
+    analysis::{
+        frontier::FrontierPoint,
+        proof::ProofFigures,
+        search::{GoalForm, StrategySearch},
+    },
     games::notation::pgn,
     mining::{
         induce::Search,
@@ -54,6 +58,7 @@ pub fn text(proof: &Proof) -> String {
     let mut text = verdict(proof) + "\n";
     if proof.won > 0 {
         text += &format!("{} {}\n", cost(proof), against_search(proof));
+        text += &plainness(proof);
         if proof.side == Colour::White {
             text += &game_lengths(proof);
         }
@@ -63,6 +68,15 @@ pub fn text(proof: &Proof) -> String {
         text += &format!("\n{}", counterexample(proof, example));
     }
     text
+}
+
+/// A line for a plain strategy, and for one that has diagrams and so may have been meant as plain.
+fn plainness(proof: &Proof) -> String {
+    match &proof.not_plain {
+        None => format!("It is plain: {} with {}.\n", counted(proof.goals, "goal"), counted(proof.bounds, "bound")),
+        Some(reason) if proof.bounds > 0 => format!("It is not plain: {reason}.\n"),
+        Some(_) => String::new(),
+    }
 }
 
 fn game_lengths(proof: &Proof) -> String {
@@ -102,19 +116,27 @@ fn counterexample(proof: &Proof, example: &Counterexample) -> String {
 
 /// The comments at the head of an induced strategy's file: how to make it again, and what it achieves.
 /// `options` are any that shaped the search besides its limits, as they would be typed.
-pub fn remarks(proof: &Proof, search: &Search, steps: u64, options: &str) -> Vec<String> {
-    let version = env!("CARGO_PKG_VERSION");
-    let horizon = search.horizon.map_or(String::new(), |horizon| format!("--horizon {horizon} "));
-    let Search { max_size, seed, .. } = search;
-    let mut remarks = vec![format!(
-        "Induced by Endlore {version} with {horizon}--max-size {max_size} --seed {seed} --steps {steps}{options}"
-    )];
+pub fn remarks(proof: &Proof, search: &StrategySearch, steps: u64, options: &str) -> Vec<String> {
+    let Search { horizon, max_size, seed, .. } = search.limits;
+    let mut command = format!("Induced by Endlore {} with", env!("CARGO_PKG_VERSION"));
+    if let GoalForm::Plain { most_goals } = search.form {
+        command += " --plain";
+        command.extend(most_goals.map(|most| format!(" --max-goals {most}")));
+    }
+    command.extend(horizon.map(|horizon| format!(" --horizon {horizon}")));
+    if search.form == GoalForm::Formulas || max_size < usize::MAX {
+        command += &format!(" --max-size {max_size}");
+    }
+    let mut remarks = vec![format!("{command} --seed {seed} --steps {steps}{options}")];
     remarks.extend(text(proof).lines().map(String::from));
     remarks
 }
 
-/// Each horizon that a search reached, with its size: `4 at size 12; 3 at size 20`.
-pub fn frontier(points: &[FrontierPoint]) -> String {
-    let points: Vec<String> = points.iter().map(|point| format!("{} at size {}", point.horizon, point.size)).collect();
-    points.join("; ")
+/// Each horizon that a search reached, with its size, as in `4 at size 12; 3 at size 20`, or else with its goals.
+pub fn frontier(points: &[FrontierPoint], counts_goals: bool) -> String {
+    let point = |point: &FrontierPoint| match counts_goals {
+        true => format!("{} with {}", point.horizon, counted(point.goals, "goal")),
+        false => format!("{} at size {}", point.horizon, point.size),
+    };
+    Vec::from_iter(points.iter().map(point)).join("; ")
 }

@@ -16,6 +16,7 @@ mod learning;
 mod meaning;
 mod notation;
 mod pipeline;
+mod plain;
 mod playing;
 mod released;
 mod strategies;

@@ -7,7 +7,7 @@ use crate::Desk;
 #[test]
 fn krvk_is_mined_and_its_strategy_fails_once_broken() {
     let desk = Desk::new();
-    let printed = desk.ok("mine KRvK -o out/krk --steps 1500");
+    let printed = desk.ok("mine KRvK -o out/krk --formulas --steps 1500");
     assert!(printed.contains("Proved on all 175,168") && printed.contains("draw when"), "{printed}");
     assert_eq!(
         desk.list("out/krk"),
@@ -55,7 +55,7 @@ fn krvk_is_mined_and_its_strategy_fails_once_broken() {
 #[test]
 fn with_no_time_to_search_it_says_search_only() {
     let desk = Desk::new();
-    let printed = desk.ok("mine KvKQ -o out --budget 0");
+    let printed = desk.ok("mine KvKQ -o out --afresh --budget 0");
     assert!(printed.contains("before a subgoal was tried") && printed.contains("search_only"), "{printed}");
     let proof = desk.json("prove out/strategy.lore");
     assert_eq!(

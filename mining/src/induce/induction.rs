@@ -38,7 +38,7 @@ impl Induction {
         }
         self.frontier.retain(|known| !found.dominates(known));
         self.frontier.push(found);
-        self.frontier.sort_by_key(|found| found.size);
+        self.frontier.sort_by_key(Found::cost);
     }
 
     /// Notes how many positions a trial proved at a horizon.

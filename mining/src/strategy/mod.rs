@@ -32,7 +32,7 @@ mod wide_field;
 pub(crate) mod wording;
 
 pub use choices::{Choices, HoldsAgent};
-pub(crate) use force::{Distances, GoalSets, Ranking};
+pub(crate) use force::{Distances, EvaluatedGoal, GoalSets, Ranking};
 pub use force::{LARGEST_EFFORT, Tree};
 pub use lexical::Strategy;
 pub use plain::{MOST_BOUNDS, MOST_CONDITIONS, MOST_PRIORITIES, NamedCondition, PlainGoal};
@@ -41,5 +41,5 @@ pub use plan::Plan;
 pub use play::{Agent, Aim, Choice, Decision, EffortMeter, MoveEffort, Player};
 pub(crate) use prove::Policy;
 pub use prove::{Blame, Cost, Costs, Counterexample, DifferenceKind, Fault, Proof, Style, Subgoal};
-pub use shipped::{METHODS, SHIPPED};
+pub use shipped::{METHODS, PLAIN, SHIPPED};
 pub use wording::{Explanation, Glossary, accidents};

@@ -125,6 +125,20 @@ impl PlainGoal {
         Ok(plain)
     }
 
+    /// What is left of any goal without the tests, the measure and the holding condition that are not plain.
+    pub(crate) fn nearest(scope: &Scope, goal: &Goal) -> PlainGoal {
+        let mut kept = Goal::new(Formula::truth(true));
+        let mut changes: Vec<Goal> = goal.condition.conjuncts().into_iter().map(Goal::new).collect();
+        changes.push(Goal { measure: goal.measure.clone(), ..kept.clone() });
+        for Goal { condition, measure, .. } in changes {
+            let wider = Goal { measure, ..Goal::new(Formula::all([kept.condition.clone(), condition])) };
+            if PlainGoal::of(scope, &wider).is_ok() {
+                kept = wider;
+            }
+        }
+        PlainGoal::of(scope, &kept).unwrap_or_default()
+    }
+
     fn check_limits(&self, scope: &Scope) -> std::result::Result<(), String> {
         if self.diagram.bounds() > MOST_BOUNDS {
             return Err(format!("has {} bounds, and the most is {MOST_BOUNDS}", self.diagram.bounds()));

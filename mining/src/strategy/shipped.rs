@@ -9,6 +9,11 @@ pub const SHIPPED: &[(&str, &str)] = shipped!["strategies":
     "kqkr-induced", "krkb-induced", "krkn-induced", "kbbkn-induced"
 ];
 
+/// The plain methods that come with the program, by name. Those of one ending are listed by descending horizon.
+pub const PLAIN: &[(&str, &str)] = shipped!["strategies":
+    "krk-plain-3", "krk-plain-2", "kqk-plain-2", "kbnk-plain-6"
+];
+
 /// The methods from the literature that come with the program, by name.
 pub const METHODS: &[(&str, &str)] = shipped!["strategies":
     "krk-torres", "krk-bratko", "krk-huberman", "krk-capablanca", "kqk-staged", "kbbk-staged",
@@ -30,6 +35,6 @@ impl Plan {
 }
 
 fn shipped_file(name: &str) -> Option<&'static str> {
-    let mut files = SHIPPED.iter().chain(METHODS).chain(rules::SHIPPED);
+    let mut files = PLAIN.iter().chain(SHIPPED).chain(METHODS).chain(rules::SHIPPED);
     files.find(|(file, _)| *file == name).map(|&(_, text)| text)
 }

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod datasets;
+mod diagrams;
 mod landmarks;
 mod language;
 mod proofs;

@@ -11,11 +11,11 @@ use serde::Serialize;
 use super::summary::{DatasetSummary, Summary};
 use crate::{
     Error, Result,
-    analysis::findings::Findings,
+    analysis::{findings::Findings, search::StrategySearch},
+    commands::options::typed,
     mining::{
-        Context, Feature,
+        Context, Document, Feature,
         dataset::{Export, Population},
-        induce::Search,
         rules::{self, RuleSet},
     },
     render,
@@ -61,7 +61,7 @@ pub struct WrittenFile {
 
 impl Mined {
     /// Exports an ending, learns its rules, induces and proves a strategy for White, and writes it all into a folder.
-    pub fn new(context: &Context, features: &[Feature], search: &Search, folder: &Path) -> Result<Mined> {
+    pub fn new(context: &Context, features: &[Feature], search: &StrategySearch, folder: &Path) -> Result<Mined> {
         let export = Export::new(context, features, false)?;
         context.require_bytes("mining", 8.0 + 0.6 * features.len() as f64)?;
         let _made = MadeFolders::for_path(folder)?;
@@ -73,8 +73,8 @@ impl Mined {
         let report = render::pages::report::page(context, &findings, dataset.rows)?;
         drafts.report.append(report.as_bytes())?;
         drafts.rules.append(rules_file(context, &findings)?.as_bytes())?;
-        drafts.strategy.append(strategy_file(context, &findings, search).as_bytes())?;
-        let summary = Summary::new(context, &findings, dataset, search, start.elapsed());
+        drafts.strategy.append(strategy_file(context, &findings, search)?.as_bytes())?;
+        let summary = Summary::new(context, &findings, dataset, &search.limits, start.elapsed());
         let json = serde_json::to_string_pretty(&summary).map_err(std::io::Error::from)?;
         drafts.summary.append((json + "\n").as_bytes())?;
 
@@ -96,10 +96,12 @@ fn rules_file(context: &Context, findings: &Findings) -> Result<String> {
     Ok(rules::write_for(context.scoring(), Some(context.scope()), &sets, &remark)?)
 }
 
-fn strategy_file(context: &Context, findings: &Findings, search: &Search) -> String {
-    let options = if findings.invented { " --invent" } else { "" };
-    let remarks = render::proof::remarks(&findings.proof, search, findings.induction.steps, options);
-    findings.induction.best().strategy.write(context.scope(), &remarks)
+fn strategy_file(context: &Context, findings: &Findings, search: &StrategySearch) -> Result<String> {
+    let mut options = String::from(if findings.invented { " --invent" } else { "" });
+    options += &typed("from", search.start.as_ref().map(Document::name));
+    let remarks = render::proof::remarks(&findings.proof, search, findings.induction.steps, &options);
+    let player = findings.induction.best().strategy.player(context)?;
+    render::method::labelled_lore(&player, &findings.proof, &remarks)
 }
 
 fn written_files(folder: &Path) -> Result<Vec<WrittenFile>> {

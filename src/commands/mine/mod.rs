@@ -14,15 +14,17 @@ use super::{
 };
 use crate::{
     Result,
+    analysis::{search::StrategySearch, strategies::plain_method},
+    mining::Document,
     render::{
         self,
         words::{columns, counted},
     },
-    solver::{Colour, size},
+    solver::{Colour, Ending, size},
 };
 pub use folder::{FILES, Mined};
 
-/// Solve an ending, export it, learn its rules, induce and prove a strategy, and write a report
+/// Solve an ending, export it, learn its rules, find its landmarks and a proved plain method, and write a report
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(after_help = "Example:\n  endlore mine KRvK -o out/krk")]
 #[serde(default)]
@@ -32,6 +34,12 @@ pub struct Mine {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+    /// Seek a strategy of general formulas, which is smaller and harder to learn than a plain method
+    #[arg(long)]
+    pub formulas: bool,
+    /// Search from nothing, even where a plain method is shipped
+    #[arg(long)]
+    pub afresh: bool,
     /// What strategy to look for, and for how long.
     #[command(flatten)]
     #[serde(flatten)]
@@ -55,7 +63,7 @@ impl Command for Mine {
 
     fn run(&self, job: &Job, respond: Respond<Mined>) -> Result<()> {
         let ending = attacker_as_white(job, &self.ending)?;
-        let search = self.limits.search(&ending)?;
+        let search = self.search(job, &ending)?;
         let context = self.concepts.context(job, &ending)?;
         let features = self.features.features(context.scope())?;
         let mined = Mined::new(&context, &features, &search, &self.output)?;
@@ -68,6 +76,29 @@ impl Command for Mine {
             job.notice("note: --rule50 holds for the dataset and the rules; the strategy is proved without it");
         }
         respond(mined)
+    }
+}
+
+impl Mine {
+    /// A shipped plain method has had far more search than a run can spare, so it is the start where it fits the
+    /// request. With no limit given, it is only proved again.
+    fn search(&self, job: &Job, ending: &Ending) -> Result<StrategySearch> {
+        let mut search = self.limits.search(ending, !self.formulas)?;
+        let has_own_terms = !(self.features.typed().is_empty() && self.concepts.documents()?.is_empty());
+        let has_own_size = self.limits.max_size.is_some() || self.limits.max_goals.is_some();
+        if self.formulas || self.afresh || has_own_terms || has_own_size {
+            return Ok(search);
+        }
+        search.start = plain_method(ending, self.limits.horizon)?;
+        if let Some(name) = search.start.as_ref().map(Document::name) {
+            if self.limits == (SearchLimits { horizon: self.limits.horizon, ..SearchLimits::default() }) {
+                search.limits.steps = Some(0);
+                job.notice(&format!("note: the method is the shipped {name}, proved again; --afresh searches for one"));
+            } else {
+                job.notice(&format!("note: the search goes on from the shipped {name}; --afresh starts from nothing"));
+            }
+        }
+        Ok(search)
     }
 }
 

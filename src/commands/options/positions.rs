@@ -66,7 +66,8 @@ impl Positions {
         Positions { position: vec![text.into()], ..Positions::default() }
     }
 
-    fn is_single(&self) -> bool {
+    /// Whether it has neither a file nor a list.
+    pub fn is_single(&self) -> bool {
         self.file.is_none() && self.list.is_none()
     }
 

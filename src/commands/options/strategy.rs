@@ -167,7 +167,8 @@ impl StrategySource {
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct StrategyChoice {
-    /// A .lore file, or a shipped strategy such as krk-bratko, kbnk-induced, shortest, fallible-90 or search-3
+    /// A .lore file, an ending for its plain method, or a shipped strategy such as kbnk-plain-6, krk-bratko, shortest,
+    /// fallible-90 or search-3
     pub strategy: StrategySource,
     /// The ending, for a strategy that names none
     #[arg(long)]

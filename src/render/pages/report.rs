@@ -105,7 +105,7 @@ pub fn page(context: &Context, findings: &Findings, rows: usize) -> Result<Strin
         chapters: if worded_course.is_some() { Vec::new() } else { chapters.collect() },
         landmark_map: map.map(landmarks::drawing).transpose()?,
         landmarks: map.map_or(Vec::new(), Caption::all),
-        frontier: proof::frontier(&frontier),
+        frontier: proof::frontier(&frontier, proof.not_plain.is_none()),
         frontier_plot: plot::frontier(&frontier)?,
         strategy: induction.best().strategy.write(context.scope(), &[]),
         comparison: contrasts(proof),

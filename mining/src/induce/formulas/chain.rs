@@ -10,7 +10,7 @@ use rand::{
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::state::SearchState;
+use super::SearchState;
 use crate::{Result, Scope, dataset::Conjunction, lore::Goal, rules::pick, strategy::Distances};
 
 /// With no more positions than this beyond the horizon, lines start from those themselves.

@@ -9,10 +9,10 @@ use endlore_solver::Colour;
 use rand::Rng;
 
 use super::{
+    SearchState,
     chain::Chain,
     polish::polish,
     propose::{Proposal, Proposer},
-    state::SearchState,
 };
 use crate::{Result, induce::found::Lengths, lore::Goal, strategy::Strategy};
 

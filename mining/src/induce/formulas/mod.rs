@@ -11,28 +11,21 @@ mod measure;
 mod polish;
 mod propose;
 mod regression;
-mod state;
 mod tune;
 mod vocabulary;
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
 use super::{
-    budget::Budget,
-    found::{Found, Lengths},
+    found::Lengths,
     induction::Induction,
     search::{Guidance, Search},
 };
-use crate::{
-    Context, Feature, Result,
-    strategy::{Distances, Glossary, Strategy},
-};
+use crate::{Context, Feature, Result, strategy::Strategy};
 use cover::Cover;
 use polish::polish;
-use state::SearchState;
 use tune::Tuner;
 use vocabulary::Vocabulary;
+
+type SearchState<'a> = super::state::SearchState<'a, Vocabulary>;
 
 /// The first rounds that covering has to itself, unless the ending is small.
 const COVERING_ROUNDS: usize = 4;
@@ -58,36 +51,17 @@ pub fn induce(context: &Context, features: &[Feature], search: &Search) -> Resul
 
 /// The same, with guidance.
 pub fn induce_with(context: &Context, features: &[Feature], search: &Search, guidance: &Guidance) -> Result<Induction> {
-    let to_the_end = Distances::to(context, None)?;
-    let longest_win = to_the_end.furthest().max(1);
-    let mut results = Induction::new(Found::search_only(longest_win), search.horizon);
-    if let Some(horizon) = search.horizon {
-        results.note_proved(horizon, to_the_end.within(horizon));
-    }
     context.require_bytes("a search", 6.0 + 0.6 * features.len() as f64)?;
-    if let Some(keep) = guidance.keep {
-        keep(&results.best().strategy)?;
+    let state = super::state::SearchState::new(context, search, guidance)?;
+    if state.has_nothing_to_do(guidance) {
+        return Ok(state.finish());
     }
-    let budget = Budget::new(search);
-    if longest_win <= search.horizon.unwrap_or(1) || (budget.is_spent() && guidance.start.is_none()) {
-        return Ok(results);
-    }
-    let mut state = SearchState {
-        context,
-        vocabulary: Vocabulary::new(context, features, guidance.start)?,
-        glossary: Glossary::new(context.scope())?,
-        keep: guidance.keep,
-        won: to_the_end.within(u32::MAX),
-        max_size: search.max_size,
-        budget,
-        random: ChaCha8Rng::seed_from_u64(search.seed),
-        results,
-    };
+    let mut state = state.with(Vocabulary::new(context, features, guidance.start)?);
     if let Some(start) = guidance.start {
         try_start(&mut state, start)?;
     }
     run_rounds(&mut state)?;
-    Ok(Induction { steps: state.budget.used(), ..state.results })
+    Ok(state.finish())
 }
 
 /// Offers the starting strategy if it wins everywhere already, and shortens it.

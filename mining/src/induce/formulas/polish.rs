@@ -11,7 +11,7 @@ use std::{
 
 use endlore_solver::{Colour, Field, Set};
 
-use super::state::SearchState;
+use super::SearchState;
 use crate::{
     Context, Formula, Result,
     lore::{Bounds, Goal, Test},

@@ -7,7 +7,7 @@
 use endlore_solver::{Colour, Set};
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{chain::Chain, state::SearchState, vocabulary::GivenGoal};
+use super::{SearchState, chain::Chain, vocabulary::GivenGoal};
 use crate::{
     Formula, Result,
     dataset::{Column, Conjunction},

@@ -11,9 +11,9 @@ use std::{
 use endlore_solver::{Colour, Field, Set, Space};
 
 use super::{
+    SearchState,
     measure::{GUARDS, Measure},
     regression::Regression,
-    state::SearchState,
 };
 use crate::{
     Result,

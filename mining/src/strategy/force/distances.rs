@@ -24,6 +24,27 @@ impl Distances {
         side: Colour,
         goals: Option<&Set>,
         limit: u32,
+        visit: impl FnMut(Colour, u32, &Frontier),
+    ) -> Result<Distances> {
+        Distances::walk(context, side, goals, None, limit, visit)
+    }
+
+    /// White's distances by ways on which he has the move only in some positions.
+    pub fn among(
+        context: &Context,
+        goals: &Set,
+        allowed: &Set,
+        visit: impl FnMut(Colour, u32, &Frontier),
+    ) -> Result<Distances> {
+        Distances::walk(context, Colour::White, Some(goals), Some(allowed), u32::MAX, visit)
+    }
+
+    fn walk(
+        context: &Context,
+        side: Colour,
+        goals: Option<&Set>,
+        allowed: Option<&Set>,
+        limit: u32,
         mut visit: impl FnMut(Colour, u32, &Frontier),
     ) -> Result<Distances> {
         let space = context.space();
@@ -33,6 +54,7 @@ impl Distances {
             reached.add(goals);
         }
         let mut retrograde = Retrograde::new(space, side, Movers::All, reached, finishes.losable.clone());
+        retrograde.winnable = allowed;
         visit(!side, 0, &retrograde.lost);
         let mut counts = Vec::new();
         for moves in 1..=limit {

@@ -6,7 +6,7 @@
 //! round that gave it its best key. The least rank, 0, means that nothing can be forced.
 
 use endlore_solver::{
-    Colour, Field, Set, Step,
+    Colour, Field, Frontier, Set, Space, Step,
     vector::{unpack, vectorised},
 };
 use rayon::prelude::*;
@@ -45,13 +45,23 @@ impl Ranking {
         let bands = bands(context, horizon, goals)?;
         let low_bits = (horizon.next_power_of_two() - 1) as u16;
         let mut ranking = Ranking { ranks: Field::new(context.space()), low_bits, bands };
-        ranking.seed(goals, &context.finishes(side)?.finished);
+        ranking.seed(context.space(), goals, &context.finishes(side)?.finished);
         if goals.iter().all(|goal| goal.holding.is_none()) {
             back_up(context, side, &mut ranking.ranks, horizon, u16::MAX, None)?;
         } else {
             ranking.back_up_apart(context, side, horizon, goals)?;
         }
         Ok(ranking)
+    }
+
+    /// The best rank that stands for a goal. The ranks of later goals lie below it.
+    pub fn top(&self, goal: usize) -> u16 {
+        self.bands[goal].top
+    }
+
+    /// The bits of a rank that count moves. They are all set where the goal is reached already.
+    pub fn low_bits(&self) -> u16 {
+        self.low_bits
     }
 
     /// What a rank other than 0 stands for.
@@ -71,11 +81,11 @@ impl Ranking {
     }
 
     /// Ranks the positions that have reached a goal or the game's end already.
-    fn seed(&mut self, goals: &[GoalSets], finished: &Set) {
+    fn seed(&mut self, space: &Space, goals: &[GoalSets], finished: &Set) {
         let span = self.low_bits.wrapping_add(1);
         for (goal, &Band { top, least_measure }) in goals.iter().zip(&self.bands).rev() {
             let Some(measure) = goal.measure else {
-                self.ranks.paint(goal.positions, |old, reached| if reached { top } else { old });
+                Frontier::from_set(space, goal.positions.clone()).stamp(space, &mut self.ranks, top);
                 continue;
             };
             let mut keys = measure.clone();

@@ -1,33 +1,36 @@
-//! What covering, tuning and polishing share.
+//! What the parts of a search share: its budget, its random choices and the best that it has found.
 
 use endlore_solver::{Colour, Space};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::vocabulary::Vocabulary;
 use crate::{
     Context, Error, Result,
     induce::{
         budget::Budget,
         found::{Found, Lengths},
         induction::Induction,
-        search::Keeper,
+        search::{Guidance, Keeper, Search},
     },
-    strategy::{Glossary, GoalSets, Policy, Ranking, Strategy},
+    strategy::{Distances, Glossary, GoalSets, Policy, Ranking, Strategy},
 };
 
 /// A proof is quick in an ending whose sets take no more bytes than this.
-const LARGEST_QUICK: f64 = 4e6;
+pub(super) const LARGEST_QUICK: f64 = 4e6;
 /// An ending is small if its sets take no more bytes than this.
-const LARGEST_SMALL: f64 = 1e5;
+pub(super) const LARGEST_SMALL: f64 = 1e5;
 
-pub(super) struct SearchState<'a> {
+/// `V` is what the search makes its goals from.
+pub(super) struct SearchState<'a, V> {
     pub context: &'a Context<'a>,
-    pub vocabulary: Vocabulary,
+    pub vocabulary: V,
     pub glossary: Glossary,
     pub keep: Option<Keeper<'a>>,
     /// The positions that a strategy must prove.
     pub won: u64,
     pub max_size: usize,
+    /// Whether fewer goals come before a smaller size.
+    pub counts_goals: bool,
     pub budget: Budget,
     pub random: ChaCha8Rng,
     pub results: Induction,
@@ -40,10 +43,55 @@ pub(super) struct Trial {
     pub lengths: Lengths,
 }
 
-impl SearchState<'_> {
+impl<'a> SearchState<'a, ()> {
+    /// Starts from search alone, which wins if it looks as far as the longest win.
+    pub fn new(context: &'a Context<'a>, search: &Search, guidance: &Guidance<'a>) -> Result<Self> {
+        let to_the_end = Distances::to(context, None)?;
+        let mut results = Induction::new(Found::search_only(to_the_end.furthest().max(1)), search.horizon);
+        if let Some(horizon) = search.horizon {
+            results.note_proved(horizon, to_the_end.within(horizon));
+        }
+        if let Some(keep) = guidance.keep {
+            keep(&results.best().strategy)?;
+        }
+        Ok(SearchState {
+            context,
+            vocabulary: (),
+            glossary: Glossary::new(context.scope())?,
+            keep: guidance.keep,
+            won: to_the_end.within(u32::MAX),
+            max_size: search.max_size,
+            counts_goals: false,
+            budget: Budget::new(search),
+            random: ChaCha8Rng::seed_from_u64(search.seed),
+            results,
+        })
+    }
+
+    /// Whether search alone is all that was asked for, or there is neither a budget nor a start to better it with.
+    pub fn has_nothing_to_do(&self, guidance: &Guidance) -> bool {
+        self.results.horizon() <= self.results.wanted_horizon.unwrap_or(1)
+            || (self.budget.is_spent() && guidance.start.is_none())
+    }
+
+    pub fn with<V>(self, vocabulary: V) -> SearchState<'a, V> {
+        let SearchState { context, glossary, keep, won, max_size, counts_goals, budget, random, results, .. } = self;
+        SearchState { context, vocabulary, glossary, keep, won, max_size, counts_goals, budget, random, results }
+    }
+}
+
+impl<V> SearchState<'_, V> {
+    pub fn finish(self) -> Induction {
+        Induction { steps: self.budget.used(), ..self.results }
+    }
+
     pub fn report(&self, doing: &str) {
         let best = self.results.best();
-        let standing = format!("proved at horizon {}, size {}", best.strategy.horizon, best.size);
+        let extent = match self.counts_goals {
+            true => format!("{} goals", best.strategy.goals.len()),
+            false => format!("size {}", best.size),
+        };
+        let standing = format!("proved at horizon {}, {extent}", best.strategy.horizon);
         self.context.report(&format!("searching for a strategy: {standing}; {doing}; {}", self.budget));
     }
 
@@ -60,7 +108,7 @@ impl SearchState<'_> {
         }
         let best_before = self.results.best().strategy.statements();
         let explanations = strategy.goals.iter().map(|goal| self.glossary.explain(goal)).collect();
-        self.results.offer(Found { strategy, size, explanations, lengths });
+        self.results.offer(Found { strategy, size, explanations, lengths, counts_goals: self.counts_goals });
         let best = &self.results.best().strategy;
         match self.keep {
             Some(keep) if best.statements() != best_before => keep(best),

@@ -1,0 +1,93 @@
+//! How far every position is from some goals, and the lines of play that lead there.
+
+use endlore_solver::{Bits, Colour, Field, Set, Space, Step};
+use rand::{Rng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+use super::{terms::Terms, vocabulary::Spot};
+use crate::{Context, Result, strategy};
+
+/// The moves that White needs to force one of some goals, or the end of the game, without giving up the win.
+pub(super) struct Distances<'a> {
+    space: &'a Space,
+    /// For each side to move, the complement of each distance, so that in a fresh field no goal can be forced.
+    nearness: [Field<u16>; 2],
+    pub counts: strategy::Distances,
+}
+
+impl<'a> Distances<'a> {
+    pub fn new(context: &'a Context, terms: &Terms, goals: &Set) -> Result<Self> {
+        let space = context.space();
+        let mut nearness = [Field::new(space), Field::new(space)];
+        let counts = strategy::Distances::among(context, goals, &terms.won, |turn, moves, forced| {
+            forced.stamp(space, &mut nearness[turn.index()], !(moves as u16));
+        })?;
+        Ok(Distances { space, nearness, counts })
+    }
+
+    #[inline]
+    pub fn of(&self, turn: Colour, spot: Spot) -> u16 {
+        !self.nearness[turn.index()][spot.cell * self.space.board().squares() + spot.lane]
+    }
+
+    /// The positions at some distances.
+    pub fn select(&self, turn: Colour, test: impl Fn(u16) -> bool + Sync) -> Set {
+        self.nearness[turn.index()].select(self.space, |nearness| test(!nearness))
+    }
+
+    /// What the goals prove within a horizon.
+    pub fn ground(&self, horizon: u32) -> Ground {
+        let within = |turn| self.select(turn, |distance| u32::from(distance) <= horizon);
+        Ground { won: within(Colour::White), lost: within(Colour::Black) }
+    }
+
+    /// At random, one of a side's moves that concede at most `slack` moves; none if the game ends.
+    pub fn step(&self, turn: Colour, spot: Spot, slack: u16, random: &mut ChaCha8Rng) -> Option<Spot> {
+        let best = self.of(turn, spot).checked_sub(u16::from(turn == Colour::White))?;
+        let mut next = self.space.successors(turn, spot.cell, spot.lane);
+        next.retain(|&(cell, lane)| self.of(!turn, Spot { cell, lane }).abs_diff(best) <= slack);
+        next.choose(random).map(|&(cell, lane)| Spot { cell, lane })
+    }
+}
+
+/// What some goals prove within a horizon.
+#[derive(Clone)]
+pub(super) struct Ground {
+    /// White to move can force one of them, or the end.
+    pub won: Set,
+    /// Black to move stands in one of them, or cannot keep White from forcing one.
+    pub lost: Set,
+}
+
+impl Ground {
+    /// The safe positions that the next goal must leave out: those that are not proved, and that White might head for.
+    ///
+    /// He will not head for one if every move to it is made from a position in which he has something better. Pieces
+    /// move the same way backwards, so without pawns one step of the kernel finds where the other positions lead.
+    pub fn hazards(&self, space: &Space, safe: &Set) -> Set {
+        let mut hazards = safe.without(&self.lost);
+        if !space.ending().side(Colour::White).any(|piece| piece.is_pawn()) {
+            hazards.keep(&Step::new(space, Colour::White).back(&space.legal(Colour::White).without(&self.won)));
+        }
+        hazards
+    }
+}
+
+/// So many random members of a set, perhaps some twice.
+pub(super) fn sample(space: &Space, set: &Set, count: usize, random: &mut ChaCha8Rng) -> Vec<Spot> {
+    let members: u64 = set.words().map(|(_, bits)| u64::from(bits.count_ones())).sum();
+    let mut picks: Vec<u64> =
+        (0..if members == 0 { 0 } else { count }).map(|_| random.random_range(0..members)).collect();
+    picks.sort_unstable_by(|a, b| b.cmp(a));
+    let words = space.board().words();
+    let mut spots = Vec::new();
+    let mut passed = 0;
+    for (word, bits) in set.words() {
+        while let Some(pick) = picks.pop_if(|pick| *pick < passed + u64::from(bits.count_ones())) {
+            let bit = Bits([bits]).squares().nth((pick - passed) as usize).expect("a member");
+            spots.push(Spot { cell: word / words, lane: word % words * 64 + bit });
+        }
+        passed += u64::from(bits.count_ones());
+    }
+    spots
+}

@@ -1,0 +1,36 @@
+//! How much work goes into one goal.
+
+use super::terms::Terms;
+use crate::{
+    Context,
+    induce::state::{LARGEST_QUICK, LARGEST_SMALL},
+};
+
+/// The sizes of one goal's searches.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Lines of play to take gateways from.
+    pub lines: usize,
+    /// Sets of gateways in the first round.
+    pub batches: usize,
+    /// Local searches on each set of gateways.
+    pub climbs: usize,
+    /// The steps in each.
+    pub steps: usize,
+    /// Goals with measures to try in any place of a chain.
+    pub measures: usize,
+    /// Measures to try for its last place.
+    pub last_measures: usize,
+}
+
+impl Effort {
+    /// Where a retrograde pass is dear, more fitting goes into each diagram that is judged, and less into measures.
+    pub fn for_ending(context: &Context, terms: &Terms) -> Effort {
+        let measures = if terms.counts.is_empty() { 0 } else { 60 };
+        match context.scope().set_bytes() {
+            ..=LARGEST_SMALL => Effort { lines: 300, batches: 2, climbs: 2, steps: 40, measures, last_measures: 600 },
+            ..=LARGEST_QUICK => Effort { lines: 800, batches: 4, climbs: 3, steps: 80, measures: 0, last_measures: 90 },
+            _ => Effort { lines: 1500, batches: 6, climbs: 6, steps: 150, measures: 0, last_measures: 0 },
+        }
+    }
+}
