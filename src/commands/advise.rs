@@ -11,10 +11,13 @@ use super::{
 };
 use crate::{
     Error, Result,
-    analysis::strategies::usual_method,
+    analysis::{judge::Judge, reasons::Explainer, strategies::usual_method},
     games::engine::Engine,
     mining::strategy::Agent,
-    render::advice::{self, Advice, ForcingTree},
+    render::{
+        advice::{self, Advice, ForcingTree},
+        reasons::worded,
+    },
     solver::{Colour, Position},
 };
 
@@ -43,6 +46,9 @@ pub struct Advise {
     #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "4")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(DEEPEST_TREE)))]
     pub tree: Option<u32>,
+    /// Do not ask the table what the move achieves
+    #[arg(long)]
+    pub no_reasons: bool,
 }
 
 impl Command for Advise {
@@ -68,7 +74,10 @@ impl Command for Advise {
             (None, None) => ForEnding::Own,
         };
         let player = self.choice.strategy.player(job, &self.choice.concepts, ending)?;
-        self.positions.answer(job, player.ending().variant(), |position| self.ask(player.agent(), position), respond)
+        let concepts = self.choice.concepts.documents()?;
+        let explainer = Explainer::new(Judge::new(job.small_tables(), job.scoring(), None), &concepts);
+        let ask = |position: &Position| self.ask(player.agent(), &explainer, position);
+        self.positions.answer(job, player.ending().variant(), ask, respond)
     }
 }
 
@@ -102,8 +111,14 @@ impl Advise {
         Some(as_white.ending().ok()?.to_string())
     }
 
-    fn ask(&self, agent: &Agent, position: &Position) -> Result<Advice> {
-        let mut advice = Advice::of_strategy(position, agent.decide(position)?.as_ref());
+    fn ask(&self, agent: &Agent, explainer: &Explainer, position: &Position) -> Result<Advice> {
+        let decision = agent.decide(position)?;
+        let mut advice = Advice::of_strategy(position, decision.as_ref());
+        if let Some(decision) = decision.filter(|_| !self.no_reasons)
+            && explainer.covers(position)?
+        {
+            advice.reasons = worded(position, &explainer.justify(position, decision.played)?);
+        }
         if let Some(depth) = self.tree
             && let Some((tree, size)) = agent.tree(position, depth)?
         {

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     Result,
     analysis::{
-        annotation::{Annotation, Annotator, read_only},
+        annotation::{Annotation, Annotator, Explained, Reasoner, Record, Records, read_only},
         judge::Judge,
+        reasons::Explainer,
     },
     games::{Game, Letters, Score},
     render,
@@ -46,6 +47,12 @@ pub struct Annotate {
     /// Write Roycroft's table rather than PGN
     #[arg(long)]
     pub table: bool,
+    /// The moves to give reasons for
+    #[arg(long, value_enum, default_value_t, value_name = "WHICH")]
+    pub reasons: Explained,
+    /// Write no games, but a summary of each player: the mistakes that he repeats
+    #[arg(long, conflicts_with = "table")]
+    pub by_player: bool,
     /// Write JSON rather than either. The shell's `--json` sets it.
     #[arg(from_global)]
     pub json: bool,
@@ -84,12 +91,23 @@ pub struct MarkedGame {
     pub table: Option<String>,
 }
 
-/// The response for one game.
+/// What a response is about.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Subject {
+    /// A game, or why it is left out.
+    Game(Box<Item<MarkedGame>>),
+    /// Under `by_player`, one player's record.
+    Player(Record),
+}
+
+/// The response for one game, or one player.
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Annotated {
-    /// The game, or why it is left out.
-    pub game: Item<MarkedGame>,
+    /// What it is about.
+    pub subject: Subject,
     /// The same in the form that was asked for. It is made on many threads, and is empty once it is in a file.
     #[serde(skip)]
     written: String,
@@ -107,7 +125,7 @@ impl Annotate {
     fn content(&self) -> Content {
         if self.json {
             Content::Json
-        } else if self.table {
+        } else if self.table || self.by_player {
             Content::Text
         } else {
             Content::Pgn
@@ -135,11 +153,25 @@ impl Annotate {
         if self.json {
             written = serde_json::to_string(&game).map_err(std::io::Error::from)?;
         }
-        Ok(Annotated { game, written, is_json: self.json })
+        Ok(Annotated { subject: Subject::Game(Box::new(game)), written, is_json: self.json })
     }
 
-    /// Reads and annotates some games, which follow `done` others.
-    fn batch(&self, job: &Job, annotator: &mut Annotator, scores: &[Score], done: usize) -> Result<Vec<Annotated>> {
+    fn player_response(&self, record: Record) -> Result<Annotated> {
+        let written = match self.json {
+            true => serde_json::to_string(&record).map_err(std::io::Error::from)?,
+            false => render::habits::text(&record),
+        };
+        Ok(Annotated { subject: Subject::Player(record), written, is_json: self.json })
+    }
+
+    /// Reads, annotates and explains some games.
+    fn batch(
+        &self,
+        job: &Job,
+        annotator: &mut Annotator,
+        reasoner: &Reasoner,
+        scores: &[Score],
+    ) -> Result<Vec<Result<Judged>>> {
         let letters = self.notation.letters()?;
         let games: Vec<Result<Game>> = scores.par_iter().flat_map_iter(|score| read(job, score, &letters)).collect();
         let readable: Vec<&Game> = games.iter().flatten().collect();
@@ -148,7 +180,51 @@ impl Annotate {
             .into_iter()
             .map(|game| Ok(Judged { game: game?, annotation: annotations.next().expect("one for each game read")? }))
             .collect();
-        judged.into_par_iter().enumerate().map(|(place, judged)| self.response(done + place + 1, judged)).collect()
+        let explain = |judged: Result<Judged>| -> Result<Judged> {
+            let mut judged = judged?;
+            reasoner.explain(&judged.game.line, &mut judged.annotation.marks)?;
+            Ok(judged)
+        };
+        Ok(judged.into_par_iter().map(explain).collect())
+    }
+
+    /// The responses for some games, which follow `done` others. Under `by_player`, only a bad game has one.
+    fn responses(&self, judged: Vec<Result<Judged>>, done: usize, records: &mut Records) -> Result<Vec<Annotated>> {
+        let mut shown = Vec::new();
+        for (number, judged) in (done + 1..).zip(judged) {
+            match judged {
+                Ok(Judged { game, annotation }) if self.by_player => records.add(number, &game, &annotation),
+                judged => shown.push((number, judged)),
+            }
+        }
+        shown.into_par_iter().map(|(number, judged)| self.response(number, judged)).collect()
+    }
+
+    /// Puts a response into the file, if there is one, and hands it on.
+    fn deliver(
+        &self,
+        job: &Job,
+        mut response: Annotated,
+        file: Option<&mut AtomicFile>,
+        respond: Respond<Annotated>,
+    ) -> Result<()> {
+        if let Some(Failure { game: Some(number), error, .. }) = response.failure()
+            && !self.json
+        {
+            job.notice(&format!("error: game {number} is left out: {error}"));
+        } else if let Some(file) = file {
+            file.append((std::mem::take(&mut response.written) + "\n").as_bytes())?;
+        }
+        respond(response)
+    }
+}
+
+impl Annotated {
+    fn failure(&self) -> Option<&Failure> {
+        match &self.subject {
+            Subject::Game(game) => game.answer().err(),
+            Subject::Player(_) => None,
+        }
     }
 }
 
@@ -201,29 +277,34 @@ impl Command for Annotate {
         let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
         let reader = read_only(judge.tables);
         let mut annotator = Annotator::new(judge, &reader, &concepts, player.as_ref().map(Player::agent));
+        let mut explainer = Explainer::new(Judge { tables: &reader, ..judge }, &concepts);
+        if let Some(player) = &player {
+            explainer = explainer.with_strategy(player.agent())?;
+        }
+        let reasoner = Reasoner { explainer, explained: self.reasons, word: render::reasons::worded };
 
+        let mut records = Records::default();
         let mut done = 0;
         let mut has_marked = false;
         while scores.peek().is_some() {
             if done > 0 {
                 job.report(&format!("annotating: game {}", done + 1));
             }
-            let batch = next_batch(&mut scores)?;
-            for mut response in self.batch(job, &mut annotator, &batch, done)? {
+            let judged = self.batch(job, &mut annotator, &reasoner, &next_batch(&mut scores)?)?;
+            let before = done;
+            for game in &judged {
                 done += 1;
-                for fault in response.game.answer().iter().flat_map(|game| &game.annotation.faults) {
+                for fault in game.iter().flat_map(|game| &game.annotation.faults) {
                     job.notice(&format!("note: game {done} has a variation that is kept as a comment: {fault}"));
                 }
-                has_marked |= response.game.answer().is_ok();
-                if let Item::Failed(failure) = &response.game
-                    && !self.json
-                {
-                    job.notice(&format!("error: game {done} is left out: {}", failure.error));
-                } else if let Some(file) = &mut file {
-                    file.append((std::mem::take(&mut response.written) + "\n").as_bytes())?;
-                }
-                respond(response)?;
+                has_marked |= game.is_ok();
             }
+            for response in self.responses(judged, before, &mut records)? {
+                self.deliver(job, response, file.as_mut(), respond)?;
+            }
+        }
+        for record in records.finish() {
+            self.deliver(job, self.player_response(record)?, file.as_mut(), respond)?;
         }
 
         note_missing(job, syzygy.as_ref());
@@ -256,6 +337,6 @@ impl Response for Annotated {
     }
 
     fn exit_code(&self) -> u8 {
-        self.game.answer().map_or_else(|failure| failure.exit_code, |_| 0)
+        self.failure().map_or(0, |failure| failure.exit_code)
     }
 }

@@ -12,9 +12,10 @@ use super::{
 use crate::{
     Result,
     analysis::{
-        annotation::{Annotator, read_only},
+        annotation::{Annotator, Explained, Reasoner, read_only},
         exam::{self, Hint, Round, Score, Status},
         judge::Judge,
+        reasons::Explainer,
     },
     games::{Letters, notation},
     mining::{Formula, strategy::Agent},
@@ -97,7 +98,11 @@ impl Play {
         let reader = read_only(judge.tables);
         let mut annotator = Annotator::new(judge, &reader, &concepts, None);
         let hints = player.as_ref().map(Player::agent);
-        let mut examiner = Examiner { judge, hints, letters: self.notation.letters()?, candidate, has_quit: false };
+        let explainer = Explainer::new(Judge { tables: &reader, ..judge }, &concepts);
+        let reasoner = Reasoner { explainer, explained: Explained::Mistakes, word: render::reasons::worded };
+        let letters = self.notation.letters()?;
+        let mut examiner =
+            Examiner { judge, explainer: &reasoner.explainer, hints, letters, candidate, has_quit: false };
 
         let mut score = Score::default();
         let mut record = String::new();
@@ -106,7 +111,8 @@ impl Play {
             let mut round = Round::new(start.clone());
             let outcome = examiner.play(&mut round)?;
             let game = round.game(number, outcome);
-            let annotation = annotator.annotate(&[&game])?.remove(0)?;
+            let mut annotation = annotator.annotate(&[&game])?.remove(0)?;
+            reasoner.explain(&game.line, &mut annotation.marks)?;
             let value = judge.value(start)?;
             examiner.candidate.tell(&render::exam::closing(start, value, outcome, &annotation))?;
             score.add(value, outcome, annotation.tally(start.turn()));
@@ -147,15 +153,16 @@ impl Play {
 }
 
 /// Carries moves between the candidate and a [`Round`].
-struct Examiner<'a> {
+struct Examiner<'a, 'b> {
     judge: Judge<'a>,
+    explainer: &'a Explainer<'b>,
     hints: Option<&'a Agent<'a>>,
     letters: Letters,
     candidate: &'a mut dyn Candidate,
     has_quit: bool,
 }
 
-impl Examiner<'_> {
+impl Examiner<'_, '_> {
     /// The candidate's result, or none if he abandons the game.
     fn play(&mut self, round: &mut Round) -> Result<Option<Outcome>> {
         loop {
@@ -173,6 +180,23 @@ impl Examiner<'_> {
         }
     }
 
+    /// The strategy's move or the table's, and then a reason for it if there is one.
+    fn hint(&self, position: &Position) -> Result<String> {
+        let hint = Hint::new(self.judge, self.hints, position)?;
+        let played = match &hint {
+            Hint::Strategy(played, _) => Some(*played),
+            Hint::Table(_) => self.judge.probe(position)?.0.moves.first().map(|best| best.played),
+            Hint::NoMove => None,
+        };
+        let mut text = render::exam::hint(position, &hint);
+        if let Some(played) = played
+            && let Some(reason) = self.explainer.justify(position, played)?.reasons.first()
+        {
+            text += &format!("\n{}", render::reasons::sentence(position, played, reason));
+        }
+        Ok(text)
+    }
+
     /// The candidate's move, or none if he gives up.
     fn ask(&mut self, position: &Position) -> Result<Option<Move>> {
         self.candidate.tell(&render::exam::prompt(position))?;
@@ -185,7 +209,7 @@ impl Examiner<'_> {
                     self.has_quit = true;
                     return Ok(None);
                 }
-                "hint" => render::exam::hint(position, &Hint::new(self.judge, self.hints, position)?),
+                "hint" => self.hint(position)?,
                 word => match notation::read(position, word, &self.letters) {
                     Ok(played) => return Ok(Some(played)),
                     Err(cause) => render::exam::refusal(word, &cause),

@@ -12,8 +12,10 @@ use super::{
 use crate::{
     Error, Result,
     analysis::{
+        annotation::read_only,
         judge::Judge,
-        study::{self, Verdict},
+        reasons::Explainer,
+        study::{self, Claim, Verdict},
     },
     games::{Game, Letters, State},
     render,
@@ -57,6 +59,13 @@ impl Study {
         let is_list = source.contains(' ') && !source.ends_with(".pgn");
         (is_fen || is_list) && !Path::new(source).exists()
     }
+}
+
+/// A study's verdict, with reasons from the tables that checking it has built.
+fn check(judge: Judge, explainer: &Explainer, game: &Game, claim: Option<Claim>) -> Result<Verdict> {
+    let mut verdict = study::check_claim(judge, game, claim)?;
+    verdict.reasons = study::notes(explainer, game, &verdict, render::reasons::worded)?;
+    Ok(verdict)
 }
 
 fn check_file(
@@ -105,13 +114,15 @@ impl Command for Study {
         let letters = self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
         let claim = self.stipulation.as_deref().map(str::parse).transpose()?;
+        let reader = read_only(job.tables());
+        let explainer = Explainer::new(Judge::new(&reader, job.scoring(), syzygy.as_ref()), &[]);
         if self.is_position(job.variant().board().ranks() - 1) {
             let judge = Judge::new(job.tables(), job.scoring(), syzygy.as_ref());
             let game = Game::at(State::start(job.variant(), Some(&self.source), false)?);
-            respond(Item::Listed(study::check_claim(judge, &game, claim)?))?;
+            respond(Item::Listed(check(judge, &explainer, &game, claim)?))?;
         } else {
             let judge = Judge::new(job.small_tables(), job.scoring(), syzygy.as_ref());
-            check_file(job, pgn, &letters, |game| study::check_claim(judge, game, claim), respond)?;
+            check_file(job, pgn, &letters, |game| check(judge, &explainer, game, claim), respond)?;
         }
         note_missing(job, syzygy.as_ref());
         Ok(())

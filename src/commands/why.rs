@@ -17,8 +17,10 @@ use crate::{
         Letters,
         notation::{self, san, uci},
     },
+    mining::landmarks::{self, Map},
     render::{
         self,
+        diagram::{self, Overlay},
         reasons::{WordedReason, worded},
         words,
     },
@@ -44,6 +46,9 @@ pub struct Why {
     /// A .lore file or a shipped strategy, whose goals may be reasons
     #[arg(long)]
     pub strategy: Option<StrategySource>,
+    /// Find the landmarks of the position's ending first, so that they may be reasons
+    #[arg(long, conflicts_with = "file")]
+    pub landmarks: bool,
     /// The user's own patterns.
     #[command(flatten)]
     #[serde(flatten)]
@@ -144,6 +149,14 @@ impl Why {
         request
     }
 
+    /// The landmarks of the one position's ending, with the stronger side as White.
+    fn map(&self, job: &Job) -> Result<Map> {
+        let single = self.positions.single(job.variant());
+        let ending = single.ok_or_else(|| Error::Input("`landmarks` needs a single position".into()))??.ending()?;
+        let ending = if ending.is_stored() { ending } else { ending.swapped() };
+        Ok(landmarks::find(&self.concepts.context(job, &ending)?, &landmarks::Options::default())?)
+    }
+
     fn explain(&self, explainer: &Explainer, position: &Position) -> Result<Explanation> {
         let Some(word) = &self.played else { return explainer.explain(position) };
         let played = notation::read(position, word, &Letters::default())
@@ -175,6 +188,9 @@ impl Command for Why {
         if let Some(player) = &player {
             explainer = explainer.with_strategy(player.agent())?;
         }
+        if self.landmarks {
+            explainer = explainer.with_landmarks(&request.map(job)?);
+        }
         let answer =
             |position: &Position| Ok(Answer::new(request.explain(&explainer, position)?, judge.scoring.metric));
         request.positions.answer(job, job.variant(), answer, respond)
@@ -189,6 +205,16 @@ impl Response for Answer {
     }
 
     fn markup(&self) -> Result<Option<String>> {
-        Ok(Some(render::diagram::svg(&self.explanation.position, None)))
+        let Explanation { position, moves, .. } = &self.explanation;
+        let shown = moves.iter().find(|explained| explained.grade == moves[0].grade && !explained.reasons.is_empty());
+        let mut overlay = Overlay::default();
+        if let Some(explained) = shown.or(moves.first()) {
+            overlay.arrows.push(explained.played);
+            if let Some(reason) = explained.reasons.first() {
+                overlay.arrows.extend(reason.arrows());
+                overlay.marks.clone_from(&reason.squares);
+            }
+        }
+        Ok(Some(diagram::overlaid(position, &overlay)))
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::words::counted;
 use crate::{
+    analysis::reasons::WordedReason,
     games::notation::{numbered, san, uci},
     mining::strategy::{Decision, Tree},
     solver::{Move, Position},
@@ -21,6 +22,8 @@ pub struct Advice {
     pub uci: Option<String>,
     /// Why it makes the move, or has none.
     pub why: String,
+    /// What the table shows the move to achieve, or to throw away. The choice of the move owes nothing to these.
+    pub reasons: Vec<WordedReason>,
     /// How the move forces its aim, if that was asked for and it has one.
     #[serde(flatten)]
     pub tree: Option<ForcingTree>,
@@ -45,6 +48,7 @@ impl Advice {
             san: played.map(|played| san(position, played)),
             uci: played.map(|played| uci(position.board(), played)),
             why: why.into(),
+            reasons: Vec::new(),
             tree: None,
         }
     }
@@ -67,6 +71,9 @@ impl Advice {
 /// The position, the move with its reason, and any tree.
 pub fn text(advice: &Advice) -> String {
     let mut text = format!("{}\n{} {}", advice.fen, advice.san.as_deref().unwrap_or("No move:"), advice.why);
+    if let Some(reason) = advice.reasons.first() {
+        text += &format!("\n{}", reason.text);
+    }
     if let Some(tree) = &advice.tree {
         text += &format!("\n\n{}The whole tree has {}.", tree.text, counted(tree.size, "distinct position"));
     }

@@ -3,7 +3,8 @@
 use endlore_solver::{Colour, Outcome};
 
 use super::{
-    own_comments::{self, FASTEST_MATE, LONGEST_DEFENCE, OWN_TABLE, UNCERTAIN},
+    own_comments::{self, FASTEST_MATE, LONGEST_DEFENCE, OWN_TABLE, UNCERTAIN, WHY},
+    reasons::first_with_line,
     words::{columns, counted},
 };
 use crate::{
@@ -48,6 +49,11 @@ impl Commentary for Marked<'_> {
                 glyphs.extend(glyph(mark));
             }
             comments.retain(|comment| !own_comments::is_remark(comment));
+            comments.retain(|comment| !own_comments::is_reason(comment, &mark.san));
+            // One that a user has added to is his, and is not said twice.
+            let is_new = |reason: &String| !comments.iter().any(|comment| own_comments::holds(comment, reason));
+            let reason = reason(mark).filter(is_new);
+            comments.extend(reason);
             comments.push(remark(mark));
         }
         if let Some((last, summary)) = &self.summary
@@ -97,6 +103,28 @@ fn remark(mark: &Mark) -> String {
         clauses.push(UNCERTAIN.into());
     }
     clauses.join("; ")
+}
+
+/// A move's first reason, with its squares and arrows.
+fn reason(mark: &Mark) -> Option<String> {
+    let reasons = mark.reasons.as_ref()?;
+    Some(format!("{WHY}{} {}", first_with_line(reasons)?, reasons[0].pgn_marks))
+}
+
+/// A line for each move of the main line that has been looked into.
+fn reasons(marks: &[Mark]) -> String {
+    let mut text = String::new();
+    for mark in marks {
+        let dots = if mark.side == Colour::White { "." } else { "..." };
+        match mark.reasons.as_deref().map(first_with_line) {
+            Some(Some(reason)) => text += &format!("{}{dots} {reason}\n", mark.number),
+            Some(None) if mark.question_marks > 0 => {
+                text += &format!("{}{dots} {}: no reason was found.\n", mark.number, mark.san)
+            }
+            _ => {}
+        }
+    }
+    if text.is_empty() { text } else { text + "\n" }
 }
 
 fn verdict(result: Option<Outcome>, depth: Option<u32>) -> String {
@@ -166,7 +194,7 @@ pub fn table(annotation: &Annotation) -> String {
     let has_strategy = marks.iter().any(|mark| mark.follows.is_some());
     let key = if has_strategy { "A star marks a move that follows the strategy.\n" } else { "" };
     let doubt = if marks.iter().any(|mark| mark.uncertain) { "A tilde marks an uncertain depth.\n" } else { "" };
-    format!("{}\n{key}{doubt}{}", columns(&rows, 0..1), summary(annotation))
+    format!("{}\n{}{key}{doubt}{}", columns(&rows, 0..1), reasons(marks), summary(annotation))
 }
 
 fn cells(mark: &Mark) -> [String; 3] {

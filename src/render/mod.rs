@@ -9,6 +9,7 @@ pub mod course;
 pub mod diagram;
 pub mod exam;
 pub mod findings;
+pub mod habits;
 pub mod landmarks;
 pub mod learning;
 pub mod lesson;

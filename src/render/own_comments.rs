@@ -14,6 +14,8 @@ pub(super) const FASTEST_MATE: &str = "the fastest mate";
 pub(super) const LONGEST_DEFENCE: &str = "puts mate off longest";
 pub(super) const OWN_TABLE: &str = "not from Syzygy files";
 pub(super) const UNCERTAIN: &str = "uncertain";
+/// What starts a reason.
+pub(super) const WHY: &str = "Why: ";
 const FIXED: [&str; 8] = [
     "only move",
     "optimal",
@@ -53,6 +55,33 @@ fn is_clause(text: &str) -> bool {
 
 fn is_move(word: &str) -> bool {
     word.starts_with(char::is_alphabetic) && word.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a comment is like `Why: Nf2 allows a fork (Rf3+). The line: 82. Nf2 Rf3+. [%csl Rf3][%cal Rh3f3]`.
+pub(super) fn is_reason(comment: &str, san: &str) -> bool {
+    let comment = on_one_line(comment);
+    let Some((text, marks)) = comment.strip_prefix(WHY).and_then(|rest| rest.split_once(". [%csl ")) else {
+        return false;
+    };
+    let (text, line) = text.split_once(". The line: ").unwrap_or((text, ""));
+    let is_number = |word: &str| word.trim_end_matches('.').parse::<u32>().is_ok();
+    let is_sentence = |sentence: &str| {
+        let is_contrast = sentence
+            .strip_prefix("After ")
+            .and_then(|rest| rest.split_once(", "))
+            .is_some_and(|(better, _)| is_move(better));
+        is_contrast || sentence.starts_with(&format!("{san} "))
+    };
+    let is_squares = |list: &str| list.chars().all(|c| c.is_ascii_alphanumeric() || c == ',');
+    text.split(". ").all(is_sentence)
+        && line.split_whitespace().all(|word| is_move(word) || is_number(word))
+        && marks.strip_suffix(']').is_some_and(|marks| marks.split("][%cal ").all(is_squares))
+}
+
+/// Whether a comment has the words of a reason in it, as PGN holds them.
+pub(super) fn holds(comment: &str, reason: &str) -> bool {
+    let words = reason.split(" [%").next().unwrap_or(reason).replace('{', "(").replace('}', ")");
+    on_one_line(comment).contains(&on_one_line(&words))
 }
 
 /// Whether a comment starts and ends as a game's summary does.

@@ -1,7 +1,7 @@
 //! A study's verdict in words.
 
 use super::words::counted;
-use crate::analysis::study::{Alternatives, Deviation, Verdict};
+use crate::analysis::study::{Alternatives, Deviation, Note, Verdict};
 
 /// For a terminal.
 pub fn text(verdict: &Verdict) -> String {
@@ -22,7 +22,17 @@ pub fn text(verdict: &Verdict) -> String {
         lines.push(format!("Only moves: {}.", verdict.only_moves.join(", ")));
     }
     lines.extend(verdict.alternatives.iter().map(alternatives));
+    if !verdict.reasons.is_empty() {
+        lines.push("Why:".into());
+        lines.extend(verdict.reasons.iter().map(note));
+    }
     lines.join("\n") + "\n"
+}
+
+/// The first reason, which starts with its move, after that move's number.
+fn note(note: &Note) -> String {
+    let number = note.at.split(' ').next().unwrap_or_default();
+    format!("  {number} {}", note.reasons[0].text)
 }
 
 fn stipulation(verdict: &Verdict) -> String {

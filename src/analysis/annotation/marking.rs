@@ -116,6 +116,7 @@ fn unjudged(place: usize, step: &Step, position: &Position, probe: &Probe) -> Ma
         best_for_mate: false,
         source: None,
         uncertain: false,
+        reasons: None,
         place,
     }
 }

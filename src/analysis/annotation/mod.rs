@@ -4,7 +4,9 @@ mod acquittal;
 mod annotator;
 mod concepts;
 mod fifty_moves;
+mod habits;
 mod marking;
+mod reasons;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +15,10 @@ use serde::{Serialize, Serializer};
 
 pub use annotator::{Annotator, read_only};
 pub(crate) use concepts::Material;
+pub use habits::{Example, Habit, Record, Records};
+pub use reasons::{Explained, Reasoner};
+
+use super::reasons::WordedReason;
 
 /// All that is said of a game.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -134,6 +140,9 @@ pub struct Mark {
     /// Whether those files leave any of its values unsettled.
     #[serde(skip_serializing_if = "crate::analysis::is_unset")]
     pub uncertain: bool,
+    /// Why it works or fails, the simplest first, if that was looked into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reasons: Option<Vec<WordedReason>>,
     /// Its place in its line, from 0.
     #[serde(skip)]
     pub place: usize,
@@ -154,6 +163,11 @@ impl Mark {
     /// Whether it is marked for losing depth, but not the result.
     pub fn is_dubious(&self) -> bool {
         self.question_marks > 0 && self.depth_lost.is_some()
+    }
+
+    /// Whether it gives away the win or the draw.
+    pub fn changes_result(&self) -> bool {
+        self.question_marks > 0 && self.depth_lost.is_none()
     }
 
     /// Whether the move is a pass, which the tables cannot judge.

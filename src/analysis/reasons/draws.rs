@@ -11,7 +11,7 @@ use super::{
 use crate::{Result, analysis::judge::Judge};
 
 /// The most positions that are looked at to show a perpetual check.
-const MOST_POSITIONS: usize = 400;
+const MOST_POSITIONS: usize = 600;
 /// The plies of one that are shown.
 const SHOWN_PLIES: usize = 6;
 /// How far behind in material a side must be for a draw to be a fortress, in pawns.
@@ -33,7 +33,9 @@ pub(super) fn fortress(judge: Judge, after: &Position) -> Result<Option<Finding>
     let king = sight::king(after, side);
     let walls: Vec<Square> = sight::men(after).filter(|man| man.piece.colour == side).map(|man| man.square).collect();
     let has_footing = sight::is_on_edge(board, king) || sight::pawns(after).any(|pawn| pawn.piece.colour == side);
-    if sight::material(after, side) + FORTRESS_DEFICIT > sight::material(after, !side)
+    let strongest = |side| sight::pieces(after, side).map(|man| sight::worth(after, man.piece)).max();
+    if strongest(side) >= strongest(!side)
+        || sight::material(after, side) + FORTRESS_DEFICIT > sight::material(after, !side)
         || !has_footing
         || after.in_check()
         || walls.iter().any(|&square| sight::distance(board, king, square) > 2)
@@ -56,7 +58,7 @@ pub(super) fn fortress(judge: Judge, after: &Position) -> Result<Option<Finding>
     Ok(Some(Finding::new(Fact::Fortress, walls)))
 }
 
-type Diagram = Vec<(Piece, Square)>;
+pub(super) type Diagram = Vec<(Piece, Square)>;
 
 /// How the checking side goes on from a position.
 #[derive(Clone)]

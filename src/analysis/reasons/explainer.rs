@@ -1,6 +1,6 @@
 //! The way in: explains a position, or one move.
 
-use endlore_mining::{Document, strategy::Agent};
+use endlore_mining::{Document, landmarks::Map, strategy::Agent};
 use endlore_solver::{Move, Position};
 
 use super::{
@@ -22,7 +22,7 @@ use crate::{Error, Result, analysis::judge::Judge, solver::Colour};
 /// ```
 pub struct Explainer<'a> {
     pub(super) judge: Judge<'a>,
-    patterns: Patterns<'a>,
+    pub(super) patterns: Patterns<'a>,
 }
 
 impl<'a> Explainer<'a> {
@@ -35,6 +35,17 @@ impl<'a> Explainer<'a> {
     pub fn with_strategy(mut self, agent: &Agent<'a>) -> Result<Self> {
         self.patterns.add_goals(agent)?;
         Ok(self)
+    }
+
+    /// Lets reaching or leaving the landmarks of an ending be a reason.
+    pub fn with_landmarks(mut self, map: &Map) -> Self {
+        self.patterns.add_landmarks(map);
+        self
+    }
+
+    /// Whether a table has a position and all its moves.
+    pub fn covers(&self, position: &Position) -> Result<bool> {
+        Ok(self.judge.try_probe(position)?.is_some())
     }
 
     /// Every move of a position, best first.
@@ -53,9 +64,15 @@ impl<'a> Explainer<'a> {
         explained.ok_or_else(|| Error::Input(format!("the move is illegal in {position}")))
     }
 
+    /// What speaks for a move that keeps the result, even if another is quicker; or else what is wrong with it.
+    pub fn justify(&self, position: &Position, played: Move) -> Result<ExplainedMove> {
+        let explained = Inquiry::new(self, position)?.justify(played)?;
+        explained.ok_or_else(|| Error::Input(format!("the move is illegal in {position}")))
+    }
+
     /// What one side has on the board, whoever is to move.
     pub(super) fn lasting(&self, position: &Position, side: Colour) -> Result<Vec<Finding>> {
-        let mut found = self.patterns.of(position)?;
+        let mut found = self.patterns.of(position, side)?;
         kings::lasting(position, side, &mut found);
         pieces::lasting(position, side, &mut found);
         Ok(found)

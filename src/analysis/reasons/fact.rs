@@ -2,48 +2,7 @@
 
 use std::sync::Arc;
 
-use endlore_solver::{Move, Outcome, Piece, Square};
-
-/// The name of every kind of fact, simplest first.
-pub const KINDS: &[&str] = &[
-    "mate",
-    "stalemate",
-    "hanging",
-    "under_promotion",
-    "fork",
-    "skewer",
-    "pin",
-    "promotion",
-    "exchange",
-    "man_lost",
-    "fifty_moves",
-    "loses_a_move",
-    "pawn_square",
-    "opposition",
-    "key_square",
-    "zugzwang",
-    "fortress",
-    "perpetual_check",
-    "race",
-    "goal",
-    "cut_off",
-    "blockade",
-    "shouldering",
-    "landmark",
-    "pattern",
-    "threat",
-    "parry",
-    "drives_away",
-    "short_side",
-    "checking_distance",
-    "behind_pawn",
-    "escort",
-    "shelter",
-    "checks",
-    "pawn_advance",
-    "confinement",
-    "approach",
-];
+use endlore_solver::{Colour, Move, Outcome, Piece, Square};
 
 /// Something that one side brings about with a move. "He" is that side.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +37,26 @@ pub enum Fact {
         /// His result in it.
         result: Outcome,
     },
+    /// He takes a pawn or promotes, as he could after a better move too, but this time into the ending that he wants.
+    Transition {
+        /// Its name.
+        ending: String,
+        /// His result in it.
+        result: Outcome,
+    },
+    /// He cannot be kept from bringing this about within a few moves.
+    Plan(Box<Fact>),
+    /// He has a move that cannot be met in the way that it could after a better one. The [`Obstacle`](super::Obstacle) says how.
+    Unanswered,
+    /// With no pawns and less material, his king steps off the edge.
+    LeavesEdge,
+    /// Against the longest defence, he keeps forcing the play until a tactic ends it.
+    Combination {
+        /// How he forces it.
+        means: Means,
+        /// The tactic.
+        end: Box<Fact>,
+    },
     /// The 50-move rule decides the result.
     FiftyMoves,
     /// If he could move again, he would do this.
@@ -108,7 +87,7 @@ pub enum Fact {
         /// Whether the checks can be stopped at that price.
         escapable: bool,
     },
-    /// He has less material, and draws wherever the other king stands.
+    /// He has less material and no match for the strongest piece, and draws wherever the other king stands.
     Fortress,
     /// The kings face each other, and the other side has to move.
     Opposition(Opposition),
@@ -118,6 +97,18 @@ pub enum Fact {
     Shouldering,
     /// His king stands in the path of the other side's pawn.
     Blockade,
+    /// This man of his stands in the path of the other side's pawn.
+    PieceBlockade(Piece),
+    /// This minor piece of his attacks a square that the other side's pawn has to cross.
+    GuardsPath(Piece),
+    /// This man of his gets to a square that a better move would have denied it.
+    Entry(Piece, Square),
+    /// His queen stands on a central square, in an ending of queens.
+    Centralised(Piece),
+    /// He answers a check with a check.
+    CrossCheck,
+    /// His king steps nearer to the queening squares of both sides' pawns.
+    DoubleApproach,
     /// His king stands ahead of his pawn, on its file or the next, on this rank of his own counted from 0.
     Escort(usize),
     /// His king waits beside the pawn's path, on the side with fewer files.
@@ -148,14 +139,28 @@ pub enum Fact {
     CheckingDistance(Piece, Direction),
     /// He gives a safe check, from this direction if the other side has a pawn.
     Checks(Option<Direction>),
-    /// He checks, and the king has to step further from where a pawn would promote.
+    /// He checks, and the king has to step further from where a pawn would promote, or with no pawns from his king.
     DrivesAway,
     /// The other side had a safe check, and now has none.
     Shelter,
     /// The other king can walk to only so many squares.
     Confinement(usize),
+    /// A named distance, which he wants to be small, is so much.
+    Nearness(Arc<Pattern>, i64),
     /// A named condition holds.
     Pattern(Arc<Pattern>),
+}
+
+/// How the play of a [`Fact::Combination`] is forced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Means {
+    /// Every move before the tactic checks.
+    Checks,
+    /// Each checks, or threatens mate, a man or a promotion, or leaves a zugzwang.
+    Threats,
+    /// Only his king and pawns move.
+    March,
 }
 
 /// How the kings face each other.
@@ -190,7 +195,7 @@ pub enum Direction {
     Behind,
 }
 
-/// A condition with a name.
+/// A condition with a name, or a distance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pattern {
@@ -200,6 +205,12 @@ pub struct Pattern {
     pub meaning: String,
     /// Whether it was written for the colours the other way round.
     pub swapped: bool,
+    /// What a player calls it, if it is shipped; or for a distance, the place that it is measured to.
+    pub phrase: Option<String>,
+    /// For a distance, the man that it is measured from.
+    pub mover: Option<String>,
+    /// The side on the board that plays for it, if that is known.
+    pub owner: Option<Colour>,
     /// Where it comes from.
     pub source: Source,
 }
@@ -224,108 +235,4 @@ pub struct Refuted {
     pub san: String,
     /// The tactic.
     pub fact: Fact,
-}
-
-impl Fact {
-    /// One of [`KINDS`].
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Fact::Mate(_) => "mate",
-            Fact::Stalemate | Fact::StalemateTrick(_) => "stalemate",
-            Fact::Hanging(_) => "hanging",
-            Fact::ManLost(_) => "man_lost",
-            Fact::Fork(_) => "fork",
-            Fact::Skewer(_) => "skewer",
-            Fact::WinningPin(_) | Fact::Pin(_) => "pin",
-            Fact::Promotion(_) => "promotion",
-            Fact::UnderPromotion(_) => "under_promotion",
-            Fact::Exchange { .. } => "exchange",
-            Fact::FiftyMoves => "fifty_moves",
-            Fact::Threat { .. } => "threat",
-            Fact::Parry { .. } => "parry",
-            Fact::Zugzwang { .. } => "zugzwang",
-            Fact::LosesAMove(_) => "loses_a_move",
-            Fact::PerpetualCheck { .. } => "perpetual_check",
-            Fact::Fortress => "fortress",
-            Fact::Opposition(_) => "opposition",
-            Fact::KeySquare => "key_square",
-            Fact::Shouldering => "shouldering",
-            Fact::Blockade => "blockade",
-            Fact::Escort(_) => "escort",
-            Fact::ShortSide => "short_side",
-            Fact::Approach(_) => "approach",
-            Fact::CatchesPawn | Fact::PawnRuns => "pawn_square",
-            Fact::Race { .. } => "race",
-            Fact::PawnAdvance(_) => "pawn_advance",
-            Fact::CutOff { .. } => "cut_off",
-            Fact::BehindPawn(_) => "behind_pawn",
-            Fact::CheckingDistance(..) => "checking_distance",
-            Fact::Checks(_) => "checks",
-            Fact::DrivesAway => "drives_away",
-            Fact::Shelter => "shelter",
-            Fact::Confinement(_) => "confinement",
-            Fact::Pattern(pattern) => match pattern.source {
-                Source::Concept => "pattern",
-                Source::Goal => "goal",
-                Source::Landmark => "landmark",
-            },
-        }
-    }
-
-    /// Its place in the order from simple to subtle.
-    pub(super) fn subtlety(&self) -> usize {
-        // A pin that wins nothing, or a zugzwang that only saves time, says less than the others of its kind.
-        let kind = match self {
-            Fact::Pin(_) => "parry",
-            Fact::Zugzwang { decisive: false, replies } if replies.is_empty() => "parry",
-            Fact::Zugzwang { decisive: false, .. } => "promotion",
-            _ => self.kind(),
-        };
-        KINDS.iter().position(|&known| known == kind).unwrap_or(KINDS.len())
-    }
-
-    /// Whether another fact says the same, or more.
-    pub(super) fn is_matched_by(&self, other: &Fact) -> bool {
-        match (self, other) {
-            (Fact::CutOff { line, gap }, Fact::CutOff { line: other_line, gap: other_gap }) => {
-                matches!(line, Line::File(_)) == matches!(other_line, Line::File(_)) && other_gap >= gap
-            }
-            (Fact::Confinement(room), Fact::Confinement(other)) => other <= room,
-            (Fact::Escort(rank), Fact::Escort(other)) => other >= rank,
-            (Fact::PawnAdvance(rank), Fact::PawnAdvance(other)) => other >= rank,
-            (Fact::Race { lead }, Fact::Race { lead: other }) => other >= lead,
-            (Fact::Mate(moves), Fact::Mate(other)) => other <= moves,
-            (Fact::Promotion(moves), Fact::Promotion(other)) => other <= moves,
-            (Fact::Threat { aim, .. }, Fact::Threat { aim: other, .. }) => aim == other,
-            (Fact::Opposition(_), Fact::Opposition(_)) => true,
-            (Fact::Zugzwang { decisive, .. }, Fact::Zugzwang { decisive: other, .. }) => other >= decisive,
-            _ => self == other,
-        }
-    }
-}
-
-/// A fact about one move, with what shows it.
-#[derive(Clone, Debug)]
-pub(super) struct Finding {
-    pub fact: Fact,
-    pub squares: Vec<Square>,
-    /// From after the move.
-    pub line: Vec<Move>,
-}
-
-impl Finding {
-    pub fn new(fact: Fact, squares: impl IntoIterator<Item = Square>) -> Finding {
-        Finding { fact, squares: squares.into_iter().collect(), line: Vec::new() }
-    }
-
-    /// The same, with some moves in front of its line.
-    pub fn after(mut self, moves: &[Move]) -> Finding {
-        self.line.splice(0..0, moves.iter().copied());
-        self
-    }
-
-    /// Whether one of some findings says the same, or more.
-    pub fn is_among(&self, others: &[Finding]) -> bool {
-        others.iter().any(|other| self.fact.is_matched_by(&other.fact))
-    }
 }

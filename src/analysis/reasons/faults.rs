@@ -4,14 +4,19 @@ use endlore_solver::{Outcome, ProbedMove};
 
 use super::{
     Fact, Finding, Grade, Reason, Role,
+    combination::combination,
     draws::{self, Perpetual},
-    inquiry::{Candidate, Inquiry, once, simplest_first},
-    merits::is_praise,
+    inquiry::{Candidate, Inquiry, simplest_first},
+    merits::is_doing_of,
+    pursuit::Aim,
     sight,
-    tactics::{Tactics, exchange},
+    tactics::transition,
     tempo,
 };
 use crate::Result;
+
+/// The most best moves whose plans are looked for.
+const MOST_PLANNED: usize = 2;
 
 impl Inquiry<'_, '_> {
     pub(super) fn faults(&self, candidate: &Candidate) -> Result<Vec<Reason>> {
@@ -19,21 +24,49 @@ impl Inquiry<'_, '_> {
             return self.fate(candidate);
         }
         let refutations = self.refutations(candidate)?;
-        if let Some(reason) = self.tactical_fault(candidate, &refutations)? {
+        if let Some(reason) = self.blunder(candidate, &refutations)? {
             return Ok(vec![reason]);
         }
-        let mut reasons = self.allowed_by_table(candidate, &refutations)?;
+        let mut reasons = Vec::from_iter(self.allowed_combination(candidate, &refutations)?);
+        reasons.extend(self.missed_by_table(candidate)?);
         reasons.extend(self.allowed_on_board(candidate, &refutations)?);
         reasons.extend(self.conceded(candidate)?);
-        reasons.extend(self.given_up(candidate));
+        reasons.extend(self.given_up(candidate)?);
         reasons.extend(self.missed_on_board(candidate)?);
+        // The rest takes longer to find, so it is looked for only while there is need.
+        if candidate.grade == Grade::Fails && reasons.iter().all(|reason| reason.fact.is_positional()) {
+            reasons.extend(self.allowed_by_table(candidate, &refutations)?);
+            if reasons.iter().all(|reason| reason.fact.is_minor()) {
+                reasons.extend(self.allowed_later(candidate)?);
+                for best in self.best_moves().take(MOST_PLANNED) {
+                    reasons.extend(self.own_plan(best, &[candidate])?.map(|plan| self.missed(&plan, best)));
+                }
+            }
+            if reasons.iter().all(|reason| reason.role != Role::Allows && reason.fact.is_minor()) {
+                let entry = self.entry(candidate, &refutations)?;
+                reasons.extend(if entry.is_some() { entry } else { self.lost_resource(candidate, &refutations)? });
+            }
+        }
         simplest_first(&mut reasons);
-        reasons.splice(0..0, self.missed_by_table(candidate)?);
         Ok(reasons)
     }
 
+    fn allowed_combination(&self, candidate: &Candidate, refutations: &[ProbedMove]) -> Result<Option<Reason>> {
+        for reply in refutations.iter().filter(|reply| reply.optimal && candidate.grade == Grade::Fails) {
+            let Some(mut found) = combination(self.explainer.judge, &candidate.after, reply)? else { continue };
+            if self.happens_anyway(candidate, &found)? {
+                if Aim::of(&found.fact) == Some(Aim::Pawn) {
+                    continue;
+                }
+                found.fact = transition(&sight::at_end(&candidate.after, &found.line), Outcome::Win)?;
+            }
+            return Ok(Some(Reason::new(found, Role::AllowsLater, candidate.after.turn())));
+        }
+        Ok(None)
+    }
+
     /// The replies that take the result away, or where it stays the same, the best ones.
-    fn refutations(&self, candidate: &Candidate) -> Result<Vec<ProbedMove>> {
+    pub(super) fn refutations(&self, candidate: &Candidate) -> Result<Vec<ProbedMove>> {
         let Some(mut probe) = self.explainer.judge.try_probe(&candidate.after)? else { return Ok(Vec::new()) };
         let result = probe.value.outcome();
         let any_will_do = candidate.grade == Grade::Fails;
@@ -41,74 +74,11 @@ impl Inquiry<'_, '_> {
         Ok(probe.moves)
     }
 
-    /// In a lost position even the best move may run into a tactic, which is worth naming if worse moves meet another.
-    fn fate(&self, candidate: &Candidate) -> Result<Vec<Reason>> {
-        let Some(tactic) = self.tactic_after(candidate)? else { return Ok(Vec::new()) };
-        for worse in self.candidates.iter().filter(|other| other.grade != Grade::Best) {
-            if self.tactic_after(worse)?.is_some_and(|other| other.fact.kind() == tactic.fact.kind()) {
-                return Ok(Vec::new());
-            }
-        }
-        Ok(vec![Reason::new(tactic, Role::Allows, candidate.after.turn())])
-    }
-
-    /// The winner's quickest tactic after a move in a lost position.
-    fn tactic_after(&self, candidate: &Candidate) -> Result<Option<Finding>> {
-        if !self.probe.value.is_loss() {
-            return Ok(None);
-        }
-        Tactics { judge: self.explainer.judge, result: Outcome::Win }
-            .quickest(&candidate.after, &self.refutations(candidate)?)
-    }
-
-    /// A fault so plain that nothing more need be said.
-    fn tactical_fault(&self, candidate: &Candidate, refutations: &[ProbedMove]) -> Result<Option<Reason>> {
-        let side = self.position.turn();
-        let Candidate { probed, after, .. } = candidate;
-        let conceded = |fact, square| Some(Reason::new(Finding::new(fact, [square]), Role::Concedes, side));
-        if sight::is_stalemate(after) {
-            return Ok(conceded(Fact::Stalemate, sight::king(after, !side)));
-        }
-        if probed.cursed && candidate.grade == Grade::Fails {
-            return Ok(conceded(Fact::FiftyMoves, probed.played.to));
-        }
-        let Some(own_result) = probed.value.outcome().filter(|&result| result < Outcome::Win) else { return Ok(None) };
-        let result = if own_result == Outcome::Loss { Outcome::Win } else { Outcome::Draw };
-        let tactic = Tactics { judge: self.explainer.judge, result }.quickest(after, refutations)?;
-        if let Some(reason) = self.bad_exchange(candidate, tactic.as_ref(), own_result)? {
-            return Ok(Some(reason));
-        }
-        let Some(tactic) = tactic else { return Ok(None) };
-        for better in self.better_than(candidate) {
-            if tactic.is_among(self.tactic_after(better)?.as_slice()) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(Reason::new(tactic, Role::Allows, !side)))
-    }
-
-    /// A capture that gives away the result, by going into an ending that no better move goes into.
-    fn bad_exchange(&self, candidate: &Candidate, tactic: Option<&Finding>, result: Outcome) -> Result<Option<Reason>> {
-        let played = candidate.probed.played;
-        let captures = |other: &Candidate| other.probed.played.capture.is_some();
-        if candidate.grade != Grade::Fails || !captures(candidate) || self.better_than(candidate).any(captures) {
-            return Ok(None);
-        }
-        let line = match tactic {
-            Some(tactic) if tactic.line[0].capture == Some(played.to) => tactic.line.clone(),
-            Some(_) => return Ok(None),
-            None => Vec::new(),
-        };
-        let end = line.iter().fold(candidate.after.clone(), |position, &reply| position.play(reply));
-        let finding = Finding { fact: exchange(&end, result)?, squares: vec![played.to], line };
-        Ok(Some(Reason::new(finding, Role::Concedes, self.position.turn())))
-    }
-
     /// A zugzwang, perpetual check or fortress, by which the other side gets a result that he could not otherwise.
     fn allowed_by_table(&self, candidate: &Candidate, refutations: &[ProbedMove]) -> Result<Vec<Reason>> {
         let judge = self.explainer.judge;
         let mut found: Vec<Finding> = Vec::new();
-        for reply in refutations.iter().filter(|_| candidate.grade == Grade::Fails) {
+        for reply in refutations {
             let next = candidate.after.play(reply.played);
             let lacks = |kind| found.iter().all(|finding| finding.fact.kind() != kind);
             let is_draw = reply.depth.is_none();
@@ -127,44 +97,11 @@ impl Inquiry<'_, '_> {
         Ok(found.into_iter().map(|finding| Reason::new(finding, Role::Allows, candidate.after.turn())).collect())
     }
 
-    /// What a refutation brings about, which no reply to a better move could.
-    fn allowed_on_board(&self, candidate: &Candidate, refutations: &[ProbedMove]) -> Result<Vec<Reason>> {
-        let other_side = candidate.after.turn();
-        let already = self.explainer.lasting(&candidate.after, other_side)?;
-        let mut reasons = Vec::new();
-        for reply in refutations {
-            for finding in self.explainer.standing(&candidate.after, reply.played)? {
-                if !finding.is_among(&already)
-                    && !self.is_open_after_better(candidate, &finding)?
-                    && self.matters(&finding, &candidate.after.play(reply.played))?
-                {
-                    reasons.push(Reason::new(finding.after(&[reply.played]), Role::Allows, other_side));
-                }
-            }
-        }
-        Ok(reasons)
-    }
-
-    fn is_open_after_better(&self, candidate: &Candidate, finding: &Finding) -> Result<bool> {
-        for better in self.better_than(candidate) {
-            let open = once(&better.open, || {
-                let mut open = Vec::new();
-                for reply in better.after.moves() {
-                    open.extend(self.explainer.standing(&better.after, reply)?);
-                }
-                Ok(open)
-            })?;
-            if finding.is_among(open) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// What the other side has straight after the move, and after no better one.
     fn conceded(&self, candidate: &Candidate) -> Result<Vec<Reason>> {
         let other_side = candidate.after.turn();
         let mut found = self.explainer.lasting(&candidate.after, other_side)?;
+        found.retain(|finding| !matches!(finding.fact, Fact::Nearness(..)));
         for better in self.better_than(candidate) {
             if found.is_empty() {
                 break;
@@ -176,25 +113,38 @@ impl Inquiry<'_, '_> {
     }
 
     /// What the mover had, and would have kept with any better move.
-    fn given_up(&self, candidate: &Candidate) -> Vec<Reason> {
-        let is_lost = |finding: &&Finding| !finding.is_among(&candidate.standing) && self.is_needed(candidate, finding);
-        let lost = self.held.iter().filter(is_lost);
-        lost.map(|finding| Reason::new(finding.clone(), Role::GivesUp, self.position.turn())).collect()
+    fn given_up(&self, candidate: &Candidate) -> Result<Vec<Reason>> {
+        let mut reasons = Vec::new();
+        for finding in self.held()? {
+            if !finding.is_among(self.standing(candidate)?) && self.is_needed(candidate, finding)? {
+                reasons.push(Reason::new(finding.clone(), Role::GivesUp, self.position.turn()));
+            }
+        }
+        Ok(reasons)
     }
 
     /// Whether every better move has it.
-    fn is_needed(&self, candidate: &Candidate, finding: &Finding) -> bool {
-        self.better_than(candidate).all(|better| finding.is_among(&better.standing))
+    fn is_needed(&self, candidate: &Candidate, finding: &Finding) -> Result<bool> {
+        Ok(self.count_having(self.better_than(candidate), finding)? == self.better_than(candidate).count())
     }
 
-    /// What a best move brings about, if every better move does so too, or else no failing one.
+    /// Whether every better move has it; or at least half of them, and fewer than a quarter of the rest.
+    fn is_usual_among_better(&self, candidate: &Candidate, finding: &Finding) -> Result<bool> {
+        let better = self.better_than(candidate).count();
+        let among_better = self.count_having(self.better_than(candidate), finding)?;
+        let among_rest = self.count_having(self.candidates.iter(), finding)? - among_better;
+        Ok(among_better == better || (2 * among_better >= better && 4 * among_rest < self.candidates.len() - better))
+    }
+
+    /// What a best move brings about, if the better moves mostly do so too, or else no failing one.
     fn missed_on_board(&self, candidate: &Candidate) -> Result<Vec<Reason>> {
         let mut reasons = Vec::new();
-        for best in self.candidates.iter().filter(|other| other.grade == Grade::Best) {
-            for finding in best.standing.iter().filter(|finding| is_praise(&finding.fact)) {
-                if !finding.is_among(&candidate.standing)
-                    && !finding.is_among(&self.held)
-                    && (self.is_needed(candidate, finding) || self.sets_apart(best, finding))
+        for best in self.best_moves() {
+            for finding in self.standing(best)?.iter().filter(|finding| finding.fact != Fact::Checks(None)) {
+                if !finding.is_among(self.standing(candidate)?)
+                    && !finding.is_among(self.held()?)
+                    && is_doing_of(finding, &best.after, best.probed.played)
+                    && (self.is_usual_among_better(candidate, finding)? || self.sets_apart(best, finding)?)
                     && self.matters(finding, &best.after)?
                 {
                     reasons.push(self.missed(finding, best));
@@ -207,7 +157,7 @@ impl Inquiry<'_, '_> {
     /// What a best move forces, and this one does not.
     fn missed_by_table(&self, candidate: &Candidate) -> Result<Option<Reason>> {
         let mut missed = Vec::new();
-        for best in self.candidates.iter().filter(|other| other.grade == Grade::Best) {
+        for best in self.best_moves() {
             for finding in self.forced(best)?.iter().filter(|finding| is_telling(finding)) {
                 if !finding.is_among(self.forced(candidate)?) {
                     missed.push(self.missed(finding, best));

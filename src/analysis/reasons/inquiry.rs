@@ -1,16 +1,19 @@
 //! One position under study, with what has been worked out about each of its moves.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use endlore_solver::{Move, Position, Probe, ProbedMove, Value};
 
 use super::{
-    ExplainedMove, Explainer, Explanation, Fact, Finding, Grade, Opposition, Reason, Role, kings, sight, tempo,
+    ExplainedMove, Explainer, Explanation, Fact, Finding, Grade, Opposition, Reason, Role, combination::Oddness, kings,
+    plans::Searched, replies::Tried, sight, tempo,
 };
 use crate::Result;
 
 /// The most reasons that one move is given.
 const MOST_REASONS: usize = 3;
+/// The most, if the last is of a minor kind.
+const MOST_WITH_MINOR: usize = 2;
 /// The most plies of best play that are shown for a fact that needs no line of its own.
 const SHOWN_PLIES: usize = 4;
 
@@ -20,7 +23,7 @@ pub(super) struct Inquiry<'a, 'b> {
     pub probe: Probe,
     pub candidates: Vec<Candidate>,
     /// What the mover has before he moves.
-    pub held: Vec<Finding>,
+    held: OnceCell<Vec<Finding>>,
 }
 
 /// A legal move.
@@ -29,11 +32,15 @@ pub(super) struct Candidate {
     pub grade: Grade,
     pub after: Position,
     /// What the mover has on the board after it.
-    pub standing: Vec<Finding>,
+    standing: OnceCell<Vec<Finding>>,
     /// What it forces, by the table.
     pub forced: OnceCell<Vec<Finding>>,
-    /// All that the other side could have on the board after his reply.
+    /// All that the other side could have on the board after his reply. Each line is that reply.
     pub open: OnceCell<Vec<Finding>>,
+    /// What stands in the way of each reply that has been asked about.
+    pub obstacles: RefCell<Vec<Tried>>,
+    /// How each plan that has been asked about fares after it.
+    pub plans: RefCell<Vec<Searched>>,
 }
 
 /// A cell's value, worked out now if need be.
@@ -59,33 +66,72 @@ impl<'a, 'b> Inquiry<'a, 'b> {
                 probed,
                 grade,
                 after: position.play(probed.played),
-                standing: explainer.standing(position, probed.played)?,
+                standing: OnceCell::new(),
                 forced: OnceCell::new(),
                 open: OnceCell::new(),
+                obstacles: RefCell::default(),
+                plans: RefCell::default(),
             });
         }
-        let held = explainer.lasting(position, position.turn())?;
-        Ok(Inquiry { explainer, position, probe, candidates, held })
+        Ok(Inquiry { explainer, position, probe, candidates, held: OnceCell::new() })
+    }
+
+    pub fn held(&self) -> Result<&Vec<Finding>> {
+        once(&self.held, || self.explainer.lasting(self.position, self.position.turn()))
+    }
+
+    pub fn standing<'c>(&self, candidate: &'c Candidate) -> Result<&'c Vec<Finding>> {
+        once(&candidate.standing, || self.explainer.standing(self.position, candidate.probed.played))
+    }
+
+    /// How many of some moves have the same on the board as a finding, or more.
+    pub fn count_having<'c>(&self, moves: impl Iterator<Item = &'c Candidate>, finding: &Finding) -> Result<usize> {
+        let mut count = 0;
+        for candidate in moves {
+            count += usize::from(finding.is_among(self.standing(candidate)?));
+        }
+        Ok(count)
     }
 
     pub fn explain(&self, is_asked: impl Fn(Move) -> bool) -> Result<Explanation> {
         let mut moves = Vec::new();
         for candidate in self.candidates.iter().filter(|candidate| is_asked(candidate.probed.played)) {
-            moves.push(self.explain_move(candidate)?);
+            let mut reasons = self.faults(candidate)?;
+            if reasons.is_empty() && candidate.grade != Grade::Fails {
+                reasons = self.merits(candidate)?;
+            }
+            moves.push(self.explained(candidate, reasons)?);
         }
-        Ok(Explanation { position: self.position.clone(), value: self.probe.value, cursed: self.probe.cursed, moves })
+        Ok(Explanation {
+            position: self.position.clone(),
+            value: self.probe.value,
+            cursed: self.probe.cursed,
+            in_zugzwang: tempo::would_rather_pass(self.explainer.judge, self.position)?.is_some(),
+            moves,
+        })
     }
 
-    fn explain_move(&self, candidate: &Candidate) -> Result<ExplainedMove> {
-        let mut reasons = self.faults(candidate)?;
-        if reasons.is_empty() && candidate.grade != Grade::Fails {
-            reasons = self.merits(candidate)?;
-        }
+    pub fn justify(&self, played: Move) -> Result<Option<ExplainedMove>> {
+        let Some(candidate) = self.candidates.iter().find(|candidate| candidate.probed.played == played) else {
+            return Ok(None);
+        };
+        let reasons = if candidate.grade == Grade::Fails { self.faults(candidate)? } else { self.merits(candidate)? };
+        self.explained(candidate, reasons).map(Some)
+    }
+
+    fn explained(&self, candidate: &Candidate, reasons: Vec<Reason>) -> Result<ExplainedMove> {
         let mut kept: Vec<Reason> = Vec::new();
         for reason in reasons {
-            if kept.len() < MOST_REASONS && kept.iter().all(|earlier| earlier.fact.kind() != reason.fact.kind()) {
+            let has_room = kept.len() < if reason.fact.is_minor() { MOST_WITH_MINOR } else { MOST_REASONS };
+            if (has_room || reason.fact.is_users_own())
+                && !kept.iter().any(|earlier| earlier.fact.overlaps(&reason.fact))
+            {
                 kept.push(reason);
             }
+        }
+        let allowed = kept.iter_mut().find(|reason| reason.role == Role::Allows && reason.fact.is_positional());
+        if let Some(reason) = allowed.filter(|reason| reason.contrast.is_none()) {
+            reason.contrast = self.contrast(candidate, reason.line[0])?;
         }
         let needs_line = kept.is_empty() || kept.iter().any(|reason| reason.line.is_empty());
         let best_play = if needs_line { self.best_play(&candidate.after)? } else { Vec::new() };
@@ -107,12 +153,16 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             let best: Vec<Move> =
                 probe.moves.iter().filter(|probed| probed.optimal).map(|probed| probed.played).collect();
             let is_free_choice = probe.value == Value::DRAW && best.len() > 1 && !line.is_empty();
-            let chosen = best.into_iter().min_by_key(|&played| !sight::lands_safely(&position.play(played), played));
+            let chosen = best.into_iter().min_by_key(|&played| Oddness::of(&position, played));
             let Some(played) = chosen.filter(|_| !is_free_choice) else { break };
             line.push(played);
             position = position.play(played);
         }
         Ok(line)
+    }
+
+    pub fn best_moves(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|other| other.grade == Grade::Best)
     }
 
     /// The moves that are graded better than one.
@@ -136,7 +186,10 @@ impl<'a, 'b> Inquiry<'a, 'b> {
     }
 }
 
-/// Puts reasons in order: the simplest first, and what is on the board before what was only missed.
+/// Puts reasons in order: the simplest first, what is new before what is kept or missed, and minor kinds last.
 pub(super) fn simplest_first(reasons: &mut [Reason]) {
-    reasons.sort_by_key(|reason| (matches!(reason.role, Role::Misses(_)), reason.fact.subtlety()));
+    reasons.sort_by_key(|reason| {
+        let is_aside = matches!(reason.role, Role::Misses(_) | Role::Keeps) && reason.fact.is_positional();
+        (reason.fact.is_minor(), is_aside, reason.fact.subtlety())
+    });
 }

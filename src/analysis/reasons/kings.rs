@@ -21,10 +21,25 @@ pub(super) fn lasting(position: &Position, side: Colour, found: &mut Vec<Finding
 
 /// What a move does with the mover's king.
 pub(super) fn of_move(after: &Position, played: Move, found: &mut Vec<Finding>) {
-    found.extend(opposition(after));
-    if played.to == sight::king(after, !after.turn()) {
+    let side = !after.turn();
+    let is_kings = played.to == sight::king(after, side);
+    if is_kings || sight::is_pawn_ending(after) {
+        found.extend(opposition(after));
+    }
+    if is_kings {
+        let is_hunted =
+            sight::pawns(after).next().is_none() && sight::material(after, side) < sight::material(after, !side);
+        if is_hunted && sight::is_on_edge(after.board(), played.from) && !sight::is_on_edge(after.board(), played.to) {
+            found.push(Finding::new(Fact::LeavesEdge, [played.to]));
+        }
         found.extend(sight::pawns(after).find_map(|pawn| shouldering(after, pawn)));
-        found.extend(sight::passed_pawns(after).filter_map(|pawn| approach(after, played, pawn)));
+        let approaches: Vec<Finding> =
+            sight::passed_pawns(after).filter_map(|pawn| approach(after, played, pawn)).collect();
+        let has_pawn = |side| sight::passed_pawns(after).any(|pawn| pawn.piece.colour == side);
+        if approaches.len() == sight::passed_pawns(after).count() && Colour::BOTH.into_iter().all(has_pawn) {
+            found.push(Finding::new(Fact::DoubleApproach, approaches.iter().map(|approach| approach.squares[1])));
+        }
+        found.extend(approaches);
     }
 }
 
@@ -120,6 +135,9 @@ fn shouldering(after: &Position, pawn: Placed) -> Option<Finding> {
 fn approach(after: &Position, played: Move, pawn: Placed) -> Option<Finding> {
     let board = after.board();
     let target = sight::promotion_square(board, pawn);
-    let is_nearer = sight::distance(board, played.to, target) < sight::distance(board, played.from, target);
-    is_nearer.then(|| Finding::new(Fact::Approach(target), [played.to, target]))
+    let steps = sight::distance(board, played.to, target);
+    // Among queens a king goes where the checks let him, and a step towards a distant square means nothing.
+    let is_telling = steps <= 2 || !sight::is_queen_ending(after);
+    (steps < sight::distance(board, played.from, target) && is_telling)
+        .then(|| Finding::new(Fact::Approach(target), [played.to, target]))
 }

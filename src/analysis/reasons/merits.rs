@@ -1,11 +1,13 @@
 //! Why a move works: what it does that no failing move does.
 
-use endlore_solver::Outcome;
+use endlore_solver::{Move, Outcome, Piece, Position};
 
 use super::{
     Fact, Finding, Grade, Reason, Role,
+    combination::combination,
     draws::{self, Perpetual},
     inquiry::{Candidate, Inquiry, once, simplest_first},
+    pursuit::{Aim, Pursuit},
     sight,
     tactics::Tactics,
     tempo,
@@ -26,13 +28,22 @@ impl Inquiry<'_, '_> {
             }
         }
         if !is_mate && !(candidate.probed.played.converts() && !reasons.is_empty()) {
-            for finding in candidate.standing.iter().filter(|finding| is_praise(&finding.fact)) {
-                if self.sets_apart(candidate, finding) && self.matters(finding, &candidate.after)? {
-                    let role = if finding.is_among(&self.held) { Role::Keeps } else { Role::Makes };
-                    reasons.push(Reason::new(finding.clone(), role, side));
+            for finding in self.standing(candidate)?.iter().filter(|finding| is_praise(&finding.fact)) {
+                if self.sets_apart(candidate, finding)? && self.matters(finding, &candidate.after)? {
+                    let role = if finding.is_among(self.held()?) { Role::Keeps } else { Role::Makes };
+                    let is_kept = role == Role::Keeps && !matches!(finding.fact, Fact::Nearness(..));
+                    if is_kept
+                        || (role == Role::Makes && is_doing_of(finding, &candidate.after, candidate.probed.played))
+                    {
+                        reasons.push(Reason::new(finding.clone(), role, side));
+                    }
                 }
             }
             reasons.extend(self.parry(candidate)?.map(|parry| Reason::new(parry, Role::Makes, side)));
+        }
+        if candidate.grade == Grade::Best && reasons.iter().all(|reason| reason.fact.is_minor()) {
+            let failing: Vec<&Candidate> = self.rivals(candidate).filter(|rival| rival.grade == Grade::Fails).collect();
+            reasons.extend(self.own_plan(candidate, &failing)?.map(|plan| Reason::new(plan, Role::Makes, side)));
         }
         simplest_first(&mut reasons);
         Ok(reasons)
@@ -45,10 +56,10 @@ impl Inquiry<'_, '_> {
     }
 
     /// Whether no rival has the same on the board, nor most of the moves that are worse.
-    pub(super) fn sets_apart(&self, candidate: &Candidate, finding: &Finding) -> bool {
-        let has_it = |other: &&Candidate| finding.is_among(&other.standing);
-        let worse = || self.candidates.iter().filter(|other| other.grade > candidate.grade);
-        !self.rivals(candidate).any(|rival| has_it(&rival)) && 2 * worse().filter(has_it).count() < worse().count()
+    pub(super) fn sets_apart(&self, candidate: &Candidate, finding: &Finding) -> Result<bool> {
+        let worse: Vec<&Candidate> = self.candidates.iter().filter(|other| other.grade > candidate.grade).collect();
+        Ok(self.count_having(self.rivals(candidate), finding)? == 0
+            && 2 * self.count_having(worse.iter().copied(), finding)? < worse.len())
     }
 
     fn is_forced_by_a_rival(&self, candidate: &Candidate, finding: &Finding) -> Result<bool> {
@@ -78,9 +89,17 @@ impl Inquiry<'_, '_> {
             if let Some(mut tactic) = (Tactics { judge, result }).quickest(self.position, &[*probed])? {
                 tactic.line.remove(0);
                 found.push(tactic);
+            } else if let Some(mut long) = combination(judge, self.position, probed)? {
+                long.line.remove(0);
+                found.push(long);
             } else if result == Outcome::Draw {
                 found.extend(Perpetual::new(judge).find(after)?);
                 found.extend(draws::fortress(judge, after)?);
+            }
+            if let Some(place) = found.iter().position(|finding| Aim::of(&finding.fact).is_some())
+                && self.a_failing_move_gains_too(&found[place])?
+            {
+                found.remove(place);
             }
             if candidate.grade == Grade::Best {
                 found.extend(tempo::loses_a_move(judge, self.position, probed)?);
@@ -90,9 +109,27 @@ impl Inquiry<'_, '_> {
         })
     }
 
+    /// In a race the right move and the wrong one may both win the pawn, or both promote.
+    fn a_failing_move_gains_too(&self, gain: &Finding) -> Result<bool> {
+        let Some(aim) = Aim::of(&gain.fact) else { return Ok(false) };
+        let further_moves = gain.line.len() as u32 / 2;
+        for failing in self.candidates.iter().filter(|other| other.grade == Grade::Fails) {
+            let victim = failing.probed.played.capture.and_then(|square| self.position.piece_at(square));
+            let mut pursuit = Pursuit::new(self.explainer, &aim, failing.probed.value);
+            if (aim == Aim::Pawn && victim.is_some_and(Piece::is_pawn))
+                || (sight::is_pawn_ending(self.position)
+                    && further_moves > 0
+                    && pursuit.against_every_reply(&failing.after, further_moves)?.is_some())
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn under_promotion(&self, candidate: &Candidate) -> Option<Finding> {
         let played = candidate.probed.played;
-        let usual = endlore_solver::Move { promotion: self.position.variant().promotions().first().copied(), ..played };
+        let usual = Move { promotion: self.position.variant().promotions().first().copied(), ..played };
         let fails = self.candidates.iter().any(|other| other.probed.played == usual && other.grade == Grade::Fails);
         let man = candidate.after.piece_at(played.to)?;
         (played.promotion.is_some() && fails).then(|| Finding::new(Fact::UnderPromotion(man), [played.to]))
@@ -117,7 +154,23 @@ impl Inquiry<'_, '_> {
     }
 }
 
+/// Whether the man that a fact is about has just moved. A pawn's step may leave its king well placed, but does not bring him there.
+pub(super) fn is_doing_of(finding: &Finding, after: &Position, played: Move) -> bool {
+    match finding.fact {
+        Fact::Escort(_) | Fact::ShortSide | Fact::KeySquare | Fact::Blockade => {
+            played.to == sight::king(after, !after.turn())
+        }
+        Fact::CutOff { .. }
+        | Fact::BehindPawn(_)
+        | Fact::CheckingDistance(..)
+        | Fact::GuardsPath(_)
+        | Fact::PieceBlockade(_)
+        | Fact::Centralised(_) => finding.squares[0] == played.to,
+        _ => true,
+    }
+}
+
 /// A check is no achievement in itself.
-pub(super) fn is_praise(fact: &Fact) -> bool {
+fn is_praise(fact: &Fact) -> bool {
     !matches!(fact, Fact::Checks(_))
 }

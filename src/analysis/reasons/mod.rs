@@ -3,28 +3,47 @@
 //! A reason is a [`Fact`] that can be checked on the board or in the table, and a [`Role`] that ties it to the move. The
 //! finders know nothing of which move is right: each says only what is so after a move. `merits` and `faults` then keep
 //! the facts that tell the good moves from the bad.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `sight`, `kings`, `pawns`, `pieces`, `patterns` | what is on the board |
+//! | `tactics`, `motifs`, `combination`, `draws`, `tempo`, `pursuit` | what can be forced |
+//! | `merits` | what a good move has, and no failing one |
+//! | `faults`, with `blunders`, `replies`, `resources` and `plans` | what a bad move gives up or misses; what it allows at once, and later |
 
+mod aims;
+mod blunders;
+mod combination;
 mod draws;
 mod explainer;
 mod fact;
 mod faults;
+mod finding;
 mod inquiry;
+mod kinds;
 mod kings;
 mod merits;
 mod motifs;
 mod patterns;
 mod pawns;
 mod pieces;
+mod plans;
+mod pursuit;
+mod replies;
+mod resources;
 mod sight;
 mod tactics;
 mod tempo;
+mod worded;
 
 use endlore_solver::{Colour, Move, Position, Square, Value};
 use serde::Serialize;
 
 pub use explainer::Explainer;
-use fact::Finding;
-pub use fact::{Direction, Fact, KINDS, Line, Opposition, Pattern, Refuted, Source};
+pub use fact::{Direction, Fact, Line, Means, Opposition, Pattern, Refuted, Source};
+use finding::Finding;
+pub use kinds::KINDS;
+pub use worded::WordedReason;
 
 /// A position's moves, each with its reasons.
 #[derive(Clone, Debug)]
@@ -36,6 +55,8 @@ pub struct Explanation {
     pub value: Value,
     /// Whether it is a draw only by the 50-move rule.
     pub cursed: bool,
+    /// Whether the side to move would rather pass.
+    pub in_zugzwang: bool,
     /// The moves that were asked about, best first.
     pub moves: Vec<ExplainedMove>,
 }
@@ -85,6 +106,40 @@ pub struct Reason {
     pub squares: Vec<Square>,
     /// The moves that show it, from after the move.
     pub line: Vec<Move>,
+    /// Why the first move of the line would not have worked against the best move, if that is plain to see.
+    pub contrast: Option<Contrast>,
+}
+
+/// What is wrong with a reply, had a better move been played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contrast {
+    /// The better move.
+    pub better: Move,
+    /// What stands in the reply's way.
+    pub obstacle: Obstacle,
+}
+
+/// What stands in the way of a move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It goes to a square where the man could be taken for nothing.
+    Guarded,
+    /// It runs into a tactic.
+    Tactic {
+        /// The tactic.
+        fact: Fact,
+        /// Its first move.
+        answer: Move,
+    },
+    /// It is met by a move that brings something about.
+    Resource {
+        /// What that move brings about.
+        fact: Fact,
+        /// That move.
+        answer: Move,
+    },
 }
 
 /// What a move has to do with a fact.
@@ -99,7 +154,7 @@ pub enum Role {
     Concedes,
     /// The other side brings it about with the first move of the line.
     Allows,
-    /// The other side cannot be kept from bringing it about, with the last of his moves in the line.
+    /// The other side cannot be kept from bringing it about, or something better. The line shows one way.
     AllowsLater,
     /// It held before a bad move, and no longer does.
     GivesUp,
@@ -129,13 +184,21 @@ impl Role {
 
 impl Reason {
     fn new(finding: Finding, role: Role, side: Colour) -> Reason {
-        Reason { fact: finding.fact, role, side, squares: finding.squares, line: finding.line }
+        Reason { fact: finding.fact, role, side, squares: finding.squares, line: finding.line, contrast: None }
     }
 
     /// One of [`KINDS`]. What was only missed is not on the board, so it has `missed_` in front.
     pub fn kind(&self) -> String {
         let prefix = if matches!(self.role, Role::Misses(_)) { "missed_" } else { "" };
         format!("{prefix}{}", self.fact.kind())
+    }
+
+    /// The better move that it speaks of, if any.
+    pub fn better(&self) -> Option<Move> {
+        match self.role {
+            Role::Misses(better) => Some(better),
+            _ => self.contrast.as_ref().map(|contrast| contrast.better),
+        }
     }
 
     /// The moves to draw as arrows on the board after the move.

@@ -1,4 +1,4 @@
-//! Named conditions: an ending's concepts, the user's own, and a strategy's goals.
+//! Named conditions: an ending's concepts, the user's own, a strategy's goals, and landmarks.
 
 use std::{
     collections::HashMap,
@@ -8,16 +8,28 @@ use std::{
 use endlore_mining::{
     Context, Document, Feature, Formula, Scope,
     concept::{Kind, Listed, Program},
+    landmarks::{self, Map},
     strategy::Agent,
 };
 use endlore_solver::{Colour, Ending, Metric, Position, Tablebase};
 use self_cell::self_cell;
 
-use super::{Fact, Finding, Pattern, Source, sight};
+use super::{
+    Fact, Finding, Pattern, Source,
+    aims::{Aim, aim},
+    sight,
+};
 use crate::{Result, analysis::annotation::Material};
 
 /// Concepts are evaluated in endings of up to so many men.
 const MOST_MEN: usize = 5;
+
+/// A landmark, for one way round of the colours.
+struct Sighting {
+    ending: Ending,
+    men: landmarks::Pattern,
+    pattern: Arc<Pattern>,
+}
 
 /// Some conditions of one ending, compiled.
 struct Conditions<'a> {
@@ -42,11 +54,19 @@ pub(super) struct Patterns<'a> {
     concepts: Mutex<HashMap<Material, Arc<Vec<Concepts<'a>>>>>,
     goals: Vec<Conditions<'a>>,
     goals_ending: Option<Ending>,
+    landmarks: Vec<Sighting>,
 }
 
 impl<'a> Patterns<'a> {
     pub fn new(tables: &'a Tablebase, files: &'a [Document]) -> Self {
-        Patterns { tables, files, concepts: Mutex::default(), goals: Vec::new(), goals_ending: None }
+        Patterns {
+            tables,
+            files,
+            concepts: Mutex::default(),
+            goals: Vec::new(),
+            goals_ending: None,
+            landmarks: Vec::new(),
+        }
     }
 
     /// Adds the goals of a strategy, which are tested after its own moves.
@@ -58,7 +78,13 @@ impl<'a> Patterns<'a> {
             if let Some(goal) = goal
                 && Program::compile(context.scope(), turn, [(&goal.condition, Some(Kind::Condition))]).is_ok()
             {
-                named.push(Named { name, meaning: String::new(), formula: goal.condition });
+                named.push(Named {
+                    name,
+                    meaning: String::new(),
+                    formula: goal.condition,
+                    aim: None,
+                    owner: Some(!turn),
+                });
             }
         }
         for swapped in [false, true] {
@@ -68,8 +94,40 @@ impl<'a> Patterns<'a> {
         Ok(())
     }
 
-    /// The patterns that hold in a position.
-    pub fn of(&self, position: &Position) -> Result<Vec<Finding>> {
+    /// Adds an ending's landmarks, which are White's to reach.
+    pub fn add_landmarks(&mut self, map: &Map) {
+        for (number, landmark) in (1..).zip(&map.landmarks) {
+            for swapped in [false, true] {
+                let pattern = Pattern {
+                    name: format!("landmark {number} of {}", map.ending),
+                    meaning: landmark.name.as_ref().map_or(landmark.pattern.to_string(), |name| name.title.clone()),
+                    swapped,
+                    phrase: None,
+                    mover: None,
+                    owner: Some(if swapped { Colour::Black } else { Colour::White }),
+                    source: Source::Landmark,
+                };
+                let men = landmark.pattern.clone();
+                self.landmarks.push(Sighting { ending: map.ending.clone(), men, pattern: Arc::new(pattern) });
+            }
+        }
+    }
+
+    /// The patterns that a side is known to play for, in a position's ending.
+    pub fn aims(&self, position: &Position, side: Colour) -> Result<Vec<Fact>> {
+        let mut patterns = Vec::new();
+        for concepts in self.concepts_for(position)?.iter() {
+            concepts.with_dependent(|_, conditions| patterns.extend(conditions.patterns.iter().cloned()));
+        }
+        Ok(patterns
+            .into_iter()
+            .filter(|pattern| pattern.owner == Some(side) && pattern.mover.is_none())
+            .map(Fact::Pattern)
+            .collect())
+    }
+
+    /// The patterns that hold in a position, less those that only the other side plays for.
+    pub fn of(&self, position: &Position, side: Colour) -> Result<Vec<Finding>> {
         let mut found = Vec::new();
         for concepts in self.concepts_for(position)?.iter() {
             concepts.with_dependent(|context, conditions| conditions.test(context.ending(), position, &mut found))?;
@@ -79,6 +137,13 @@ impl<'a> Patterns<'a> {
                 goals.test(ending, position, &mut found)?;
             }
         }
+        for Sighting { ending, men, pattern } in &self.landmarks {
+            let coloured = if pattern.swapped { position.swapped() } else { position.clone() };
+            if coloured.turn() == Colour::Black && is_of(&coloured, ending) && men.holds(&coloured) {
+                found.push(Finding::new(Fact::Pattern(pattern.clone()), position.squares()));
+            }
+        }
+        found.retain(|finding| !matches!(&finding.fact, Fact::Pattern(pattern) | Fact::Nearness(pattern, _) if pattern.owner == Some(!side)));
         Ok(found)
     }
 
@@ -100,10 +165,16 @@ impl<'a> Patterns<'a> {
     fn written_for(&self, ending: &Ending, swapped: bool) -> Result<Option<Concepts<'a>>> {
         // A file that names no ending speaks of the colours as they are on the board.
         let suits = |file: &&Document| file.ending.as_ref().map_or(!swapped, |named| named.men() == ending.men());
-        let scope = self.files.iter().filter(suits).try_fold(Scope::new(ending)?, Scope::with)?;
+        let library = Scope::new(ending)?;
+        let shipped = [library.features()?, library.concepts()?].concat();
+        let scope = self.files.iter().filter(suits).try_fold(library, Scope::with)?;
         let mut named = Vec::new();
-        for Feature { name, meaning, usage, .. } in patterns_in(&scope)? {
-            named.push(Named { name, meaning, formula: usage });
+        for Feature { name, meaning, usage, .. } in [scope.features()?, scope.concepts()?].concat() {
+            let is_shipped = shipped.iter().any(|feature| feature.name == name && feature.meaning == meaning);
+            let aim = aim(ending, &name).filter(|_| is_shipped);
+            if aim.is_some() || (!is_shipped && is_visible(&scope, &usage)) {
+                named.push(Named { owner: aim.map(|aim| aim.owner), aim, name, meaning, formula: usage });
+            }
         }
         if named.is_empty() {
             return Ok(None);
@@ -116,22 +187,23 @@ impl<'a> Patterns<'a> {
     }
 }
 
-/// The conditions of an ending's own that a player could see on the board.
-pub(crate) fn patterns_in(scope: &Scope) -> Result<Vec<Feature>> {
-    let mut features = [scope.features()?, scope.concepts()?].concat();
-    features.retain(|feature| {
-        !scope.is_general(feature)
-            && Program::compile(scope, Colour::White, [(&feature.usage, None)]).is_ok_and(|program| {
-                program.outputs[0].kind == Kind::Condition && !program.oracle && program.guard.is_none()
-            })
-    });
-    Ok(features)
+/// Whether a formula is a condition that a player could see on the board.
+fn is_visible(scope: &Scope, formula: &Formula) -> bool {
+    Program::compile(scope, Colour::White, [(formula, None)])
+        .is_ok_and(|program| program.outputs[0].kind == Kind::Condition && !program.oracle && program.guard.is_none())
 }
 
 struct Named {
     name: String,
     meaning: String,
     formula: Formula,
+    aim: Option<Aim>,
+    /// With the colours as they are written.
+    owner: Option<Colour>,
+}
+
+fn is_of(position: &Position, ending: &Ending) -> bool {
+    sight::men(position).map(|man| man.piece).eq(ending.men().iter().copied())
 }
 
 impl<'a> Conditions<'a> {
@@ -140,18 +212,28 @@ impl<'a> Conditions<'a> {
         for &turn in turns {
             compiled.insert(turn, context.for_positions(turn, named.iter().map(|named| (&named.formula, None)))?);
         }
-        let pattern =
-            |named: &Named| Pattern { name: named.name.clone(), meaning: named.meaning.clone(), swapped, source };
+        let pattern = |named: &Named| Pattern {
+            name: named.name.clone(),
+            meaning: named.meaning.clone(),
+            swapped,
+            phrase: named.aim.map(|aim| aim.phrase.into()),
+            mover: named.aim.and_then(|aim| aim.mover).map(str::to_owned),
+            owner: named.owner.map(|owner| if swapped { !owner } else { owner }),
+            source,
+        };
         Ok(Conditions { patterns: named.iter().map(pattern).map(Arc::new).collect(), compiled })
     }
 
     fn test(&self, ending: &Ending, position: &Position, found: &mut Vec<Finding>) -> Result<()> {
         let swapped = self.patterns.first().is_some_and(|pattern| pattern.swapped);
         let coloured = if swapped { position.swapped() } else { position.clone() };
-        let is_of_ending = sight::men(&coloured).map(|man| man.piece).eq(ending.men().iter().copied());
+        let is_of_ending = is_of(&coloured, ending);
         let Some(compiled) = self.compiled.get(&coloured.turn()).filter(|_| is_of_ending) else { return Ok(()) };
         for (pattern, values) in self.patterns.iter().zip(compiled.positions(&[coloured])?) {
-            if values[0] != 0 {
+            if pattern.mover.is_some() {
+                let kings = Colour::BOTH.map(|side| sight::king(position, side));
+                found.push(Finding::new(Fact::Nearness(pattern.clone(), values[0].into()), kings));
+            } else if values[0] != 0 {
                 found.push(Finding::new(Fact::Pattern(pattern.clone()), position.squares()));
             }
         }

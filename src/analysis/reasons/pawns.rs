@@ -1,6 +1,6 @@
 //! Passed pawns: the square, races and safe steps forward.
 
-use endlore_solver::{Colour, Move, Position};
+use endlore_solver::{Move, Position};
 
 use super::{
     Fact, Finding,
@@ -53,7 +53,7 @@ fn square(after: &Position, pawn: Placed) -> Option<Finding> {
 
 /// Both sides have a pawn that runs, and that of the side that has just moved promotes first.
 fn race(after: &Position) -> Option<Finding> {
-    if Colour::BOTH.iter().any(|&side| sight::has_pieces(after, side)) {
+    if !sight::is_pawn_ending(after) {
         return None;
     }
     let fastest = |side| {

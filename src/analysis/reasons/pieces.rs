@@ -14,6 +14,8 @@ const CHECKING_DISTANCE: usize = 3;
 pub(super) fn lasting(position: &Position, side: Colour, found: &mut Vec<Finding>) {
     for man in sight::pieces(position, side).filter(|&man| !sight::is_loose(position, man)) {
         found.extend(pin(position, man));
+        found.extend(centralised(position, man));
+        found.extend(sight::passed_pawns(position).find_map(|pawn| against_pawn(position, man, pawn)));
         if sight::rides_straight(position, man.piece) {
             let board = position.board();
             for line in [Line::File(board.file(man.square)), Line::Rank(board.rank(man.square))] {
@@ -35,11 +37,13 @@ pub(super) fn of_move(before: &Position, after: &Position, played: Move, found: 
         if sight::lands_safely(after, played) {
             let squares = [played.to, sight::king(after, !side)];
             found.push(Finding::new(Fact::Checks(direction_of_check(after, played)), squares));
+            found.extend(before.in_check().then(|| Finding::new(Fact::CrossCheck, squares)));
             found.extend(drives_away(after).then(|| Finding::new(Fact::DrivesAway, squares)));
         }
     } else if sight::has_pieces(after, !side)
-        && !has_safe_check(after)
-        && sight::passed(before).is_none_or(|turned| has_safe_check(&turned))
+        && (before.in_check() || sight::material(after, side) > sight::material(after, !side))
+        && !sight::has_safe_check(after)
+        && sight::passed(before).is_none_or(|turned| sight::has_safe_check(&turned))
     {
         found.push(Finding::new(Fact::Shelter, [sight::king(after, side)]));
     }
@@ -54,6 +58,31 @@ fn pin(position: &Position, man: Placed) -> Option<Finding> {
     is_held.then(|| Finding::new(Fact::Pin(pinned.piece), [man.square, pinned.square, king]))
 }
 
+fn centralised(position: &Position, man: Placed) -> Option<Finding> {
+    let board = position.board();
+    let is_middle = |line: usize, lines: usize| (2 * line + 1).abs_diff(lines) <= 1;
+    let is_central =
+        is_middle(board.file(man.square), board.files()) && is_middle(board.rank(man.square), board.ranks());
+    let applies = man.piece.letter == 'Q' && sight::is_queen_ending(position);
+    (applies && is_central).then(|| Finding::new(Fact::Centralised(man.piece), [man.square]))
+}
+
+/// A piece stands right in front of the other side's pawn, or a minor one watches its path.
+fn against_pawn(position: &Position, man: Placed, pawn: Placed) -> Option<Finding> {
+    if pawn.piece.colour == man.piece.colour {
+        return None;
+    }
+    let path: Vec<Square> = sight::path(position.board(), pawn).collect();
+    if path.first() == Some(&man.square) {
+        return Some(Finding::new(Fact::PieceBlockade(man.piece), [man.square, pawn.square]));
+    }
+    if !sight::is_minor(position, man.piece) {
+        return None;
+    }
+    let watched = sight::attacks(position, man).into_iter().find(|square| path.contains(square))?;
+    Some(Finding::new(Fact::GuardsPath(man.piece), [man.square, watched]))
+}
+
 /// How many lines past a line a square lies; negative if it is on the side of a1.
 fn past(board: Board, line: Line, square: Square) -> isize {
     match line {
@@ -65,10 +94,15 @@ fn past(board: Board, line: Line, square: Square) -> isize {
 fn cut_off(position: &Position, man: Placed, line: Line) -> Option<Finding> {
     let board = position.board();
     let king = sight::king(position, !man.piece.colour);
-    let gap = if sight::pawns(position).next().is_some() {
+    // A line holds a king only for as long as its man can stay there, and among queens that is not long.
+    let gap = if sight::is_queen_ending(position) {
+        return None;
+    } else if sight::pawns(position).next().is_some() {
         sight::passed_pawns(position).filter_map(|pawn| gap_from_pawn(position, man, line, pawn)).max()?
-    } else {
+    } else if sight::material(position, man.piece.colour) > sight::material(position, !man.piece.colour) {
         gap_from_far_edge(position, line, king)?
+    } else {
+        return None;
     };
     let (across, along) = match line {
         Line::File(_) => (Line::Rank(board.rank(king)), (0, 1)),
@@ -160,13 +194,6 @@ fn confinement(position: &Position, side: Colour) -> Option<Finding> {
     Some(Finding::new(Fact::Confinement(room.len()), room))
 }
 
-fn has_safe_check(position: &Position) -> bool {
-    position.moves().into_iter().any(|played| {
-        let after = position.play(played);
-        after.in_check() && sight::lands_safely(&after, played)
-    })
-}
-
 fn direction_of_check(after: &Position, played: Move) -> Option<Direction> {
     let checked = after.turn();
     sight::pawns(after).find(|pawn| pawn.piece.colour == checked)?;
@@ -178,15 +205,18 @@ fn direction_of_check(after: &Position, played: Move) -> Option<Direction> {
     }
 }
 
-/// Whether the king in check can only move, and only to squares further from a passed pawn's last square.
+/// Whether the king in check can only move, and only further from a passed pawn's last square, or else the other king.
 fn drives_away(after: &Position) -> bool {
     let board = after.board();
     let king = sight::king(after, after.turn());
     let replies = after.moves();
-    sight::passed_pawns(after).any(|pawn| {
-        let target = sight::promotion_square(board, pawn);
+    let is_driven_from = |target: Square| {
         let apart = sight::distance(board, king, target);
         let retreats = |reply: &Move| reply.from == king && sight::distance(board, reply.to, target) > apart;
         !replies.is_empty() && replies.iter().all(retreats)
-    })
+    };
+    if sight::pawns(after).next().is_none() {
+        return is_driven_from(sight::king(after, !after.turn()));
+    }
+    sight::passed_pawns(after).any(|pawn| is_driven_from(sight::promotion_square(board, pawn)))
 }

@@ -36,6 +36,35 @@ pub(super) fn has_pieces(position: &Position, side: Colour) -> bool {
     pieces(position, side).next().is_some()
 }
 
+pub(super) fn is_pawn_ending(position: &Position) -> bool {
+    Colour::BOTH.iter().all(|&side| !has_pieces(position, side))
+}
+
+/// Whether each side has a queen.
+pub(super) fn is_queen_ending(position: &Position) -> bool {
+    Colour::BOTH.iter().all(|&side| pieces(position, side).any(|man| man.piece.letter == 'Q'))
+}
+
+/// Whether a man is worth less than a rook, and is no king or pawn.
+pub(super) fn is_minor(position: &Position, piece: Piece) -> bool {
+    !piece.is_king() && !piece.is_pawn() && worth(position, piece) < 5
+}
+
+/// Whether a move checks with a man that is not loose.
+pub(super) fn is_safe_check(position: &Position, played: Move) -> bool {
+    let after = position.play(played);
+    after.in_check() && lands_safely(&after, played)
+}
+
+pub(super) fn has_safe_check(position: &Position) -> bool {
+    position.moves().into_iter().any(|played| is_safe_check(position, played))
+}
+
+/// The position at the end of a line.
+pub(super) fn at_end(start: &Position, line: &[Move]) -> Position {
+    line.iter().fold(start.clone(), |position, &played| position.play(played))
+}
+
 pub(super) fn pawns(position: &Position) -> impl Iterator<Item = Placed> {
     men(position).filter(|man| man.piece.is_pawn())
 }
@@ -126,7 +155,7 @@ pub(super) fn alignments(position: &Position, rider: Placed) -> Vec<Alignment> {
     alignments
 }
 
-fn attackers(position: &Position, square: Square, side: Colour) -> impl Iterator<Item = Placed> {
+pub(super) fn attackers(position: &Position, square: Square, side: Colour) -> impl Iterator<Item = Placed> {
     men(position).filter(move |&man| man.piece.colour == side && attacks(position, man).contains(&square))
 }
 

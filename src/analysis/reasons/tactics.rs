@@ -1,12 +1,14 @@
 //! Short forced sequences that end in mate, a capture or a promotion.
 
-use endlore_solver::{Metric, Move, Outcome, Position, ProbedMove};
+use std::cmp::Reverse;
+
+use endlore_solver::{Metric, Move, Outcome, Piece, Position, ProbedMove};
 
 use super::{Fact, Finding, draws, motifs, sight};
 use crate::{Result, analysis::judge::Judge};
 
 /// The most moves that a tactic takes, the last included.
-const LONGEST: u32 = 3;
+pub(super) const LONGEST: u32 = 3;
 
 /// Finds the tactics by which one side gets a result.
 #[derive(Clone, Copy)]
@@ -41,9 +43,27 @@ pub(super) fn result_after(judge: Judge, after: &Position) -> Result<Option<Outc
     Ok(judge.try_value(after)?.and_then(|value| value.before(false).outcome()))
 }
 
+/// The tactic that the last move has run into. A draw counts only against the side with more material.
+pub(super) fn punishment(judge: Judge, after: &Position) -> Result<Option<Finding>> {
+    let is_behind = sight::material(after, after.turn()) < sight::material(after, !after.turn());
+    let Some(mut probe) = judge.try_probe(after)? else { return Ok(None) };
+    let result = match probe.value.outcome() {
+        Some(Outcome::Win) => Outcome::Win,
+        Some(Outcome::Draw) if is_behind => Outcome::Draw,
+        _ => return Ok(None),
+    };
+    probe.moves.retain(|probed| probed.value.outcome() == Some(result));
+    Tactics { judge, result }.quickest(after, &probe.moves)
+}
+
 /// The fact that a position is of another ending, with a result for one side.
 pub(super) fn exchange(position: &Position, result: Outcome) -> Result<Fact> {
     Ok(Fact::Exchange { ending: position.ending()?.to_string(), result })
+}
+
+/// The same, where the capture or promotion was not to be stopped anyway.
+pub(super) fn transition(position: &Position, result: Outcome) -> Result<Fact> {
+    Ok(Fact::Transition { ending: position.ending()?.to_string(), result })
 }
 
 impl Tactics<'_> {
@@ -73,10 +93,9 @@ impl Tactics<'_> {
             return Ok(None);
         }
         let Some(mut tactic) = self.against_every_reply(&after, length - 1)? else { return Ok(None) };
-        let moves = 1 + tactic.line.len() as u32 / 2;
         tactic.fact = match tactic.fact {
-            Fact::Mate(_) => Fact::Mate(moves),
-            Fact::Promotion(_) => Fact::Promotion(moves),
+            Fact::Mate(_) => Fact::Mate(length),
+            Fact::Promotion(_) => Fact::Promotion(length),
             Fact::Hanging(man) => return Ok(Some(motifs::named(&after, probed.played, man, tactic.line))),
             other => other,
         };
@@ -107,6 +126,9 @@ impl Tactics<'_> {
             (Some(_), Some(recapture)) => exchange(&after.play(recapture), self.result)?,
             (Some(victim), None) => Fact::Hanging(victim),
             (None, Some(_)) if self.result == Outcome::Draw => return Ok(None),
+            (None, Some(recapture)) if recapture.from == sight::king(&after, after.turn()) => {
+                exchange(&after.play(recapture), self.result)?
+            }
             (None, _) => Fact::Promotion(1),
         };
         Ok(Some(Finding::new(fact, [played.capture.unwrap_or(played.to)]).after(recapture.as_slice())))
@@ -131,8 +153,15 @@ impl Tactics<'_> {
         for reply in after.moves() {
             let next = after.play(reply);
             let Some(mut tactic) = self.within(&next, moves)? else { return Ok(None) };
-            if reply.capture.is_some() && !matches!(tactic.fact, Fact::Mate(_)) {
-                let end = tactic.line.iter().fold(next, |position, &played| position.play(played));
+            let given = reply.capture.and_then(|square| after.piece_at(square));
+            let is_worth_it = |given: Piece| match tactic.fact {
+                Fact::Hanging(won) => {
+                    sight::worth(after, won) > sight::worth(after, given) && self.result == Outcome::Win
+                }
+                _ => matches!(tactic.fact, Fact::Mate(_) | Fact::Promotion(_)),
+            };
+            if given.is_some_and(|given| !is_worth_it(given)) {
+                let end = sight::at_end(&next, &tactic.line);
                 tactic.fact = exchange(&end, self.result)?;
             } else if let (Some(_), Fact::Hanging(man)) = (reply.promotion, &mut tactic.fact)
                 && tactic.squares == [reply.to]
@@ -141,7 +170,10 @@ impl Tactics<'_> {
             }
             outcomes.push(tactic.after(&[reply]));
         }
-        Ok(outcomes.into_iter().min_by_key(|tactic| (gain(&tactic.fact), std::cmp::Reverse(tactic.line.len()))))
+        let gives_a_man = |tactic: &Finding| !sight::lands_safely(&after.play(tactic.line[0]), tactic.line[0]);
+        Ok(outcomes
+            .into_iter()
+            .min_by_key(|tactic| (gain(&tactic.fact), Reverse(tactic.line.len()), gives_a_man(tactic))))
     }
 
     /// The most that the side to move gains at once. Its line starts with the move.

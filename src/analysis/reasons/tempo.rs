@@ -91,6 +91,14 @@ pub(super) fn threat(judge: Judge, after: &Position) -> Result<Option<Finding>> 
     let payoff = Tactics { judge, result }.at_once(&turned)?;
     let Some(payoff) = payoff.filter(|payoff| !matches!(payoff.fact, Fact::Exchange { .. })) else { return Ok(None) };
     let by = payoff.line[0];
+    // A rook or queen simply steps away, so to attack it matters only if that gains the king a move.
+    if let Fact::Hanging(man) = payoff.fact
+        && !man.is_pawn()
+        && !sight::is_minor(after, man)
+        && by.from != sight::king(after, side)
+    {
+        return Ok(None);
+    }
     let fact = Fact::Threat { by, san: san(&turned, by), aim: Box::new(payoff.fact) };
     Ok(Some(Finding::new(fact, [by.to])))
 }

@@ -1,13 +1,16 @@
 //! Checks a study against the tables, after van den Herik and Herschberg, or a short direct mate by forward search.
 
 mod checker;
+mod notes;
 mod stipulation;
 mod waste;
 
 use endlore_solver::{Colour, Outcome};
 use serde::Serialize;
 
+use super::reasons::WordedReason;
 pub use checker::{check, check_claim};
+pub use notes::notes;
 pub use stipulation::{Claim, Stipulation};
 
 /// What is found of a study.
@@ -40,6 +43,8 @@ pub struct Verdict {
     pub only_moves: Vec<String>,
     /// The alternatives to his other moves.
     pub alternatives: Vec<Alternatives>,
+    /// Why the solver's moves work, and why any move that leaves the optimal path does. With no moves, why the keys work.
+    pub reasons: Vec<Note>,
     /// Whether Syzygy files leave its length unsettled, or under the 50-move rule its result.
     #[serde(skip_serializing_if = "crate::analysis::is_unset")]
     pub uncertain: bool,
@@ -50,6 +55,16 @@ impl Verdict {
     pub fn is_sound(&self) -> bool {
         self.stipulation_right && (self.claimed_length.is_none() || self.claimed_length == self.length)
     }
+}
+
+/// The reasons for one move of a study.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// The move, with its number.
+    pub at: String,
+    /// The simplest comes first.
+    pub reasons: Vec<WordedReason>,
 }
 
 /// A move of the solution that leaves the optimal path.

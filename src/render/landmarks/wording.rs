@@ -42,7 +42,10 @@ impl Caption {
         notes.extend(left_out(landmark));
         notes.extend(slide(landmark));
         let wish = if landmark.would_rather_pass { ", and would rather pass" } else { "" };
-        notes.push(format!("Black, to move, loses in {}{wish}.", words::counted(landmark.depth, "move")));
+        notes.push(match landmark.position.is_mate() {
+            true => "Black is mated.".into(),
+            false => format!("Black, to move, loses in {}{wish}.", words::counted(landmark.depth, "move")),
+        });
         notes.extend(ways(landmark));
         let men = landmark.pattern.to_string();
         let name = landmark.name.as_ref().map(|name| words::capitalised(&name.title));

@@ -1,8 +1,8 @@
 //! A whole position in a few sentences, with the moves that fail for one reason grouped.
 
-use super::{allowing, phrases::Phrases, predicate, sentence, with_line};
+use super::{allowing, line_text, phrases::Phrases, predicate_of, sentence, with_line};
 use crate::{
-    analysis::reasons::{ExplainedMove, Explanation, Grade, Refuted},
+    analysis::reasons::{ExplainedMove, Explanation, Grade, KINDS, Refuted},
     games::notation::san,
     render::words::counted,
     solver::Position,
@@ -40,6 +40,7 @@ fn any_of(moves: &[String]) -> String {
 
 /// Sentences about some groups. If they cover all the moves that are left, the largest goes unnamed at the end.
 fn sentences(mut groups: Vec<Group>, covers_the_rest: bool) -> Vec<String> {
+    let subject = if groups.len() == 1 { "Each" } else { "Any other move" };
     let largest = (0..groups.len()).max_by_key(|&place| groups[place].moves.len());
     let others = largest.filter(|&place| covers_the_rest && groups[place].moves.len() >= FEWEST_OTHERS);
     let others = others.map(|place| groups.remove(place));
@@ -47,7 +48,7 @@ fn sentences(mut groups: Vec<Group>, covers_the_rest: bool) -> Vec<String> {
         groups.into_iter().partition(|group| group.predicate.starts_with("allows "));
     let mut sentences = Vec::from_iter(allowing_sentence(&allowing));
     sentences.extend(rest.iter().map(|group| format!("{} {}.", any_of(&group.moves), group.predicate)));
-    sentences.extend(others.map(|group| format!("Any other move {}.", group.predicate)));
+    sentences.extend(others.map(|group| format!("{subject} {}.", group.predicate)));
     sentences
 }
 
@@ -81,6 +82,9 @@ pub(super) fn replies(position: &Position, replies: &[Refuted]) -> String {
 pub fn summary(explanation: &Explanation) -> Vec<String> {
     let position = &explanation.position;
     let mut paragraphs = Vec::new();
+    if explanation.in_zugzwang && explanation.moves.len() > 1 {
+        paragraphs.push(format!("{} is in zugzwang, and would rather pass.", position.turn()));
+    }
     for moves in explanation.moves.chunk_by(|one, next| one.grade == next.grade) {
         paragraphs.push(match moves[0].grade {
             _ if explanation.moves.len() == 1 => alone(position, &moves[0]),
@@ -97,20 +101,27 @@ fn alone(position: &Position, explained: &ExplainedMove) -> String {
 }
 
 fn best(position: &Position, moves: &[ExplainedMove], are_all: bool) -> String {
-    let first = moves.iter().find_map(|explained| Some((explained, explained.reasons.first()?)));
-    let mut parts = Vec::new();
-    let mut rest: Vec<&ExplainedMove> = moves.iter().collect();
-    if let Some((explained, reason)) = first.filter(|(_, reason)| reason.role.is_merit()) {
-        parts.push(sentence(position, explained.played, reason));
-        rest.retain(|other| other.played != explained.played);
+    let (mut groups, unexplained) = grouped(position, moves);
+    if groups.is_empty() {
+        return match are_all {
+            true => "No move is better than another.".into(),
+            false => format!("{} is best. {}", any_of(&unexplained), with_line(position, &moves[0])),
+        };
     }
-    let (groups, unexplained) = grouped(position, rest);
+    // A move that stands alone can be given in full.
+    let shown =
+        moves.iter().find(|explained| san(position, explained.played) == groups[0].moves[0]).unwrap_or(&moves[0]);
+    let mut parts = Vec::new();
+    if groups[0].moves.len() == 1 {
+        groups.remove(0);
+        parts.push(sentence(position, shown.played, &shown.reasons[0]));
+    }
     parts.extend(sentences(groups, false));
-    match &unexplained[..] {
-        [] => {}
-        _ if !parts.is_empty() => parts.push(format!("{} is as good.", any_of(&unexplained))),
-        _ if are_all => parts.push("No move is better than another.".into()),
-        _ => parts.push(format!("{} is best. {}", any_of(&unexplained), with_line(position, &moves[0]))),
+    if !unexplained.is_empty() {
+        parts.push(format!("{} is as good.", any_of(&unexplained)));
+    }
+    if shown.line.len() > 1 {
+        parts.push(format!("The line: {}.", line_text(position, shown.played, &shown.line)));
     }
     parts.join(" ")
 }
@@ -127,19 +138,29 @@ fn worse(position: &Position, moves: &[ExplainedMove], are_last: bool) -> String
     let mut parts = vec![format!("{} {heading}.", counted(moves.len(), "move"))];
     parts.extend(sentences(groups, are_last && unexplained.is_empty()));
     if !unexplained.is_empty() {
-        parts.push(format!("No reason was found for {}.", any_of(&unexplained)));
+        let first = moves.iter().find(|explained| explained.reasons.is_empty());
+        let line = first.map(|first| line_text(position, first.played, &first.line)).unwrap_or_default();
+        parts.push(format!("No reason was found for {}. One line: {line}.", any_of(&unexplained)));
     }
     parts.join(" ")
 }
 
 /// Moves by their simplest reason, and those that have none.
 fn grouped<'a>(position: &Position, moves: impl IntoIterator<Item = &'a ExplainedMove>) -> (Vec<Group>, Vec<String>) {
+    let mut moves = Vec::from_iter(moves);
+    moves.sort_by_key(|explained| {
+        explained
+            .reasons
+            .first()
+            .and_then(|reason| KINDS.iter().position(|&kind| kind == reason.kind()))
+            .unwrap_or(KINDS.len())
+    });
     let mut groups = Vec::new();
     let mut unexplained = Vec::new();
     for explained in moves {
         let name = san(position, explained.played);
         match explained.reasons.first() {
-            Some(reason) => add(&mut groups, name, predicate(position, reason)),
+            Some(reason) => add(&mut groups, name, predicate_of(position, explained.played, reason)),
             None => unexplained.push(name),
         }
     }
