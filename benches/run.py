@@ -7,6 +7,7 @@
     python3 benches/run.py datasets
     python3 benches/run.py proofs
     python3 benches/run.py games
+    python3 benches/run.py reasons
 
 It exits 1 if an answer is wrong or a limit is missed. docs/results.md has the figures.
 """
@@ -200,7 +201,7 @@ def games(bench: Bench) -> None:
         path.write_text(text)
         bench.run("annotate", str(path))
         path.write_text(text * 20)
-        run = bench.run("annotate", str(path))
+        run = bench.run("annotate", str(path), "--reasons=none")
         marked = [len(json.loads(line)["moves"]) for line in run.output.splitlines()]
         bench.show(
             f"annotate: {len(marked):,} {name}, {path.stat().st_size / 1e6:.1f} MB, {sum(marked):,} moves marked, "
@@ -209,9 +210,23 @@ def games(bench: Bench) -> None:
         )
 
 
+def reasons(bench: Bench) -> None:
+    """Finds KBBvKN's landmarks, and explains every move of seeded positions in the commonest endings."""
+    bench.ask("solve", "KBBvKN")
+    run = bench.run("landmarks", "KBBvKN")
+    is_right = json.loads(run.output)["landmarks"][0]["name"] == "kling_horwitz"
+    bench.show(f"landmarks KBBvKN: {run.seconds:.1f} s", is_right and run.seconds < 60)
+    for ending in ("KPvK", "KRvKP", "KQvKR", "KRBvKR", "KRPvKR", "KQPvKQ"):
+        fens = bench.ask("find", ending, "--where=only_move", "--limit=25")["fens"]
+        runs = [bench.run("why", fen) for fen in fens]
+        milliseconds = 1000 * statistics.median(run.seconds for run in runs)
+        has_reasons = any(move["reasons"] for run in runs for move in json.loads(run.output)["moves"])
+        bench.show(f"why in {ending}: {milliseconds:.0f} ms at the median", has_reasons and milliseconds < 100)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "games"])
+    parser.add_argument("suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "games", "reasons"])
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
     parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
@@ -227,7 +242,7 @@ def main() -> int:
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
         else:
-            suites = (mine, boards, six, datasets, proofs, games)
+            suites = (mine, boards, six, datasets, proofs, games, reasons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)
     return int(bench.missed > 0)
 

@@ -13,6 +13,7 @@ from .ending import Ending
 from .landmarks import Landmark, Landmarks
 from .players import Model, Strategy
 from .positions import Position, annotate, probe, probe_many
+from .reasons import Explanation, why
 from .reports import Evidence, Mined, Report
 from .results import Chart, Comparison, Page, Proof, Rules
 
@@ -26,6 +27,7 @@ __all__ = [
     "Ending",
     "EndloreError",
     "Evidence",
+    "Explanation",
     "Landmark",
     "Landmarks",
     "Mined",
@@ -46,4 +48,5 @@ __all__ = [
     "study",
     "survey",
     "tables",
+    "why",
 ]

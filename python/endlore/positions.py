@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from ._bridge import Answer, Json, Metric, PathLike, call, call_one, encode, settings
 from ._native import draw
@@ -97,6 +97,8 @@ def annotate(
     games: PathLike,
     *,
     strategy: PathLike | Strategy | None = None,
+    reasons: Literal["none", "mistakes", "all"] = "mistakes",
+    by_player: bool = False,
     metric: Metric = "dtc",
     rule50: bool = False,
     letters: str = "en",
@@ -106,9 +108,11 @@ def annotate(
 ) -> list[Json]:
     """What `endlore annotate --json` prints for each game of a PGN file or text, with its `pgn` and `table` too.
 
-    A game that cannot be read is `{"error": ...}`, and a table that is missing gives a warning.
+    A game that cannot be read is `{"error": ...}`, and a table that is missing gives a warning. With `by_player`,
+    there is an entry for each player instead, with the mistakes that he repeats.
     """
     request = settings(metric=metric, rule50=rule50, tables=tables, solve_missing=solve_missing)
     request |= {"text" if is_text(games) else "file": games, "letters": letters, "syzygy": syzygy}
     request |= {"strategy": written(strategy) if strategy else None, "json": True, "with_texts": True}
+    request |= {"reasons": reasons, "by_player": by_player}
     return [_entry(answer) for answer in call("annotate", request, warn=True)]

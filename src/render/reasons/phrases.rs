@@ -85,7 +85,7 @@ impl Phrases<'_> {
             Fact::Centralised(man) => format!("centralise the {}", self.man(*man)),
             Fact::CrossCheck => "answer the check with a check".into(),
             Fact::DoubleApproach => "head for both pawns at once with the king".into(),
-            Fact::Escort(_) => "bring the king up ahead of its pawn".into(),
+            Fact::Escort(rank) => format!("bring the king to {}, ahead of its pawn", self.own_rank(*rank)),
             Fact::ShortSide => "take the king to the short side of the pawn".into(),
             Fact::Approach(square) => {
                 format!("head for the queening square {} with the king", self.variant.board().name(*square))
@@ -96,10 +96,7 @@ impl Phrases<'_> {
                 "lead the pawn race by {}",
                 if *lead == 1 { "one tempo".into() } else { format!("{lead} tempi") }
             ),
-            Fact::PawnAdvance(rank) => {
-                let on_board = if self.side == Colour::White { rank + 1 } else { self.variant.board().ranks() - rank };
-                format!("get the pawn safely to the {} rank", ordinal(on_board))
-            }
+            Fact::PawnAdvance(rank) => format!("get the pawn safely to {}", self.own_rank(*rank)),
             Fact::CutOff { line, .. } => format!("cut {other}'s king off along {}", self.line(*line)),
             Fact::BehindPawn(man) => format!("put the {} behind the pawn", self.man(*man)),
             Fact::CheckingDistance(man, from) => {
@@ -126,7 +123,7 @@ impl Phrases<'_> {
             Fact::PieceBlockade(man) => format!("{side}'s {} in front of the pawn", self.man(*man)),
             Fact::GuardsPath(man) => format!("{side}'s {} covering the pawn's path", self.man(*man)),
             Fact::Centralised(man) => format!("{side}'s {} in the centre", self.man(*man)),
-            Fact::Escort(_) => format!("{side}'s king ahead of its pawn"),
+            Fact::Escort(rank) => format!("{side}'s king on {}, ahead of its pawn", self.own_rank(*rank)),
             Fact::ShortSide => format!("{side}'s king on the short side of the pawn"),
             Fact::CutOff { line, .. } => format!("{other}'s king cut off along {}", self.line(*line)),
             Fact::BehindPawn(man) => format!("{side}'s {} behind the pawn", self.man(*man)),
@@ -149,7 +146,7 @@ impl Phrases<'_> {
             Fact::PieceBlockade(man) => format!("lifts the {}'s blockade of the pawn", self.man(*man)),
             Fact::GuardsPath(man) => format!("gives up the {}'s control of the pawn's path", self.man(*man)),
             Fact::Centralised(man) => format!("gives up the {}'s post in the centre", self.man(*man)),
-            Fact::Escort(_) => "gives up the king's post ahead of its pawn".into(),
+            Fact::Escort(rank) => format!("gives up the king's post on {}, ahead of its pawn", self.own_rank(*rank)),
             Fact::ShortSide => "takes the king from its post on the short side".into(),
             Fact::CutOff { line, .. } => format!("frees {other}'s king, which was cut off along {}", self.line(*line)),
             Fact::BehindPawn(man) => format!("gives up the {}'s post behind the pawn", self.man(*man)),
@@ -219,6 +216,11 @@ impl Phrases<'_> {
 
     fn usual_promotion(&self) -> String {
         self.a_man(Piece { colour: self.side, letter: self.variant.promotions().first().copied().unwrap_or('Q') })
+    }
+
+    /// A rank that is counted from the side's own end.
+    fn own_rank(&self, rank: usize) -> String {
+        self.line(Line::Rank(if self.side == Colour::White { rank } else { self.variant.board().ranks() - 1 - rank }))
     }
 
     fn line(&self, line: Line) -> String {
