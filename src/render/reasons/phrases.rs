@@ -19,6 +19,7 @@ pub(super) fn third_person(deed: &str) -> String {
     let (verb, rest) = deed.split_at(deed.find(' ').unwrap_or(deed.len()));
     match verb.strip_suffix("ify") {
         Some(stem) => format!("{stem}ifies{rest}"),
+        None if verb.ends_with("ch") => format!("{verb}es{rest}"),
         None => format!("{verb}s{rest}"),
     }
 }
