@@ -6,6 +6,7 @@
     python3 benches/run.py six
     python3 benches/run.py datasets
     python3 benches/run.py proofs
+    python3 benches/run.py choices
     python3 benches/run.py games
     python3 benches/run.py reasons
 
@@ -177,6 +178,26 @@ def proofs(bench: Bench) -> None:
             bench.show(line, run.seconds <= seconds and proof["proved"] == proof["won"])
 
 
+def choices(bench: Bench) -> None:
+    path = str(bench.tables.parent / "choices.parquet")
+    for ending, name in [("KBNvK", "kbnk-induced"), ("KQvKR", "kqkr-induced"), ("KBBvKN", "kbbkn-induced")]:
+        bench.run("solve", ending)
+        proof = bench.run("prove", name)
+        plain = bench.run("export", ending, "-o", path)
+        run = bench.run("export", ending, "-o", path, "--strategy", name)
+        ratio = run.seconds / (proof.seconds + plain.seconds)
+        bench.show(
+            f"export {ending} --strategy {name}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB; "
+            f"{ratio:.1f} times a proof ({proof.seconds:.1f} s) and a plain export ({plain.seconds:.1f} s)",
+            json.loads(run.output)["rows"] == json.loads(plain.output)["rows"] and ratio <= 5 and run.peak_mib <= 6144,
+        )
+    for ending, name, sampled in [("KRvK", "krk-bratko", False), ("KQvKR", "kqkr-induced", True)]:
+        run = bench.run("compare", ending, name)
+        effort = json.loads(run.output)["strategies"][1]["effort"]
+        line = f"compare {ending} {name}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB, {effort['classes']:,} classes"
+        bench.show(line, effort["sampled"] == sampled and effort["saving"]["mean"] > 1)
+
+
 def games(bench: Bench) -> None:
     """Annotates 10,000 games of seeded random moves: whole games, and then games that lie wholly within the tables."""
     import chess.pgn
@@ -226,7 +247,9 @@ def reasons(bench: Bench) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "games", "reasons"])
+    parser.add_argument(
+        "suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "choices", "games", "reasons"]
+    )
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
     parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
@@ -242,7 +265,7 @@ def main() -> int:
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
         else:
-            suites = (mine, boards, six, datasets, proofs, games, reasons)
+            suites = (mine, boards, six, datasets, proofs, choices, games, reasons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)
     return int(bench.missed > 0)
 

@@ -95,14 +95,14 @@ def inline_frame(page: str) -> str:
     return f'<iframe srcdoc="{escape(page)}" style="width:100%;height:600px;border:0"></iframe>'
 
 
-def _warn(notice: str) -> None:
+def warn_user(notice: str) -> None:
     """Blames the first caller outside this package."""
     level = 1
     frame = inspect.currentframe()
     while frame and frame.f_code.co_filename.startswith(_PACKAGE):
         level += 1
         frame = frame.f_back
-    warnings.warn(notice.removeprefix("note: "), stacklevel=level)
+    warnings.warn(notice.removeprefix("note: ").removeprefix("error: "), stacklevel=level)
 
 
 def call(
@@ -119,7 +119,7 @@ def call(
         answers, notices = _native.call(name, encode(request), show, list(scores), text, markup)
     if warn:
         for notice in notices:
-            _warn(notice)
+            warn_user(notice)
     return [Answer(**answer) for answer in json.loads(answers)]
 
 

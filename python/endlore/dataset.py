@@ -1,12 +1,12 @@
 """An ending's rows, made when they are asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from . import _native
-from ._bridge import Json, PathLike, call_one, encode, progress, settings
+from ._bridge import Json, PathLike, call_one, encode, progress, settings, warn_user
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,22 @@ class Dataset:
             options["shard"] = f"{index + 1}/{count}"
         return options
 
+    def _start(self, show: Callable[[str], None]) -> _native.Batches:
+        batches = _native.Batches(encode(self._options()), show)
+        for notice in batches.notices():
+            warn_user(notice)
+        return batches
+
     def batches(self) -> Iterator[_native.Batch]:
         """Arrow batches in order, in bounded memory and with no copy."""
         with progress() as show:
-            batches = _native.Batches(encode(self._options()), show)
+            batches = self._start(show)
             while (batch := batches.next(show)) is not None:
                 yield batch
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         with progress() as show:
-            return _native.Batches(encode(self._options()), show).stream()
+            return self._start(show).stream()
 
     def empty(self) -> pl.DataFrame:
         """The columns, with no rows."""
@@ -56,7 +62,7 @@ class Dataset:
 
     def write(self, path: PathLike) -> int:
         """Writes Parquet, Arrow or CSV, by the file's name, whole or not at all. Returns the number of rows."""
-        return int(call_one("export", self._options() | {"output": path}).figures["rows"])
+        return int(call_one("export", self._options() | {"output": path}, warn=True).figures["rows"])
 
     def count(self) -> int:
         """Makes every row, and keeps none."""

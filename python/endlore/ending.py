@@ -15,7 +15,7 @@ from ._native import EndloreError
 from .commands import report
 from .dataset import Dataset
 from .landmarks import Landmarks, read_landmarks
-from .players import Model, Player, Strategy, written
+from .players import Model, Player, Players, Strategy, written
 from .positions import Position, PositionLike, fen
 from .reports import Evidence, Mined, Report
 from .results import Chart, Comparison, Page, Proof, Rules
@@ -83,13 +83,30 @@ class Ending:
         rows += [entry | {"default": False} for entry in glossary["concepts"]]
         return pl.DataFrame(rows).select("name", "meaning", "definition", "default", "oracle_free")
 
-    def count(self, where: str | None = None, *, turn: Side | None = None) -> int:
-        """The positions, over the full board, in which a condition holds."""
-        return int(call_one("find", self._request(where=where, turn=turn, limit=0)).figures["positions"])
+    def count(self, where: str | None = None, *, turn: Side | None = None, strategy: Players | None = None) -> int:
+        """The positions, over the full board, in which a condition holds. It may use a `strategy`'s choices."""
+        request = self._request(where=where, turn=turn, limit=0, **self._choices(strategy))
+        return int(call_one("find", request).figures["positions"])
 
-    def find(self, where: str, *, turn: Side | None = None, limit: int = 100) -> list[Position]:
+    def find(
+        self, where: str, *, turn: Side | None = None, limit: int = 100, strategy: Players | None = None
+    ) -> list[Position]:
         """One position of each of the first classes in which a condition holds."""
-        return self._positions(call_one("find", self._request(where=where, turn=turn, limit=limit)).figures["fens"])
+        request = self._request(where=where, turn=turn, limit=limit, **self._choices(strategy))
+        return self._positions(call_one("find", request).figures["fens"])
+
+    def _choices(self, strategy: Players | None) -> Json:
+        """The part of a request that makes some players' choices into columns and features."""
+        if strategy is None:
+            return {}
+        players = strategy if isinstance(strategy, Sequence) and not isinstance(strategy, str) else [strategy]
+        sources = []
+        for player in players:
+            scores: list[NDArray[np.float64]] = []
+            source = self._source(player, scores)
+            # A recipe must be whole in itself, so a model's scores go inside it.
+            sources.append(source | {"scores": scores[0].tolist()} if scores and isinstance(source, dict) else source)
+        return {"strategy": sources}
 
     def _positions(self, fens: Sequence[str]) -> list[Position]:
         return [Position(each, board=self.board, men=self.men) for each in fens]
@@ -103,9 +120,11 @@ class Ending:
         turn: Side | None = None,
         baseline: str | None = None,
         examples: int | None = None,
+        strategy: Players | None = None,
     ) -> Evidence:
         """Tests on every position whether a `claim` holds wherever a concept does. The default is that White wins."""
         request = self._request(concept=concept, claim=claim, baseline=baseline, examples=examples)
+        request |= self._choices(strategy)
         answer = call_one("test", request | {"where": where, "turn": turn}, text=True, warn=True)
         return Evidence(answer.figures, answer.text, self._positions(answer.figures["counterexamples"]))
 
@@ -123,11 +142,21 @@ class Ending:
         optimal: bool = False,
         moves: bool = False,
         invent: bool = False,
+        strategy: Players | None = None,
+        effort: bool = False,
+        source: PathLike | None = None,
+        letters: str = "en",
     ) -> Dataset:
-        """Rows as `endlore export` writes them, with the same options."""
+        """Rows as `endlore export` writes them, with the same options.
+
+        `source` is its `--from`: a PGN, EPD or FEN file. A game there that cannot be read gives a warning.
+        """
+        further = self._choices(strategy) | ({"effort": True} if effort else {})
+        if source is not None:
+            further |= {"from": os.fspath(source), "letters": letters}
         rows = {"condition": where, "turn": turn, "sample": sample, "stratify": stratify, "seed": seed}
         columns = {"features": _names(features), "split": split, "fen": fen, "optimal": optimal, "moves": moves}
-        return Dataset(self._recipe(**rows, **columns, invent=invent))
+        return Dataset(self._recipe(**rows, **columns, invent=invent, **further))
 
     def learn(
         self,
@@ -147,6 +176,7 @@ class Ending:
         steps: int = 200,
         seed: int = 0,
         name: str | None = None,
+        strategy: Players | None = None,
     ) -> Rules:
         """Learns from every class. With no limit it goes on until it is exact, if the features allow.
 
@@ -156,6 +186,7 @@ class Ending:
         request |= {"turn": turn, "where": where, "features": _names(features), "invent": invent}
         request |= {"leaves": leaves, "max_depth": max_depth, "max_size": max_size, "one_sided": one_sided}
         request |= {"learner": learner, "lookahead": lookahead, "steps": steps, "seed": seed, "holdout": holdout}
+        request |= self._choices(strategy)
         figures = call_one("learn", request | {"as": name, "unlimited": True, "inline": True}, warn=True).figures
         inline = figures.pop("inline")
         return Rules(figures=figures, **inline)
@@ -249,13 +280,28 @@ class Ending:
         [answer] = self._play("subgoals", player, {})
         return Report(answer.figures["subgoals"], answer.text, answer.ok)
 
-    def compare(self, *players: Player, position: PositionLike | None = None, trees: int = 50) -> Comparison:
-        """Sets players beside the shortest path, with their lines from a position if one is given."""
+    def compare(
+        self,
+        *players: Player,
+        position: PositionLike | None = None,
+        trees: int = 50,
+        played: PathLike | None = None,
+        letters: str = "en",
+        effort: int | None = None,
+        seed: int = 0,
+    ) -> Comparison:
+        """Sets players beside the shortest path, with their lines from a position if one is given.
+
+        `played` is a PGN file, whose winning moves they judge. `effort` is the millions of positions that may be
+        counted for each one's effort.
+        """
         scores: list[NDArray[np.float64]] = []
         sources = [self._source(player, scores) for player in players]
         request = self._request(strategies=sources, position=fen(position) if position else None, trees=trees)
-        answer = call_one("compare", request, scores=scores, text=True, markup=True)
-        return Comparison(answer.figures["strategies"], answer.text + "\n", answer.markup or "")
+        request |= {"played": played, "letters": letters, "effort": effort, "seed": seed}
+        answer = call_one("compare", request, scores=scores, text=True, markup=True, warn=True)
+        figures = answer.figures
+        return Comparison(figures["strategies"], answer.text + "\n", answer.markup or "", figures.get("played"))
 
     def advise(self, player: Player, *positions: PositionLike) -> list[Json]:
         """A player's `san`, `uci` and `why` in each position; they are None if it has no move."""

@@ -53,6 +53,7 @@ class Model:
 
 
 Player: TypeAlias = PathLike | Strategy | Rules | Model | Callable[[pl.DataFrame], ArrayLike]
+Players: TypeAlias = Player | Sequence[Player]
 
 
 def written(player: PathLike | Strategy | Rules) -> Json | str:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
 from ._bridge import Json, PathLike, inline_frame
+from ._native import EndloreError
 
 
 def figure(svg: str, caption: str = "", width: int = 260) -> str:
@@ -66,20 +68,52 @@ class Proof:
         return self.text
 
 
+def _single_values(entry: Json) -> Json:
+    return {key: value for key, value in entry.items() if not isinstance(value, list | dict)}
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """Players side by side. `entries` is what `endlore compare --json` prints, the shortest path first."""
+    """Players side by side. `entries` is what `endlore compare --json` prints, the shortest path first.
+
+    `games` is what it prints of the file of real games, if there is one.
+    """
 
     entries: list[Json]
     text: str
     svg: str
+    games: Json | None = None
 
     def frame(self) -> pl.DataFrame:
-        """A row for each player, with the figures that are single values."""
-        rows = [
-            {key: value for key, value in entry.items() if not isinstance(value, list | dict)} for entry in self.entries
-        ]
-        return pl.DataFrame(rows).drop("sampled")
+        """A row for each player, with the figures that are single values, and its mean `effort`."""
+        rows = [_single_values(entry) | {"effort": (entry["effort"] or {}).get("mean")} for entry in self.entries]
+        return pl.DataFrame(rows).drop("sampled", "costs", strict=False)
+
+    def costs(self, by: Literal["goal", "depth", "king_square"] = "goal") -> pl.DataFrame:
+        """A row for each strategy and goal, depth or square: its `positions` there, and the `depth_lost` in them all."""
+        rows = []
+        for entry in self.entries:
+            costs = (entry["costs"] or {}).get(f"by_{by}", {})
+            if isinstance(costs, dict):
+                costs = [{"name": int(depth), **cost} for depth, cost in costs.items()]
+            rows += [{"player": entry["name"], **cost} for cost in costs]
+        return pl.DataFrame(rows).rename({"name": by}, strict=False)
+
+    def played(self, by: Literal["rating", "depth"] | None = None) -> pl.DataFrame:
+        """A row for each player's `agreement` with the real moves, or for each band of them; `low` to `high` is 95%."""
+        if self.games is None:
+            raise EndloreError("no games were given; give `played` to `compare`")
+        players = [(entry["name"], entry["played"]) for entry in self.entries if "played" in entry]
+        players[1:1] = [(f"shortest path by {other['metric']}", other) for other in self.games["other_metrics"]]
+        rows = []
+        for name, played in players:
+            for figures in played[f"by_{by}"] if by else [played]:
+                low, high = figures["interval"] or [None, None]
+                kept = {
+                    key: figures[key] for key in ("band", "moves", "games", "agreement", "chance") if key in figures
+                }
+                rows.append({"player": name, **kept, "low": low, "high": high})
+        return pl.DataFrame(rows, infer_schema_length=None)
 
     def __repr__(self) -> str:
         return self.text

@@ -2,8 +2,10 @@
 
 mod analysis;
 mod bad_input;
+mod choices;
 mod claims;
 mod commands;
+mod comparison;
 mod data_cases;
 mod datasets;
 mod durability;

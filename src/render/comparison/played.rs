@@ -7,11 +7,14 @@ use super::{
 use crate::{
     analysis::comparison::{
         Entry, Estimate,
-        played::{Agreement, Band, Contest, Games, Played},
+        played::{Agreement, Band, Contest, Games, Parting, Played},
     },
     render::words::{columns, counted, grouped, row},
     solver::Ending,
 };
+
+/// The positions that are listed for each player.
+const LISTED: usize = 3;
 
 /// A table that is being written.
 struct Table<'a> {
@@ -42,12 +45,27 @@ pub fn played(ending: &Ending, games: &Games, entries: &[Entry]) -> String {
     table.add_bands("depth", |played| &played.by_depth);
     table.add_partings();
     table.add_equal_depth();
-    text + &columns(&table.rows, 1..usize::MAX)
+    text += &columns(&table.rows, 1..usize::MAX);
+    text.extend(entries.iter().filter_map(first_partings));
+    text
+}
+
+/// The first positions in which a player shares no move with the shortest path, if there are any.
+fn first_partings(entry: &Entry) -> Option<String> {
+    let positions = &entry.played.as_ref()?.parted.positions;
+    let rest = if positions.len() > LISTED { "; --json has the rest" } else { "" };
+    let mut text = format!("\nWhere {} shares no move with dtc{rest}:\n", entry.name);
+    for Parting { game, fen, played, allowed, optimal, .. } in positions.iter().take(LISTED) {
+        let allowed = allowed.join(" ");
+        text +=
+            &format!("  game {game}  {fen}  {played} was played; it allows {allowed}, against {}\n", optimal.join(" "));
+    }
+    (!positions.is_empty()).then_some(text)
 }
 
 impl<'a> Table<'a> {
     fn new(games: &'a Games, entries: &'a [Entry]) -> Table<'a> {
-        let mut names = Vec::new();
+        let mut names: Vec<String> = Vec::new();
         let mut players = Vec::new();
         for (place, entry) in entries.iter().enumerate() {
             let Some(played) = &entry.played else { continue };
@@ -58,8 +76,13 @@ impl<'a> Table<'a> {
             }
             names.push("shortest by dtc".into());
             for other in &games.other_metrics {
-                names.push(format!("by {}", other.metric));
-                players.push(&other.played);
+                // In most endings some metrics allow just the same moves, and one column does for those.
+                if other.played.lead.is_some_and(|lead| is_difference(&lead)) {
+                    names.push(format!("by {}", other.metric));
+                    players.push(&other.played);
+                } else {
+                    names[0] += &format!(", {}", other.metric);
+                }
             }
         }
         Table { players, rows: vec![row("", names)] }

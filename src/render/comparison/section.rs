@@ -86,7 +86,8 @@ fn goal_bars(costs: &Costs) -> Vec<GoalBar<'_>> {
 /// A board with the mean depth lost on each square, darker for more.
 fn king_squares(costs: &Costs) -> String {
     let means: Vec<Option<f64>> = costs.by_king_square.iter().map(|square| square.cost.mean()).collect();
-    let greatest = means.iter().flatten().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let greatest = means.iter().flatten().copied().fold(0.0, f64::max);
+    let least = means.iter().flatten().copied().fold(greatest, f64::min);
     let decimals = if greatest < 0.995 { 2 } else { 1 };
     let written = |mean: &Option<f64>| {
         let text = mean.map_or(String::new(), |mean| format!("{mean:.decimals$}"));
@@ -96,8 +97,8 @@ fn king_squares(costs: &Costs) -> String {
     let mut labels = Vec::new();
     for (square, (mean, text)) in means.iter().zip(&texts).enumerate() {
         let Some(mean) = mean else { continue };
-        let shade = mean / greatest;
-        let fill = format!("hsl(22,65%,{:.0}%)", 96.0 - 60.0 * shade);
+        let shade = if greatest > least { (mean - least) / (greatest - least) } else { 0.0 };
+        let fill = format!("hsl(22,65%,{:.0}%)", 94.0 - 56.0 * shade);
         labels.push(Label { square, text, fill, is_dark: shade > 0.6 });
     }
     diagram::drawing(costs.board, &[], "depth lost a move, by the square of Black's king", None, &labels)

@@ -5,18 +5,22 @@
 //! image is another position. Finding the very least such tree is a set cover, so answers are picked greedily: among
 //! the quickest, one that leads into the tree already, or else the one that leaves fewest replies.
 
-use std::{
-    collections::{HashSet, VecDeque},
-    sync::Arc,
+use std::{collections::VecDeque, sync::Arc};
+
+use endlore_solver::{Node, Ply, Set};
+use rustc_hash::FxHashSet;
+
+use super::{
+    forcing::Forcing,
+    options::{KnownOptions, Options, Purpose},
+    spot::Spot,
 };
-
-use endlore_solver::{Colour, Node, Ply, Set};
-
-use super::{forcing::Forcing, spot::Spot};
 use crate::{Context, moves::Oracle};
 
 /// The most positions that are counted for one move. A larger tree is given this size.
 pub const LARGEST_EFFORT: u32 = 2_000_000;
+/// Room for the moves of most positions.
+const USUAL_MOVES: usize = 48;
 
 /// Tells how far each move is from an aim.
 #[derive(Clone)]
@@ -39,44 +43,57 @@ pub(crate) struct EffortCounter<'a> {
 }
 
 /// A tree that is being grown.
-struct Growth {
-    seen: HashSet<u128>,
+struct Growth<'a> {
+    seen: FxHashSet<u128>,
     /// The positions after the player's moves from which the aim is yet to be forced.
     open: VecDeque<Spot>,
     /// For each n, those that are yet to be shown `safe(n)`.
     guarded: Vec<Vec<Spot>>,
-    /// Room for the moves of one position.
-    scratch: Vec<Ply>,
+    known: &'a mut KnownOptions,
+}
+
+impl Growth<'_> {
+    fn has_room(&self) -> bool {
+        self.seen.len() < LARGEST_EFFORT as usize
+    }
 }
 
 impl EffortCounter<'_> {
     /// The positions in the tree of a move, from the one after it on. There is none if it does not force the aim.
-    pub fn count(&self, first: &Ply) -> Option<u32> {
+    /// `known` must have been used for no other aim.
+    pub fn count(&self, first: &Ply, known: &mut KnownOptions) -> Option<u32> {
         let moves = self.moves_to_aim(first)?;
         if first.played.converts() {
             return Some(1);
         }
         let guarded = vec![Vec::new(); self.safe.len()];
-        let mut growth = Growth { seen: HashSet::new(), open: VecDeque::new(), guarded, scratch: Vec::new() };
+        let mut growth = Growth { seen: FxHashSet::default(), open: VecDeque::new(), guarded, known };
         let root = Spot::new(self.context.space(), first.next);
         growth.seen.insert(root.key());
         self.schedule(root, moves, &mut growth);
 
         // The hardest things are shown first, so a position that is met again has been shown to be good enough.
-        let mut plies = Vec::new();
-        while growth.seen.len() < LARGEST_EFFORT as usize
+        let mut unanswered = Vec::new();
+        while growth.has_room()
             && let Some(spot) = growth.open.pop_front()
         {
-            for position in self.add_replies(spot, &mut growth) {
-                self.answer_towards_aim(position, &mut plies, &mut growth);
+            self.add_replies(spot, &mut unanswered, &mut growth);
+            for position in unanswered.drain(..) {
+                let answers = self.options(position.node, Purpose::Aim, growth.known);
+                if let Some(next) = self.add_answer(position, &answers.plies, &mut growth) {
+                    self.schedule(next, answers.moves_to_aim, &mut growth);
+                }
             }
         }
         for guard in (1..self.safe.len()).rev() {
-            while growth.seen.len() < LARGEST_EFFORT as usize
+            while growth.has_room()
                 && let Some(spot) = growth.guarded[guard].pop()
             {
-                for position in self.add_replies(spot, &mut growth) {
-                    self.answer_safely(position, guard - 1, &mut plies, &mut growth);
+                self.add_replies(spot, &mut unanswered, &mut growth);
+                for position in unanswered.drain(..) {
+                    let answers = self.options(position.node, Purpose::Guard(guard - 1), growth.known);
+                    let next = self.add_answer(position, &answers.plies, &mut growth);
+                    growth.guarded[guard - 1].extend(next);
                 }
             }
         }
@@ -94,7 +111,7 @@ impl EffortCounter<'_> {
 
     /// Notes what is left to show of a new position after the player's move.
     fn schedule(&self, spot: Spot, moves_to_aim: u32, growth: &mut Growth) {
-        if moves_to_aim > 1 || self.must_convert(spot.node, &mut growth.scratch) {
+        if moves_to_aim > 1 || self.must_convert(spot.node, growth.known) {
             growth.open.push_back(spot);
         } else if let Some(guard) = self.safe.iter().rposition(|safe| safe.has(spot.node.cell, spot.node.lane)) {
             growth.guarded[guard].push(spot);
@@ -102,69 +119,73 @@ impl EffortCounter<'_> {
     }
 
     /// Whether every reply ends the game, which is seen only by looking at them.
-    fn must_convert(&self, node: Node, replies: &mut Vec<Ply>) -> bool {
-        self.list_moves(node, replies);
-        replies.iter().all(|reply| reply.played.converts())
+    fn must_convert(&self, node: Node, known: &mut KnownOptions) -> bool {
+        self.options(node, Purpose::Replies, known).plies.iter().all(|reply| reply.played.converts())
     }
 
-    /// Adds the position after each reply, and gives the new ones that need an answer.
-    fn add_replies(&self, spot: Spot, growth: &mut Growth) -> Vec<Spot> {
+    /// Adds the position after each reply, and lists the new ones that need an answer.
+    fn add_replies(&self, spot: Spot, unanswered: &mut Vec<Spot>, growth: &mut Growth) {
         let view = spot.view(self.context.space());
-        let mut unanswered = Vec::new();
-        self.list_moves(spot.node, &mut growth.scratch);
-        for reply in &growth.scratch {
+        let replies = self.options(spot.node, Purpose::Replies, growth.known);
+        for reply in &replies.plies {
             let next = view.after(reply);
             if growth.seen.insert(next.key()) && !reply.played.converts() {
                 unanswered.push(next);
             }
         }
-        unanswered
     }
 
-    fn answer_towards_aim(&self, spot: Spot, plies: &mut Vec<Ply>, growth: &mut Growth) {
-        self.list_moves(spot.node, plies);
-        let Some(quickest) = plies.iter().filter_map(|ply| self.moves_to_aim(ply)).min() else { return };
-        plies.retain(|ply| self.moves_to_aim(ply) == Some(quickest));
-        if let Some(next) = self.add_answer(spot, plies, true, growth) {
-            self.schedule(next, quickest, growth);
-        }
-    }
-
-    fn answer_safely(&self, spot: Spot, guard: usize, plies: &mut Vec<Ply>, growth: &mut Growth) {
-        debug_assert_eq!(spot.node.turn, Colour::White);
-        self.list_moves(spot.node, plies);
-        let safe = &self.safe[guard];
-        plies.retain(|ply| {
-            if ply.played.converts() { self.conversions.succeeds(ply) } else { safe.has(ply.next.cell, ply.next.lane) }
-        });
-        if let Some(next) = self.add_answer(spot, plies, guard > 0, growth) {
-            growth.guarded[guard].push(next);
-        }
-    }
-
-    /// Adds the position after the cheapest of some answers, and gives it if it is new and the game goes on.
-    fn add_answer(&self, spot: Spot, answers: &[Ply], replies_count: bool, growth: &mut Growth) -> Option<Spot> {
+    /// Adds the position after the first of some answers, unless one of them leads into the tree. Gives it if the game
+    /// goes on.
+    fn add_answer(&self, spot: Spot, answers: &[Ply], growth: &mut Growth) -> Option<Spot> {
         let view = spot.view(self.context.space());
-        if answers.iter().any(|answer| growth.seen.contains(&view.after(answer).key())) {
+        let (cheapest, others) = answers.split_first()?;
+        if others.iter().any(|answer| growth.seen.contains(&view.after(answer).key())) {
             return None;
         }
-        let cheapest = answers.iter().min_by_key(|answer| {
-            if answer.played.converts() {
-                return 0;
-            }
-            if !replies_count || answers.len() == 1 {
-                return 1;
-            }
-            self.list_moves(answer.next, &mut growth.scratch);
-            growth.scratch.len()
-        })?;
         let next = view.after(cheapest);
-        growth.seen.insert(next.key());
-        (!cheapest.played.converts()).then_some(next)
+        (growth.seen.insert(next.key()) && !cheapest.played.converts()).then_some(next)
     }
 
-    fn list_moves(&self, node: Node, plies: &mut Vec<Ply>) {
-        plies.clear();
-        self.context.web().plies(node, plies);
+    fn options(&self, node: Node, purpose: Purpose, known: &mut KnownOptions) -> Arc<Options> {
+        if let Some(options) = known.get(node, purpose) {
+            return options;
+        }
+        let mut plies = Vec::with_capacity(USUAL_MOVES);
+        self.context.web().plies(node, &mut plies);
+        let mut moves_to_aim = 0;
+        match purpose {
+            Purpose::Replies => {}
+            Purpose::Aim => {
+                moves_to_aim = plies.iter().filter_map(|ply| self.moves_to_aim(ply)).min().unwrap_or(0);
+                plies.retain(|ply| self.moves_to_aim(ply) == Some(moves_to_aim));
+            }
+            Purpose::Guard(guard) => plies.retain(|ply| self.is_safe(ply, guard)),
+        }
+        if purpose != Purpose::Replies && plies.len() > 1 {
+            let cheapest = (0..plies.len()).min_by_key(|&place| self.cost(&plies[place], purpose, known));
+            plies.swap(0, cheapest.unwrap_or(0));
+        }
+        plies.shrink_to_fit();
+        known.keep(node, purpose, Options { plies, moves_to_aim })
+    }
+
+    fn is_safe(&self, ply: &Ply, guard: usize) -> bool {
+        if ply.played.converts() {
+            self.conversions.succeeds(ply)
+        } else {
+            self.safe[guard].has(ply.next.cell, ply.next.lane)
+        }
+    }
+
+    /// A guess at what an answer adds to a tree: the replies that it leaves, if those are looked at.
+    fn cost(&self, answer: &Ply, purpose: Purpose, known: &mut KnownOptions) -> usize {
+        if answer.played.converts() {
+            0
+        } else if purpose == Purpose::Guard(0) {
+            1
+        } else {
+            self.options(answer.next, Purpose::Replies, known).plies.len()
+        }
     }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Agent, Pick, RuleId};
 use crate::{
     Result,
-    strategy::force::{EffortCounter, Forcing, Route},
+    strategy::force::{EffortCounter, Forcing, KnownOptions, Route},
 };
 
 /// The most bytes of searches that are kept for later moves.
@@ -88,9 +88,18 @@ impl Agent<'_> {
                 alike.chunk_by(|left, right| is_shared && left.pick.ply.next == right.pick.ply.next).collect();
             // The search is made here, so that the threads below do not each make it.
             searches.towards(self, alike[0].node, &alike[0].pick)?;
+            let known: Vec<Mutex<KnownOptions>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
             for trees in trees.chunks(REPORT_EVERY) {
                 self.context.report("playing the strategy: counting its effort");
-                let count = |tree: &&[Wanted]| self.effort(&tree[0], &safe, searches);
+                let count = |tree: &&[Wanted]| {
+                    let Some(counter) = self.counter(&tree[0], &safe, searches)? else { return Ok(None) };
+                    let first = &tree[0].pick.ply;
+                    if !is_shared {
+                        return Ok(counter.count(first, &mut KnownOptions::default()));
+                    }
+                    let own = &known[rayon::current_thread_index().unwrap_or(0) % known.len()];
+                    Ok(counter.count(first, &mut own.lock().unwrap_or_else(PoisonError::into_inner)))
+                };
                 let counted: Vec<Option<u32>> = trees.par_iter().map(count).collect::<Result<_>>()?;
                 for (tree, effort) in trees.iter().zip(counted) {
                     for wanted in *tree {
@@ -102,12 +111,13 @@ impl Agent<'_> {
         Ok(efforts)
     }
 
-    fn effort(
-        &self,
+    /// There is none for a move with no aim.
+    fn counter<'s>(
+        &'s self,
         Wanted { node, pick, .. }: &Wanted,
-        safe: &[Arc<Set>],
+        safe: &'s [Arc<Set>],
         searches: &Searches,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Option<EffortCounter<'s>>> {
         let route = if let Some(forcing) = searches.towards(self, *node, pick)? {
             Route::Forced(forcing)
         } else if let Some(table) = self.tiers.list[pick.tier].table(pick.rating) {
@@ -117,7 +127,7 @@ impl Agent<'_> {
         } else {
             return Ok(None);
         };
-        Ok(EffortCounter { context: self.context, conversions: &self.conversions, route, safe }.count(&pick.ply))
+        Ok(Some(EffortCounter { context: self.context, conversions: &self.conversions, route, safe }))
     }
 
     /// `safe(n)` after White's move, for each n up to the guard.
