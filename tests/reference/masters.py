@@ -15,7 +15,7 @@ import polars as pl
 
 METHODS = {
     "KRvK": ["krk-plain-3", "krk-capablanca", "krk-bratko", "krk-huberman", "krk-induced"],
-    "KQvK": ["kqk-staged", "kqk-induced"],
+    "KQvK": ["kqk-plain-2", "kqk-staged", "kqk-induced"],
     "KPvK": ["kpk-plain-3", "kpk-promotion", "kpk-induced"],
     "KBBvK": ["kbbk-staged", "kbbk-induced"],
     "KBNvK": ["kbnk-plain-6", "kbnk-staged", "kbnk-induced"],
