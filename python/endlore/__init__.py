@@ -7,7 +7,7 @@ True
 
 from ._bridge import Answer, set_progress
 from ._native import VERSION, Batch, EndloreError, release_memory
-from .commands import remove_tables, run, study, survey, tables
+from .commands import remove_tables, run, study, survey, tables, worksheet
 from .dataset import Dataset
 from .ending import Ending
 from .landmarks import Landmark, Landmarks
@@ -15,7 +15,7 @@ from .players import Model, Strategy
 from .positions import Position, annotate, probe, probe_many
 from .reasons import Explanation, why
 from .reports import Evidence, Mined, Report
-from .results import Chart, Comparison, Page, Proof, Rules
+from .results import Chart, Comparison, Handout, Page, Proof, Rules
 
 __version__ = VERSION
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "EndloreError",
     "Evidence",
     "Explanation",
+    "Handout",
     "Landmark",
     "Landmarks",
     "Mined",
@@ -49,4 +50,5 @@ __all__ = [
     "survey",
     "tables",
     "why",
+    "worksheet",
 ]

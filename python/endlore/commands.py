@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ._bridge import Answer, Json, Metric, PathLike, call, call_one, settings
 from .positions import PositionLike, fen, is_text
 from .reports import Report
+from .results import Handout
 
 
 def run(command: str, /, **options: object) -> list[Answer]:
@@ -46,6 +47,28 @@ def study(
     request |= {"text" if is_pgn_text else "source": given}
     request |= {"stipulation": stipulation, "letters": letters, "syzygy": syzygy}
     return report(call("study", request, text=True, warn=True))
+
+
+def worksheet(
+    games: PathLike,
+    *,
+    player: str | None = None,
+    ending: str | None = None,
+    kind: str | None = None,
+    count: int = 12,
+    seed: int = 0,
+    letters: str = "en",
+    metric: Metric = "dtc",
+    rule50: bool = False,
+    tables: PathLike | None = None,
+    solve_missing: bool = False,
+) -> Handout:
+    """Graded exercises from the mistakes in a PGN file or text, by everyone or by one `player`."""
+    request = settings(metric=metric, rule50=rule50, tables=tables, solve_missing=solve_missing)
+    request |= {"text" if is_text(games) else "games": games, "player": player, "letters": letters}
+    request |= {"ending": ending, "kind": kind, "count": count, "seed": seed}
+    answer = call_one("worksheet", request, text=True, markup=True, warn=True)
+    return Handout(answer.markup or "", answer.figures, answer.text)
 
 
 def survey(

@@ -18,7 +18,7 @@ from .landmarks import Landmarks, read_landmarks
 from .players import Model, Player, Players, Strategy, written
 from .positions import Position, PositionLike, fen
 from .reports import Evidence, Mined, Report
-from .results import Chart, Comparison, Page, Proof, Rules
+from .results import Chart, Comparison, Handout, Page, Proof, Rules
 
 
 def _names(features: Sequence[str] | None) -> list[str] | None:
@@ -322,10 +322,25 @@ class Ending:
         answer = call_one("landmarks", request, text=True, markup=True, warn=True)
         return read_landmarks(answer, self.board, self.men)
 
-    def lesson(self, player: Player) -> Page:
-        """A strategy's stages in plain English, each with a model game."""
+    def lesson(self, player: Player) -> Handout:
+        """A strategy's stages in plain English, each with a model game. A plain method gets a book's chapter."""
         [answer] = self._play("lesson", player, {}, markup=True)
-        return Page(answer.markup or "")
+        return Handout(answer.markup or "", answer.figures, answer.text)
+
+    def worksheet(
+        self,
+        *,
+        kind: str | None = None,
+        strategy: PathLike | Strategy | None = None,
+        goal: int | None = None,
+        count: int = 12,
+        seed: int = 0,
+    ) -> Handout:
+        """Graded exercises with their answers: from the ending, of one `kind` of reason, or for a method's `goal`."""
+        request = self._request(kind=kind, goal=goal, count=count, seed=seed)
+        request |= {"strategy": written(strategy) if strategy else None}
+        answer = call_one("worksheet", request, text=True, markup=True, warn=True)
+        return Handout(answer.markup or "", answer.figures, answer.text)
 
     def chart(
         self,

@@ -46,6 +46,27 @@ class Page:
 
 
 @dataclass(frozen=True, repr=False)
+class Handout(Page):
+    """A lesson or a worksheet, as a page. `figures` is what the command prints with `--json`."""
+
+    figures: Json
+    text: str
+
+    @property
+    def pgn(self) -> str:
+        """The same as PGN, which lichess imports as a study."""
+        return str(self.figures["pgn"])
+
+    def save(self, path: PathLike) -> None:
+        """Writes the study if the name ends in `.pgn`, and otherwise the page."""
+        is_study = Path(path).suffix.lower() == ".pgn"
+        Path(path).write_text(self.pgn if is_study else self.html, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, repr=False)
 class Proof:
     """What a strategy achieves. `figures` is what `endlore prove --json` prints."""
 

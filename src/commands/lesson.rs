@@ -42,6 +42,8 @@ pub struct Taught {
     /// The lesson as a reader gets it, if the strategy is a plain method and is proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<WordedCourse>,
+    /// The lesson as PGN that lichess imports as a study.
+    pub pgn: String,
     #[serde(skip)]
     course: Option<Course>,
     /// Each chapter's model game, position by position.
@@ -65,8 +67,7 @@ impl Taught {
         }
     }
 
-    /// The lesson as PGN that lichess imports as a study.
-    pub fn pgn(&self) -> String {
+    fn study(&self) -> String {
         match self.plain() {
             Some((course, words)) => render::course::pgn(course, words),
             None => render::lesson::pgn(&self.ending, &self.chapters, &self.games),
@@ -101,7 +102,8 @@ impl Command for Lesson {
             Some(course) => method_chapters(agent, &proof, &course.method)?,
             None => chapters(agent, &proof)?,
         };
-        let taught = Taught {
+        let mut taught = Taught {
+            pgn: String::new(),
             method: course.as_ref().map(|course| WordedCourse::new(course, &proof)),
             course,
             chapters: chapters.iter().map(|chapter| WordedChapter::new(chapter, &proof)).collect(),
@@ -109,8 +111,9 @@ impl Command for Lesson {
             ending: player.ending().clone(),
             proof,
         };
+        taught.pgn = taught.study();
         if let Some(output) = &self.output {
-            save(output, &if is_pgn(output) { taught.pgn() } else { taught.page()? })?;
+            save(output, &if is_pgn(output) { taught.pgn.clone() } else { taught.page()? })?;
         }
         respond(taught)
     }

@@ -104,6 +104,8 @@ pub struct Sheet {
     /// Its exercises and answers in words.
     #[serde(flatten)]
     pub words: WordedSheet,
+    /// The same as PGN that lichess imports as a study.
+    pub pgn: String,
     /// The same as values.
     #[serde(skip)]
     pub exercises: Vec<Exercise>,
@@ -243,9 +245,10 @@ impl Command for Worksheet {
         }
 
         let words = WordedSheet::new(&topic, &exercises, judge.scoring.metric, self.seed);
-        let sheet = Sheet { words, exercises, goal: topic.goal.map(|place| topic.stages[place].clone()) };
+        let pgn = words.pgn(&exercises);
+        let sheet = Sheet { words, pgn, exercises, goal: topic.goal.map(|place| topic.stages[place].clone()) };
         if let Some(output) = &self.output {
-            save(output, &if is_pgn(output) { sheet.words.pgn(&sheet.exercises) } else { sheet.page()? })?;
+            save(output, &if is_pgn(output) { sheet.pgn.clone() } else { sheet.page()? })?;
         }
         respond(sheet)
     }

@@ -19,6 +19,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.set_auto_escape_callback(|name| if name.ends_with(".svg") { XML } else { AutoEscape::Html });
     templates.set_formatter(write_escaped);
+    templates.add_filter("unbroken", unbroken);
     let sources = sources![
         "board.svg",
         "picture.svg",
@@ -41,6 +42,18 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         .set_loader(move |name| Ok(sources.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into())));
     templates
 });
+
+/// Keeps a move on one line with its number, and the ends of a range such as a1–h8 together.
+fn unbroken(text: &str) -> String {
+    let mut joined = String::new();
+    let mut words = text.split(' ').peekable();
+    while let Some(word) = words.next() {
+        let is_number = word.ends_with('.') && word.trim_end_matches('.').parse::<u32>().is_ok();
+        joined += &word.replace('–', "–\u{2060}");
+        joined.extend(words.peek().map(|_| if is_number { '\u{a0}' } else { ' ' }));
+    }
+    joined
+}
 
 fn write_escaped(output: &mut Output, state: &State, value: &Value) -> std::result::Result<(), minijinja::Error> {
     if state.auto_escape() != XML {

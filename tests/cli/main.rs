@@ -15,6 +15,7 @@ mod game_cases;
 mod guard;
 mod landmarks;
 mod learning;
+mod lessons;
 mod meaning;
 mod notation;
 mod pipeline;
@@ -23,6 +24,7 @@ mod playing;
 mod released;
 mod strategies;
 mod workbench;
+mod worksheets;
 
 use std::{fs, path::PathBuf, process::Command};
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The most moves of White's that are shown against a defence.
-const LONGEST_ANSWER: usize = 6;
+const LONGEST_ANSWER: usize = 4;
 /// A king that comes within so many files plus ranks of a corner is making for it.
 const NEAR_CORNER: usize = 3;
 

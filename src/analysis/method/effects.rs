@@ -9,6 +9,7 @@ use crate::{
     mining::{
         Context, Feature, Formula, Scope,
         concept::{Kind, ListEvaluator, Program},
+        landmarks::title,
     },
     solver::{Colour, Piece, Position},
 };
@@ -44,6 +45,8 @@ pub enum Sign {
     Centrality(Piece),
     /// King's moves from this man of White's to Black's king.
     Nearness(Piece),
+    /// 1 if Black is in check, and else 0.
+    Check,
     /// The ranks that White's foremost pawn has to go.
     PawnSteps,
 }
@@ -54,7 +57,7 @@ impl Sign {
         let features = scope.features()?;
         let mut men = scope.ending().men()[2..].to_vec();
         men.dedup();
-        let mut signs = vec![Sign::KingsApart, Sign::Centre];
+        let mut signs = vec![Sign::KingsApart, Sign::Centre, Sign::Check];
         // Pawns alone drive no king anywhere.
         if men.iter().any(|man| man.colour == Colour::White && !man.is_pawn()) {
             signs.extend([Sign::Pen, Sign::Edge, Sign::Corner]);
@@ -93,6 +96,7 @@ impl Sign {
             Sign::Centrality(man) => Formula::call("edge", [letter(man)]),
             Sign::Separation(man) | Sign::Nearness(man) => Formula::call("distance", [defender, letter(man)]),
             Sign::Freedom(man) => Formula::call("safe_mobility", [letter(man)]),
+            Sign::Check => Formula::name("check"),
             Sign::PawnSteps => Formula::call("steps", [Formula::name("P")]),
         }
     }
@@ -135,7 +139,13 @@ impl<'a> Gauges<'a> {
         let signs = Sign::all(scope)?;
         let formulas: Vec<Formula> = signs.iter().map(|sign| sign.formula()).collect();
         let mut concepts = [scope.features()?, scope.concepts()?].concat();
-        concepts.retain(|concept| !scope.is_general(concept) && is_pattern(scope, concept));
+        // Of the shipped concepts, only those with a title are landmarks. Any of the user's may be one.
+        let library = Scope::new(scope.ending())?;
+        let shipped = [library.features()?, library.concepts()?].concat();
+        let is_landmark = |concept: &Feature| {
+            title(&concept.name) != concept.name.replace('_', " ") || shipped.iter().all(|own| own.name != concept.name)
+        };
+        concepts.retain(|concept| !scope.is_general(concept) && is_landmark(concept) && is_pattern(scope, concept));
         let concept_values =
             context.for_positions(Colour::Black, concepts.iter().map(|concept| (&concept.usage, None)))?;
         let turns = sample.games.iter().flat_map(|game| &game.turns).filter(|turn| !turn.choice.played.converts());

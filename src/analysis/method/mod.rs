@@ -42,8 +42,10 @@ use crate::{
 
 /// A goal that decides less than one move in so many is rare.
 const RARE: u64 = 100;
-/// At most so many goals are busy, or a quarter of a longer method's. With the finish they fill three printed pages.
-const BUSY_GOALS: usize = 8;
+/// At most so many goals are busy. With the finish and the examples they fill three printed pages.
+const BUSY_GOALS: usize = 10;
+/// A method of more goals than this is no short chapter, and up to half of them are busy.
+const LONGEST_SHORT_METHOD: usize = 24;
 
 /// A plain strategy that is proved, as people are to learn it.
 ///
@@ -193,7 +195,8 @@ impl Method {
         let mut places: Vec<usize> =
             (0..self.stages.len()).filter(|&place| moves(place) * RARE >= self.moves).collect();
         places.sort_by_key(|&place| std::cmp::Reverse(moves(place)));
-        places.truncate(BUSY_GOALS.max(self.stages.len() / 4));
+        let goals = self.stages.len();
+        places.truncate(if goals > LONGEST_SHORT_METHOD { goals / 2 } else { BUSY_GOALS });
         places
     }
 

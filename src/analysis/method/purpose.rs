@@ -4,7 +4,7 @@
 //! be told what they are for, and each of these can be seen on the board.
 
 use crate::{
-    mining::concept::pen,
+    mining::{concept::pen, lore::Gauge},
     solver::{BLACK_KING, Board, Colour, Move, Piece, Position, Space, Square},
 };
 
@@ -33,8 +33,10 @@ pub enum Purpose {
     Approaches,
     /// White's king comes nearer to this man of his.
     Joins(Piece),
-    /// Black's pen stays as it is.
-    Waits,
+    /// White's king comes nearer to the centre.
+    Centralises,
+    /// Black's pen stays as it is, at no more than half the board.
+    Holds,
 }
 
 impl Purpose {
@@ -45,12 +47,14 @@ impl Purpose {
             return Vec::new();
         };
         let mut purposes = Vec::from_iter(rescue(position, &after));
+        let post = post.filter(|_| purposes != [Purpose::Rescues(man)]);
         purposes.extend(post.map(|post| if post == played.to { Purpose::Posts(man) } else { Purpose::HeadsFor(post) }));
         purposes.extend(man.is_pawn().then_some(Purpose::Advances));
         purposes.extend(squeeze(space, position, &after));
         purposes.extend(approach(position, played).filter(|_| man.is_king()));
-        if purposes.is_empty() && !after.in_check() && pen(space, position) == pen(space, &after) {
-            purposes.push(Purpose::Waits);
+        let penned = pen(space, &after);
+        if purposes.is_empty() && 2 * penned.len() <= position.board().squares() && penned == pen(space, position) {
+            purposes.push(Purpose::Holds);
         }
         purposes
     }
@@ -91,12 +95,16 @@ fn squeeze(space: &Space, position: &Position, next: &Position) -> Option<Purpos
     (!denied.is_empty()).then_some(Purpose::Denies(denied))
 }
 
-/// Whom a move of White's king goes towards.
+/// What a move of White's king goes towards.
 fn approach(position: &Position, played: Move) -> Option<Purpose> {
     let board = position.board();
     let nears = |square| steps(board, played.to, square) < steps(board, played.from, square);
     let mut friends = position.men().iter().filter(|(man, _)| man.colour == Colour::White && !man.is_king());
-    let joined = friends.find(|&&(_, square)| nears(square) && steps(board, played.to, square) == 1);
-    let joins = joined.map(|&(man, _)| Purpose::Joins(man));
-    if nears(position.squares()[BLACK_KING]) { Some(Purpose::Approaches) } else { joins }
+    let joined = friends.find(|&&(_, square)| nears(square));
+    let edge = |square| Gauge::Edge.read(board, square, square);
+    match joined {
+        _ if nears(position.squares()[BLACK_KING]) => Some(Purpose::Approaches),
+        Some(&(man, _)) => Some(Purpose::Joins(man)),
+        None => (edge(played.to) > edge(played.from)).then_some(Purpose::Centralises),
+    }
 }

@@ -45,7 +45,9 @@ impl Teacher<'_> {
         };
         // What a move misses may not be the method's move, which would only confuse.
         let is_fault = |role: Role| !role.is_merit() && !matches!(role, Role::Misses(_));
-        trap.fault = self.reason(&steps[trap.place].position, trap.played, is_fault)?;
+        let fault = self.reason(&steps[trap.place].position, trap.played, is_fault)?;
+        // A threat that White can meet explains nothing.
+        trap.fault = fault.filter(|fault| fault.fact.kind() != "threat");
         // The reply that shows the reason is the one to give.
         let shown = trap.fault.as_ref().and_then(|fault| fault.line.first().copied());
         trap.refutation = shown.filter(|_| trap.setback.is_none()).or(trap.refutation);

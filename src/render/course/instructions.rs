@@ -79,7 +79,7 @@ fn looking(method: &Method) -> String {
         moves => format!(
             "Look {0} moves ahead. You are White. To force something is to reach it within {0} of your moves, \
              counting this one, whatever Black replies. A line may stop after any move of yours, with Black to play, \
-             and only the position where it stops is judged.",
+             and only the position where it stops is judged. This limit is the horizon.",
             spelt(moves)
         ),
     }
@@ -111,7 +111,7 @@ fn ranking(course: &Course) -> String {
          All its conditions must hold at once, and a man that it does not name may stand anywhere.{rare}"
     );
     if method.horizon > 1 {
-        text += " A nearer goal with a higher number does not count. If Black's replies lead to different goals, \
+        text += " A higher number is worse, even if it is nearer. If Black's replies lead to different goals, \
                  a move is worth the worst of them.";
     }
     text
@@ -157,7 +157,7 @@ fn guarding(method: &Method) -> Option<String> {
             "It is safe for so many moves if Black, to play, cannot force {escapes} within that many of his own"
         ),
     };
-    Some(format!("A goal must be safe. {rule}."))
+    Some(format!("A goal must be safe. {rule}. This test is the guard."))
 }
 
 fn turning(course: &Course) -> Option<String> {
@@ -193,7 +193,7 @@ pub(super) fn tie_break(course: &Course) -> String {
         "In the order a1, b1, c1 and so on, rank by rank, take"
     };
     format!(
-        "Where moves tie on every count, the proof is of one of them, which `endlore advise` plays. \
+        "Moves that tie on every count are equal by the method. The proof is of one of them, which `endlore advise` plays. \
          {turn} the move from the earliest square, and then to the earliest."
     )
 }

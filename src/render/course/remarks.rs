@@ -12,7 +12,7 @@ use crate::{
         method::{amount, figures, kind, list},
         reasons::predicate,
     },
-    solver::{Ending, Move, Position},
+    solver::{Ending, Move, Piece, Position},
 };
 
 /// The most things that are said of one move.
@@ -99,14 +99,21 @@ fn clauses(ending: &Ending, stage: Option<&Stage>, step: &Step, earlier: &[Step]
         other.choice.is_some_and(|choice| choice.moves == 1 && choice.goal() == goal)
     };
     let is_arrival = stage.is_some_and(Stage::is_a_place) && arrives(step) && !earlier.iter().any(arrives);
-    let is_said = |purpose: &&Purpose| !(arrives(step) && matches!(purpose, Purpose::Posts(_)));
+    let is_said = |purpose: &&Purpose| match purpose {
+        Purpose::Posts(_) => !arrives(step),
+        Purpose::HeadsFor(_) => step.purposes.len() == 1 || earlier.iter().all(|old| !old.purposes.contains(purpose)),
+        _ => true,
+    };
     let mut clauses: Vec<String> = step.purposes.iter().filter(is_said).map(|own| purpose(ending, own)).collect();
     if let Some(merit) = &step.merit {
         let is_repeated = earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact.kind() == merit.fact.kind());
         match merit.fact {
             Fact::Mate(_) | Fact::Promotion(_) | Fact::ManLost(_) if is_repeated => {}
+            // A move of the king can only keep a cut.
+            Fact::CutOff { .. } if step.position.piece_at(step.played.from).is_some_and(Piece::is_king) => {}
+            Fact::CutOff { .. } if earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact == merit.fact) => {}
             // Black would nearly always rather pass, so this is worth saying only of a move that does no more.
-            Fact::Zugzwang { decisive: false, .. } if clauses.is_empty() || step.purposes == [Purpose::Waits] => {
+            Fact::Zugzwang { decisive: false, .. } if clauses.is_empty() || step.purposes == [Purpose::Holds] => {
                 clauses.push(predicate(&step.position, merit));
             }
             Fact::Zugzwang { decisive: false, .. } => {}
@@ -123,7 +130,7 @@ pub(in crate::render) fn purpose(ending: &Ending, purpose: &Purpose) -> String {
     let board = ending.board();
     match purpose {
         Purpose::Rescues(man) => format!("saves the {}", kind(ending, *man)),
-        Purpose::Confines { before, after } => format!("cuts the pen from {before} to {after}"),
+        Purpose::Confines { before, after } => format!("shrinks the pen from {before} to {after}"),
         Purpose::Denies(squares) => {
             format!("takes away {}", Vec::from_iter(squares.iter().map(|&square| board.name(square))).join(", "))
         }
@@ -131,8 +138,9 @@ pub(in crate::render) fn purpose(ending: &Ending, purpose: &Purpose) -> String {
         Purpose::HeadsFor(square) => format!("heads for {}", board.name(*square)),
         Purpose::Advances => "gains ground".into(),
         Purpose::Approaches => "nears Black's king".into(),
-        Purpose::Joins(man) => format!("joins the {}", kind(ending, *man)),
-        Purpose::Waits => "waits".into(),
+        Purpose::Joins(man) => format!("nears the {}", kind(ending, *man)),
+        Purpose::Centralises => "nears the centre".into(),
+        Purpose::Holds => "holds the pen".into(),
     }
 }
 

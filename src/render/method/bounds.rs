@@ -14,6 +14,8 @@ const MOST_LISTED: usize = 4;
 /// So is one of up to so many, if it would take several phrases.
 const MOST_LISTED_IF_ODD: usize = 10;
 
+const ANYWHERE_BUT: &str = "anywhere but ";
+
 /// The slots that have a zone, in the order in which a player looks: Black's king first.
 pub(super) fn posted_slots(picture: &Picture) -> Vec<usize> {
     let mut slots: Vec<usize> = (0..picture.zones.len()).filter(|&slot| picture.zones[slot].bounds() > 0).collect();
@@ -30,7 +32,11 @@ pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
         phrases.push(format!("{} {}", man(ending, slot), zone(board, &picture.zones[slot], &anchor)));
     }
     if picture.pen.bounds() > 0 {
-        phrases.push(format!("Every square of Black's pen is {}", zone(board, &picture.pen, &anchor)));
+        let limit = zone(board, &picture.pen, &anchor);
+        phrases.push(match limit.strip_prefix(ANYWHERE_BUT).filter(|_| !picture.pen.slides()) {
+            Some(squares) => format!("Black's pen does not include {squares}"),
+            None => format!("Black's whole pen is {limit}"),
+        });
     }
     phrases.extend(picture.check.map(|check| if check { "Black is in check" } else { "Black is not in check" }.into()));
     phrases.iter().map(|phrase| crate::render::words::capitalised(phrase)).collect()
@@ -74,7 +80,7 @@ fn fixed_part(board: Board, zone: &Zone) -> Vec<String> {
     }
     let others: Vec<Square> = (0..board.squares()).filter(|square| !squares.contains(square)).collect();
     if (1..=MOST_LISTED).contains(&others.len()) {
-        return vec![format!("not on {}", listed(board, &others))];
+        return vec![format!("{ANYWHERE_BUT}{}", listed(board, &others))];
     }
     // Files and ranks are the easiest to see, so they are drawn tight, and the other bounds are the first to go.
     for band in bands.iter_mut().filter(|band| matches!(band.gauge, Gauge::File | Gauge::Rank)) {
@@ -229,7 +235,7 @@ mod tests {
             ("edge 2..", "in the box c3–f6"),
             ("edge ..0, file ..b", "on a1, a2, a3, a4, a5, a6, a7, a8, b1 or b8"),
             ("edge ..0, file ..c", "on files a to c, on the edge"),
-            ("edge ..2", "not on d4, d5, e4 or e5"),
+            ("edge ..2", "anywhere but d4, d5, e4 or e5"),
             ("rank 8.., file ..d, light", "on a8 or c8"),
             ("diagonal -1..-1, light", "on the diagonal a2–g8"),
             ("diagonal ..-1", "on or above the diagonal a2–g8"),

@@ -58,8 +58,8 @@ pub(super) fn deeds(method: &Method, stage: &Stage) -> Vec<Deed> {
         let subject = if man.is_king() { Subject::WhiteKing } else { Subject::WhiteMen };
         deeds.extend(subject.stays(format!("manoeuvre the {}", kind(ending, man)), 3));
     }
-    if stage.picture.check == Some(true) {
-        deeds.extend(Subject::BlackKing.stays("give check", 4));
+    if method.stages.len() > 1 && method.stages.last().is_some_and(|last| std::ptr::eq(last, stage)) {
+        deeds.extend(Subject::WhiteMen.stays("get your men into play", 5));
     }
     deeds.sort_by_key(|deed| -deed.weight);
     deeds
@@ -69,6 +69,9 @@ fn deed(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
     let fall = i32::from(effect.before - effect.after);
     match effect.sign {
         Sign::Pen => on_pen(effect, fall),
+        Sign::Check if ends_in_check(stage) => Subject::BlackKing.stays("give check", 4),
+        // In check a man has no moves, however free he is.
+        Sign::Freedom(_) if ends_in_check(stage) => None,
         Sign::CornerOf(man) if fall > 0 && starts_in_wrong_corner(stage, effect) => {
             let clause = format!("drive Black's king from the corner that the {} cannot cover", kind(ending, man));
             Subject::BlackKing.changes("drive him from the wrong corner", clause, 40)
@@ -76,6 +79,10 @@ fn deed(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
         Sign::Edge | Sign::Corner | Sign::CornerOf(_) => on_black_king(ending, effect, fall),
         _ => on_other_men(ending, effect, fall),
     }
+}
+
+fn ends_in_check(stage: &Stage) -> bool {
+    stage.effects.iter().any(|effect| effect.sign == Sign::Check && effect.after == 1)
 }
 
 fn starts_in_wrong_corner(stage: &Stage, own_corner: &Effect) -> bool {
@@ -115,7 +122,7 @@ fn on_pen(effect: &Effect, fall: i32) -> Option<Deed> {
 
 fn on_black_king(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
     let king = Subject::BlackKing;
-    let is_there = effect.greatest <= i16::from(effect.sign != Sign::Edge);
+    let is_there = effect.after <= i16::from(effect.sign != Sign::Edge);
     let (place, weight) = match effect.sign {
         Sign::CornerOf(man) => (format!("the {}'s corner", kind(ending, man)), 8 + 7 * fall),
         Sign::Corner => ("a corner".into(), 8 + 3 * fall),
@@ -142,16 +149,15 @@ fn on_other_men(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
             Subject::WhiteKing.changes("bring up the king", clause, 8 + 6 * fall)
         }
         Sign::Centre if fall < 0 => {
-            Subject::WhiteKing.changes("centralise the king", "take your king towards the centre", 7 - 7 * fall)
+            Subject::WhiteKing.changes("centralise the king", "centralise your king", 7 - 7 * fall)
         }
         Sign::Centrality(man) if fall < 0 => {
-            let kind = kind(ending, man);
-            let clause = format!("take the {kind} towards the centre");
-            Subject::WhiteMen.changes(format!("centralise the {kind}"), clause, 4 - 6 * fall)
+            let name = format!("centralise the {}", kind(ending, man));
+            Subject::WhiteMen.changes(name.clone(), name, 4 - 6 * fall)
         }
         Sign::Nearness(man) if fall > 0 => {
             let kind = kind(ending, man);
-            let clause = format!("bring the {kind} to about {} from Black's king", amount(after, "step"));
+            let clause = format!("close in with the {kind} to about {} from Black's king", amount(after, "step"));
             Subject::WhiteMen.changes(format!("close in with the {kind}"), clause, 4 + 4 * fall)
         }
         Sign::Separation(man) if fall < 0 => {
@@ -169,7 +175,7 @@ fn on_other_men(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
             let rank = ending.board().ranks() as i16 - after;
             let is_exact = least == greatest;
             let name = if is_exact { format!("push the pawn to rank {rank}") } else { "push the pawn".into() };
-            let clause = format!("take the pawn to {}rank {rank}", if is_exact { "" } else { "about " });
+            let clause = format!("push the pawn to {}rank {rank}", if is_exact { "" } else { "about " });
             Subject::WhiteMen.changes(name, clause, 32)
         }
         _ => None,

@@ -62,7 +62,7 @@ pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
         worded.push(WordedStage {
             goal: place + 1,
             name: capitalised(&name),
-            purpose: names::purpose(method, stage),
+            purpose: names::purpose(method, stage, &name),
             pattern: pattern.map(|pattern| capitalised(&format!("{}: {}", title(&pattern.name), pattern.meaning))),
             share: stage.usage.moves as f64 / method.moves.max(1) as f64,
             conditions: conditions(scope, stage),

@@ -43,21 +43,23 @@ pub(super) fn names(method: &Method) -> Vec<String> {
         let numbered = (2..).map(|way| format!("{} ({way})", candidates[0]));
         let is_free = |name: &String| !taken.iter().any(|taken| taken.eq_ignore_ascii_case(name));
         let deed = candidates.iter().cloned().chain(numbered).find(is_free).unwrap_or_default();
-        let landmark = stage.patterns.first().map_or(String::new(), |pattern| format!("{}: ", title(&pattern.name)));
-        names[place] = Some(capitalised(&format!("{landmark}{deed}")));
+        let landmark = stage.patterns.first().map(|pattern| title(&pattern.name)).filter(|title| !deed.contains(title));
+        names[place] = Some(capitalised(&landmark.map_or(deed.clone(), |title| format!("{title}: {deed}"))));
         taken.push(deed);
     }
     names.into_iter().flatten().collect()
 }
 
-/// What a goal is for, as an order, with the goal that most often follows it.
-pub(super) fn purpose(method: &Method, stage: &Stage) -> String {
+/// What a goal is for, as an order, with the goal that most often follows it. What its name says comes first.
+pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
     let Some(mover) = stage.busiest_man else {
         return "White never heads for this goal, because he can always force a better one.".into();
     };
     let mut subjects = Vec::new();
     let mut clauses = Vec::new();
-    for Deed { subject, clause, .. } in deeds(method, stage) {
+    let mut deeds = deeds(method, stage);
+    deeds.sort_by_key(|deed| !name.to_lowercase().contains(&deed.name));
+    for Deed { subject, clause, .. } in deeds {
         if let Some(clause) = clause.filter(|_| clauses.len() < MOST_CLAUSES && !subjects.contains(&subject)) {
             clauses.push(clause);
             subjects.push(subject);
