@@ -9,6 +9,7 @@ mod error;
 pub mod games;
 mod released;
 pub mod render;
+pub mod server;
 
 pub use endlore_mining as mining;
 pub use endlore_solver as solver;

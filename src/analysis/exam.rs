@@ -45,7 +45,7 @@ pub enum Status {
     Over(Outcome),
 }
 
-/// One game of an exam. The candidate moves first.
+/// One game of an exam. The candidate moves first, unless he is given the other side.
 ///
 /// ```
 /// use endlore::{
@@ -67,12 +67,18 @@ pub struct Round {
     /// The start, and the position after each move.
     positions: Vec<Position>,
     line: Vec<Move>,
+    candidate: Colour,
 }
 
 impl Round {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Round {
-        Round { positions: vec![start], line: Vec::new() }
+        Round { candidate: start.turn(), positions: vec![start], line: Vec::new() }
+    }
+
+    /// Gives the candidate a side, which need not be the one to move.
+    pub fn with_candidate(self, candidate: Colour) -> Round {
+        Round { candidate, ..self }
     }
 
     /// Where it began.
@@ -95,7 +101,7 @@ impl Round {
     pub fn status(&self, judge: Judge) -> Result<Status> {
         let position = self.position();
         let value = judge.value(position)?;
-        let is_candidates_move = position.turn() == self.start().turn();
+        let is_candidates_move = position.turn() == self.candidate;
         let has_converted = self.line.last().is_some_and(|last| last.converts());
         let is_counted_out = has_converted && (judge.scoring.metric != Metric::Dtm || value == Value::DRAW);
         if is_counted_out || position.moves().is_empty() {
@@ -114,7 +120,7 @@ impl Round {
 
     /// Its record, given its number and the candidate's result. An abandoned game has none.
     pub fn game(&self, number: usize, outcome: Option<Outcome>) -> Game {
-        let candidate = self.start().turn();
+        let candidate = self.candidate;
         let result = match (outcome, candidate) {
             (None, _) => "*",
             (Some(Outcome::Draw), _) => "1/2-1/2",

@@ -2,6 +2,7 @@
 
 pub mod annotation;
 pub mod best_line;
+pub mod board;
 pub mod cache;
 pub mod census;
 pub mod chart;

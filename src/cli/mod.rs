@@ -5,6 +5,7 @@ mod completions;
 mod options;
 mod output;
 mod play;
+mod serve;
 mod signals;
 mod uci;
 
@@ -18,6 +19,7 @@ use crate::{
 };
 use completions::Completions;
 use options::{Options, Setup};
+use serve::Serve;
 
 /// Solves chess endgames, learns rules and strategies from them, and proves those on every position.
 #[derive(Parser)]
@@ -61,6 +63,7 @@ enum Command {
     Shared(Box<Shared>),
     Play(Box<Play>),
     Uci(Box<Uci>),
+    Serve(Serve),
     Completions(Completions),
 }
 
@@ -70,6 +73,7 @@ impl Command {
             Command::Shared(command) => command.run(setup),
             Command::Play(request) => play::run(&request, setup),
             Command::Uci(request) => uci::run(&request, setup),
+            Command::Serve(command) => command.run(setup),
             Command::Completions(command) => command.run(setup),
         }
     }
@@ -80,9 +84,13 @@ impl Command {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     signals::handle();
     let Cli { command, options } = Cli::parse_from(arguments);
-    // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
     let run = |setup: Setup| {
-        let code = rayon::scope(|_| command.run(&setup))?;
+        let code = match command {
+            // A server would keep one of the pool's threads from its jobs for ever.
+            Command::Serve(_) => command.run(&setup)?,
+            // On one of the pool's own threads, short parallel steps need not wake a sleeping caller.
+            _ => rayon::scope(|_| command.run(&setup))?,
+        };
         match setup.out.flush() {
             Err(error) if !error.is_closed_pipe() => Err(error),
             _ => Ok(code),

@@ -3,13 +3,18 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Command, Job, Response, Settings};
+use super::{Command, Job, Response, Settings, board};
 use crate::{Error, Result};
 
 /// A [`Response`] of any command.
 pub trait Reply {
     /// What `--json` prints.
     fn json(&self) -> Result<Value>;
+
+    /// The same as text. See [`Response::json_text`].
+    fn printed(&self) -> Result<String> {
+        Ok(self.json()?.to_string())
+    }
 
     /// See [`Response::text`].
     fn words(&self) -> String;
@@ -24,6 +29,10 @@ pub trait Reply {
 impl<R: Response> Reply for R {
     fn json(&self) -> Result<Value> {
         Ok(serde_json::to_value(self).map_err(std::io::Error::from)?)
+    }
+
+    fn printed(&self) -> Result<String> {
+        self.json_text()
     }
 
     fn words(&self) -> String {
@@ -69,11 +78,30 @@ impl Job {
         }
         self.run(&request, &mut |response| reply(&response))
     }
+
+    fn call_for_board(
+        &self,
+        name: &str,
+        request: Map<String, Value>,
+        reply: &mut dyn FnMut(&dyn Reply) -> Result<()>,
+    ) -> Result<()> {
+        match name {
+            "cost" => self.call_as::<board::AskCost>(name, request, reply),
+            "goal" => self.call_as::<board::AskGoal>(name, request, reply),
+            "patterns" => self.call_as::<board::AskPatterns>(name, request, reply),
+            "replay" => self.call_as::<board::AskReplay>(name, request, reply),
+            "round" => self.call_as::<board::AskRound>(name, request, reply),
+            "shelf" => self.call_as::<board::AskShelf>(name, request, reply),
+            "start" => self.call_as::<board::AskStart>(name, request, reply),
+            "view" => self.call_as::<board::AskView>(name, request, reply),
+            _ => Err(Error::Input(format!("there is no command `{name}`"))),
+        }
+    }
 }
 
 macro_rules! dispatch {
     ($($name:literal => $variant:ident($request:ty),)*) => {
-        /// The names that [`Job::call`] takes.
+        /// The names that [`Job::call`] takes, besides those of a live [`board`].
         pub const NAMES: &[&str] = &[$($name),*];
 
         impl Job {
@@ -86,7 +114,7 @@ macro_rules! dispatch {
             ) -> Result<()> {
                 match name {
                     $($name => self.call_as::<$request>(name, request, reply),)*
-                    _ => Err(Error::Input(format!("there is no command `{name}`"))),
+                    _ => self.call_for_board(name, request, reply),
                 }
             }
         }

@@ -61,6 +61,7 @@ pub struct Job {
     encoding: Option<Encoding>,
     listener: Arc<dyn Listener>,
     cancellation: Cancellation,
+    has_files: bool,
     tables: Tablebase,
     small_tables: Tablebase,
 }
@@ -77,6 +78,7 @@ impl Job {
             variant: settings.variant()?.into(),
             listener: Arc::new(Silence),
             cancellation: Cancellation::default(),
+            has_files: true,
             tables: tables(Building::Always),
             small_tables: tables(if settings.solve_missing { Building::Always } else { Building::Small }),
             workbench,
@@ -92,6 +94,16 @@ impl Job {
     /// Lets another thread stop it.
     pub fn with_cancellation(self, cancellation: Cancellation) -> Job {
         Job { cancellation, ..self }.reconnected()
+    }
+
+    /// Makes it refuse any request that names a file or an engine, for callers who are not this machine's user.
+    pub fn without_files(self) -> Job {
+        Job { has_files: false, ..self }
+    }
+
+    /// Whether its requests may name files, and so learn which there are.
+    pub fn has_files(&self) -> bool {
+        self.has_files
     }
 
     /// Points the tables' progress at the present listener and cancellation.
@@ -111,6 +123,9 @@ impl Job {
 
     /// Runs a request, and hands over each response as it comes.
     pub fn run<C: Command>(&self, request: &C, respond: Respond<C::Response>) -> Result<()> {
+        if !self.has_files && !request.files().is_empty() {
+            return Err(Error::Input("a request here can name no file and no engine".into()));
+        }
         request.files().check()?;
         match catch_unwind(AssertUnwindSafe(|| request.run(self, respond))) {
             Ok(result) => result,

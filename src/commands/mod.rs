@@ -16,6 +16,7 @@
 
 pub mod advise;
 pub mod annotate;
+pub mod board;
 mod call;
 pub mod chart;
 pub mod check;

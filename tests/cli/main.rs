@@ -22,6 +22,7 @@ mod pipeline;
 mod plain;
 mod playing;
 mod released;
+mod serve;
 mod strategies;
 mod workbench;
 mod worksheets;

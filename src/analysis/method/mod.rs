@@ -217,7 +217,7 @@ fn is_a_place(goal: &PlainGoal) -> bool {
     goal.diagram.bounds() > 0 || !goal.conditions.is_empty()
 }
 
-fn is_condition(scope: &Scope, priority: &Priority) -> bool {
+pub(crate) fn is_condition(scope: &Scope, priority: &Priority) -> bool {
     let program = Program::compile(scope, Colour::Black, [(&priority.feature, None)]);
     program.is_ok_and(|program| program.outputs[0].kind == Kind::Condition)
 }

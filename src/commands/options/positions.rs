@@ -91,7 +91,7 @@ impl Positions {
     ) -> Result<()> {
         let mut answer_text = |text: &str| answer(&Position::from_fen(variant, text)?);
         match (&self.position[..], &self.file, &self.list) {
-            ([name], None, None) if Path::new(name).is_file() => {
+            ([name], None, None) if job.has_files() && Path::new(name).is_file() => {
                 Err(Error::Input(format!("`{name}` is a file; --file reads the positions in one")))
             }
             ([_, ..], None, None) => respond(Item::Only(answer_text(&self.position.join(" "))?)),

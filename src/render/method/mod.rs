@@ -6,10 +6,12 @@ mod lore;
 mod names;
 mod phrases;
 mod picture;
+mod present;
 
 pub use lore::{labelled_lore, lore};
 pub(crate) use phrases::{amount, figures, kind, list, placement, spelt, values};
 pub use picture::{Drawing, WordedZone};
+pub use present::WordedGoal;
 use serde::Serialize;
 
 use super::words::{capitalised, grouped, percent};

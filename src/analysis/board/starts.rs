@@ -1,0 +1,30 @@
+//! Where to practise one stage of a method.
+
+use rand::{
+    SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+use rand_chacha::ChaCha8Rng;
+
+use crate::{Error, Result, analysis::judge::Judge, mining::strategy::Agent, solver::Position};
+
+/// The positions that a start is drawn from.
+const CANDIDATES: usize = 200;
+
+/// A random won position in which a list of goals heads for one of them, counted from 1 for the best.
+pub fn start_towards(agent: &Agent, judge: Judge, goal: usize, seed: u64) -> Result<Position> {
+    let mut by_goal = agent.positions_heading_for_goals(CANDIDATES)?;
+    let goals = by_goal.len();
+    let Some(candidates) = goal.checked_sub(1).and_then(|place| by_goal.get_mut(place)) else {
+        return Err(Error::Input(format!("`goal` is from 1 to {goals}, not {goal}")));
+    };
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    candidates.shuffle(&mut random);
+    for position in candidates.iter() {
+        if judge.value(position)?.is_win() {
+            let symmetry = agent.context().space().group().choose(&mut random).expect("the identity at least");
+            return Ok(position.image(*symmetry));
+        }
+    }
+    Err(Error::Input(format!("no won position was found in which the strategy heads for goal {goal}")))
+}
