@@ -11,11 +11,14 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 15_000;
 
 /** @param {string} program */
 function onPath(program) {
-  const found = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
   assert(found, `${program} is not on the PATH`);
   return found;
 }
@@ -47,6 +50,11 @@ export async function openDesk(keptTables) {
       if (process.env.PAGE_FROM_DISK) await serveFromDisk(page);
       await page.goto(`${url}/${hash}`);
       return page;
+    },
+    /** Closes the pages, and fails if any of them has gone wrong. */
+    async tidy() {
+      for (const context of browser.contexts()) await context.close();
+      assert.deepEqual(faults.splice(0), []);
     },
     async close() {
       await browser.close();

@@ -1,5 +1,6 @@
 // The live board. Chessgroundx draws, drags and animates the men and the arrows, over our own squares.
 
+/** @import { DrawBrushes } from "chessgroundx/draw.js" */
 /** @import { Key, Piece, Role } from "chessgroundx/types.js" */
 /** @import { Men, Size } from "../core/notation.js" */
 /** @import { Colour, Marks } from "../core/types.js" */
@@ -23,6 +24,12 @@ import { Squares } from "./squares.js";
 const LONGEST_SIDE = 40;
 /** The library's key for a man who is being dragged on from outside. */
 const OFF_BOARD = "a0";
+
+/** Thinner than the arrow of a move, for the moves that its reason speaks of. */
+const REASON_BRUSHES = {
+  paleGreen: { key: "pg", color: "#15781b", opacity: 0.85, lineWidth: 7 },
+  paleRed: { key: "pr", color: "#b01818", opacity: 0.85, lineWidth: 7 },
+};
 
 // The library names 16 files and ranks, each by the next character, and its arithmetic holds for more.
 for (let line = files.length; line < LONGEST_SIDE; line++) {
@@ -98,6 +105,7 @@ export class Board {
       autoCastle: false,
       addDimensionsCssVarsTo: this.#element,
       animation: { enabled: !matchMedia("(prefers-reduced-motion)").matches, duration: 180 },
+      drawable: { brushes: /** @type {DrawBrushes} */ (REASON_BRUSHES) },
       premovable: { enabled: false },
       movable: {
         rookCastle: false,

@@ -16,7 +16,7 @@ const COLOURS = { K: "#1565d8", k: "#d3222a", Q: "#00897b", R: "#00897b", B: "#0
 
 /** @param {Zone} zone */
 function zoneColour({ man }) {
-  if (!man || man === "pen") return "#30343b";
+  if (man === "pen") return "#30343b";
   return COLOURS[man] ?? "#e06c00";
 }
 
@@ -66,7 +66,7 @@ export function zoneLegend(zones, onChoose) {
       onChoose(wasAlone ? zones : [zone]);
     };
     const attributes = { class: "chip zone-key", style: `--zone: ${zoneColour(zone)}`, "aria-pressed": false };
-    const picture = zone.man?.length === 1 && manPicture(zone.man);
+    const picture = zone.man !== "pen" && manPicture(zone.man);
     /** @type {HTMLButtonElement} */
     const own = h("button", { ...attributes, title: "Show this zone alone", onclick: choose }, picture, zone.title);
     return own;

@@ -82,10 +82,9 @@ export class Client {
     }
     const cost = first(await send("cost", { ...this.settings, ending: missing.ending }, options));
     const under = this.#builds.get(missing.table);
-    if (under) return under.then(() => this.#obtain(command, request, options));
     const build = () => this.#build(command, request, options.forms, missing, cost);
-    if (cost.small) return build();
-    throw new TableWanted(missing, cost, build);
+    if (!cost.small) throw new TableWanted(missing, cost, build, under);
+    return under ? under.then(() => this.#obtain(command, request, options)) : build();
   }
 
   /**
@@ -125,12 +124,14 @@ export class TableWanted extends Error {
    * @param {NonNullable<Failure["missing"]>} missing
    * @param {Answers["cost"]} cost
    * @param {() => Promise<unknown>} build
+   * @param {Promise<unknown>} [under] the build, if it has been started already
    */
-  constructor(missing, cost, build) {
+  constructor(missing, cost, build, under) {
     super(`The table for ${missing.table} is not built yet.`);
     this.missing = missing;
     this.cost = cost;
     this.build = build;
+    this.under = under;
   }
 
   /**

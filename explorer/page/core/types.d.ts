@@ -105,7 +105,8 @@ export interface Explained {
 
 export interface Zone {
   title: string;
-  man: string | null;
+  /** A FEN letter, or `pen`. */
+  man: string;
   squares: string[];
 }
 
@@ -140,6 +141,19 @@ export interface Aside {
   line: { uci: string }[];
 }
 
+export interface Remark {
+  uci: string;
+  reason: string | null;
+  progress: string | null;
+}
+
+export interface Dilemma {
+  fen: string;
+  setting: string;
+  candidates: { san: string; forces: string; verdict: string }[];
+  answers: string;
+}
+
 export interface Unit {
   goal: number;
   label: string;
@@ -155,7 +169,7 @@ export interface Unit {
   pen: string[];
   zones: Zone[];
   start?: string;
-  line?: { uci: string; reason: string | null; progress: string | null }[];
+  line?: Remark[];
   best_try?: Aside | null;
   trap?: Aside | null;
 }
@@ -165,7 +179,10 @@ export interface Course {
   claim: string;
   instructions: string[];
   terms: { term: string; meaning: string }[];
-  foundation: string;
+  tie_break: string;
+  examples: Dilemma[];
+  game: { start: string; line: Remark[] } | null;
+  foundation: string | null;
   main: Unit[];
   appendix: Unit[];
 }

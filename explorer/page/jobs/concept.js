@@ -80,6 +80,7 @@ function findings(app, { population, holding, coverage, precision, baseline_prec
       .catch(() => null);
     if (line && app.root.fen === fen) app.load(line, "replace");
   };
+  if (counterexamples.length > 0) show(counterexamples[0]);
   const tiles = counterexamples.map((fen) => button(miniBoard(fen), () => show(fen)));
   return card(
     "Result",
@@ -88,7 +89,7 @@ function findings(app, { population, holding, coverage, precision, baseline_prec
     meter("The claim holds, with the concept", precision ?? 0),
     meter("The claim holds, in all positions", baseline_precision ?? 0),
     tiles.length > 0 && [
-      hint("Choose a counterexample. If it is won, you can step through best play."),
+      hint("The first counterexample is on the board. If it is won, you can step through best play."),
       h("div", { class: "tiles", role: "group", "aria-label": "Counterexamples" }, tiles),
     ],
   );

@@ -51,13 +51,13 @@ export function explore(app, life) {
 function verdict(app, view, probed) {
   const side = winner(probed.result, view.turn);
   let title = `${capitalised(side)} wins in ${probed.depth}`;
-  let detail = `${counted(probed.depth ?? 0, "move")} ${METRICS[probed.metric]}`;
+  let detail = `moves ${METRICS[probed.metric]}`;
   if (side === "draw") {
     title = probed.cursed ? "Drawn by the 50-move rule" : "Drawn";
     detail = "with best play";
   }
   if (view.end) title = view.end === "mate" ? `${capitalised(other(view.turn))} has mated` : "Stalemate";
-  const subtitle = view.end ? view.ending : `${view.ending} · ${capitalised(view.turn)} to move · ${detail}`;
+  const subtitle = view.end ? view.ending : `${detail} · ${view.ending}`;
   const extras = { side: view.turn };
   const practise = () => app.visit("practice", { fen: view.fen, moves: [], flipped: view.turn === "black", extras });
   return h(

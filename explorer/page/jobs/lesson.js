@@ -2,7 +2,7 @@
 
 /** @import { App, Job } from "../core/app.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { Answers, Aside, Chapter, Course, GameRecord, Marks, Unit } from "../core/types.js" */
+/** @import { Answers, Aside, Chapter, Course, Dilemma, GameRecord, Marks, Remark, Unit } from "../core/types.js" */
 import { zoneLegend } from "../board/zones.js";
 import { first } from "../core/api.js";
 import { h, put } from "../core/dom.js";
@@ -84,9 +84,24 @@ export class Lesson {
       isRare,
       open: (signal) => this.#unit(unit, signal),
     });
+    const { game } = method;
     return [
       { label: "Start", name: method.title, open: async () => this.#preface(method) },
       ...method.main.map((unit) => part(unit, false)),
+      ...method.examples.map((example, place) => ({
+        label: "Choice",
+        name: `Worked example ${place + 1}`,
+        open: async () => this.#dilemma(example),
+      })),
+      ...(game
+        ? [
+            {
+              label: "Game",
+              name: "A whole game",
+              open: (/** @type {AbortSignal} */ signal) => this.#game(game, signal),
+            },
+          ]
+        : []),
       ...method.appendix.map((unit) => part(unit, true)),
     ];
   }
@@ -133,10 +148,31 @@ export class Lesson {
   }
 
   /** @param {Course} course */
-  #preface({ claim, instructions, terms, foundation, main }) {
+  #preface({ claim, instructions, terms, tie_break, foundation, main }) {
     if (main[0].start) this.#app.load({ fen: main[0].start, moves: [] }, "replace");
     const glossary = terms.flatMap(({ term, meaning }) => [h("dt", {}, capitalised(term)), h("dd", {}, meaning)]);
-    return [h("p", {}, claim), bullets([...instructions, foundation].filter(Boolean)), h("dl", {}, glossary)];
+    const fine = h("details", {}, h("summary", {}, "The exact meanings"), h("dl", {}, glossary), h("p", {}, tie_break));
+    return [h("p", {}, claim), bullets(instructions), foundation && h("p", {}, foundation), fine];
+  }
+
+  /** @param {Dilemma} dilemma */
+  #dilemma({ fen, setting, candidates, answers }) {
+    this.#app.load({ fen, moves: [] }, "replace");
+    const weighed = candidates.flatMap(({ san, forces, verdict }) => [
+      h("dt", {}, san),
+      h("dd", {}, `${capitalised(forces)} ${verdict}`),
+    ]);
+    return [h("p", {}, setting), h("dl", {}, weighed), h("p", {}, answers)];
+  }
+
+  /**
+   * @param {{start: string, line: Remark[]}} game
+   * @param {AbortSignal} signal
+   */
+  async #game(game, signal) {
+    const record = await this.#modelLine(game, signal);
+    if (record) this.#app.load(record, "replace");
+    return [hint("Step through it with the arrows under the board."), this.#remark];
   }
 
   /**
@@ -213,8 +249,8 @@ export class Lesson {
   }
 
   /**
-   * A unit's line, with its remarks as comments.
-   * @param {Unit} unit
+   * A line, with its remarks as comments.
+   * @param {Pick<Unit, "start" | "line">} unit
    * @param {AbortSignal} signal
    */
   async #modelLine({ start, line }, signal) {

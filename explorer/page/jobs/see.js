@@ -20,7 +20,7 @@ const QUICK_MEN = 4;
 export class See {
   #men = h("div", { class: "row" });
   #chartWords = h("div");
-  #patterns = h("div");
+  #patterns = h("div", { class: "stack" });
   #methods = h("div");
   #goal = h("div", { class: "stack" });
   /** @type {{chart?: Map<string, Label>, pen?: string[], goal?: Marks}} a depthchart hides the others */
@@ -162,13 +162,15 @@ export class See {
  * @returns {Map<string, Label>}
  */
 function labels({ squares }) {
-  const depths = squares.flatMap((cell) => cell.number ?? []);
-  const least = Math.min(...depths);
-  const range = Math.max(...depths) - least || 1;
+  // Shades go by rank, so that one deep square does not make all the others look alike.
+  const depths = [...new Set(squares.flatMap((cell) => cell.number ?? []))].sort((one, another) => one - another);
   return new Map(
     squares.map(({ square, text, number }) => {
       const tone = number === null ? "draw" : text.startsWith("-") ? "black" : "white";
-      return [square, { text, tone, shade: number === null ? 0 : (number - least) / range }];
+      return [
+        square,
+        { text, tone, shade: number === null ? 0 : depths.indexOf(number) / Math.max(depths.length - 1, 1) },
+      ];
     }),
   );
 }

@@ -44,6 +44,7 @@ export async function fill(element, signal, work, retry = () => fill(element, si
   try {
     content = await work();
   } catch (error) {
+    if (error instanceof TableWanted && error.under && !signal.aborted) return awaitTable(error.under);
     content = error instanceof TableWanted ? error.offer(awaitTable) : problem(error, retry);
   }
   if (signal.aborted) return;

@@ -62,7 +62,7 @@ export function positionBar(app, signal) {
   return {
     element: h(
       "section",
-      { class: "card", "aria-label": "Position" },
+      { class: "card position", "aria-label": "Position" },
       row(input, setUp),
       row(sides, metrics, rule),
       trouble,
@@ -80,8 +80,8 @@ export function positionBar(app, signal) {
           segments(
             "Side to move",
             [
-              ["white", "White"],
-              ["black", "Black"],
+              ["white", "White to move"],
+              ["black", "Black to move"],
             ],
             view.turn,
             giveMove,
