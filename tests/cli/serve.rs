@@ -349,7 +349,7 @@ fn a_goals_zones_hold_the_men_where_its_line_ends_in_any_orientation_and_colouri
         for position in [given.swapped(), given] {
             let goal = &server.ask("goal", json!({"strategy": strategy, "position": position.to_string()}))["goal"];
             let line = goal["line"].as_array().unwrap();
-            assert_eq!(line.len() as u64, 2 * goal["within"].as_u64().unwrap() - 1);
+            assert!((line.len() as u64) < 2 * goal["within"].as_u64().unwrap());
             let end = line.last().unwrap()["fen"].as_str().unwrap();
             let end = endlore::solver::Position::from_fen(&Default::default(), end).unwrap();
             for zone in goal["zones"].as_array().unwrap() {

@@ -44,7 +44,7 @@ export async function advice(app, strategy, view, signal, mark) {
     zoneLegend(goal.zones, (zones) => mark({ zones, arrows })),
     row(
       button(`Play ${ply.san}`, () => app.play(ply), { class: "primary" }),
-      goal.line.length > 1 && button("Play on to the goal", playOn),
+      goal.line.length > 1 && button("Show how it is forced", playOn),
     ),
   ];
 }

@@ -1,7 +1,7 @@
 //! What a strategy is heading for in one position, laid on the board as it stands.
 //!
 //! A diagram holds in any orientation and may slide, so its zones have no place until it is known where it will be
-//! reached. That is found by playing on, against a defence that puts it off longest.
+//! reached. That is found by forcing it, against a slow defence.
 
 use crate::{
     Result,
@@ -20,7 +20,7 @@ pub struct PresentGoal {
     pub decision: Decision,
     /// All the moves that it likes as well, with that one.
     pub allowed: Vec<Move>,
-    /// Both sides' moves until the aim is reached, against the defence that puts it off longest.
+    /// Both sides' moves of a line that forces the aim, against a slow defence.
     pub line: Vec<Move>,
     /// Whether the position has the strategy's colours reversed.
     pub is_reversed: bool,
@@ -46,11 +46,31 @@ impl PresentGoal {
     /// None if the strategy has no move. It must [play](Agent::plays) the position.
     pub fn new(agent: &Agent, position: &Position) -> Result<Option<PresentGoal>> {
         let Some(decision) = agent.decide(position)? else { return Ok(None) };
-        let line = line_to_aim(agent, position, &decision)?;
+        let context = agent.context();
+        let goal = plain_goal(agent, &decision);
+        let picture = goal.as_ref().map(|goal| goal.picture(context.scope())).transpose()?;
+        let fit = |end: &Position| {
+            let picture = picture.as_ref().filter(|_| end.ending().is_ok_and(|ending| ending == *context.ending()))?;
+            picture.fits(context.space(), end).into_iter().next()
+        };
+        // Some branches end in a better goal than this one, and those do not show it.
+        let line = agent.line_to_aim(position, &|end| picture.is_none() || fit(end).is_some())?;
+        let line = line.unwrap_or(vec![decision.played]);
+
         let is_reversed = position.turn() != agent.plan().side;
         let end = line.iter().fold(position.clone(), |position, &played| position.play(played));
         let end = if is_reversed { end.swapped() } else { end };
-        let arrival = if line.iter().any(|played| played.converts()) { None } else { arrival(agent, &decision, &end)? };
+        let mut arrival = None;
+        if let (Some(goal), Some(picture), Some(fit)) = (goal, &picture, fit(&end)) {
+            let board = end.board();
+            let back = fit.symmetry.inverse();
+            arrival = Some(Arrival {
+                goal,
+                picture: picture.image(board, back),
+                squares: fit.squares.iter().map(|&square| back.apply(board, square)).collect(),
+                pen: pen(context.space(), &end),
+            });
+        }
         Ok(Some(PresentGoal { allowed: agent.allowed_moves(position)?, decision, line, is_reversed, arrival }))
     }
 
@@ -60,39 +80,8 @@ impl PresentGoal {
     }
 }
 
-/// The worst defence leaves the same aim just one move nearer. Any other leaves it nearer still, or allows a better one.
-fn line_to_aim(agent: &Agent, start: &Position, first: &Decision) -> Result<Vec<Move>> {
-    let mut line = vec![first.played];
-    let mut position = start.play(first.played);
-    'moves: for left in (1..first.moves).rev() {
-        for reply in position.moves().into_iter().filter(|reply| !reply.converts()) {
-            let next = position.play(reply);
-            if let Some(answer) = agent.decide(&next)?
-                && answer.rule == first.rule
-                && answer.moves == left
-            {
-                line.extend([reply, answer.played]);
-                position = next.play(answer.played);
-                continue 'moves;
-            }
-        }
-        break;
-    }
-    Ok(line)
-}
-
-fn arrival(agent: &Agent, decision: &Decision, end: &Position) -> Result<Option<Arrival>> {
-    let context = agent.context();
-    let written = agent.statements().into_iter().find(|(name, _)| *name == decision.rule).and_then(|(_, goal)| goal);
-    let Some(goal) = written.and_then(|goal| PlainGoal::of(context.scope(), &goal).ok()) else { return Ok(None) };
-    let picture = goal.picture(context.scope())?;
-    let Some(fit) = picture.fits(context.space(), end).into_iter().next() else { return Ok(None) };
-    let board = end.board();
-    let back = fit.symmetry.inverse();
-    Ok(Some(Arrival {
-        goal,
-        picture: picture.image(board, back),
-        squares: fit.squares.iter().map(|&square| back.apply(board, square)).collect(),
-        pen: pen(context.space(), end),
-    }))
+/// The goal that a move heads for, if it is a plain one.
+fn plain_goal(agent: &Agent, decision: &Decision) -> Option<PlainGoal> {
+    let (_, goal) = agent.statements().into_iter().find(|(name, _)| *name == decision.rule)?;
+    PlainGoal::of(agent.context().scope(), &goal?).ok()
 }

@@ -24,7 +24,7 @@ pub struct WordedGoal {
     pub why: String,
     /// The most moves of its own that the aim takes.
     pub within: u32,
-    /// The moves until the aim is reached, against the defence that puts it off longest. The first is its move.
+    /// A line that forces the aim, against a slow defence. The first is its move.
     pub line: Vec<Ply>,
     /// All the moves that it likes as well, in UCI.
     pub allowed: Vec<String>,

@@ -67,6 +67,42 @@ impl Forcing {
         Tree { played, replies }
     }
 
+    /// One branch of the tree that starts with a move: the first whose end is wanted, with the slowest replies tried
+    /// first. Only so many positions are looked at.
+    pub fn branch(
+        &self,
+        context: &Context,
+        position: &Position,
+        played: Move,
+        conversions: &Oracle,
+        is_wanted: &dyn Fn(&Position) -> bool,
+    ) -> Option<Vec<Move>> {
+        let mut seen = HashSet::new();
+        let mut waiting = vec![(vec![played], position.play(played))];
+        while seen.len() < LARGEST_TREE
+            && let Some((line, after)) = waiting.pop()
+        {
+            let goes_on = context.web().node(&after).is_some_and(|node| self.moves_through(node) > Some(1));
+            if !goes_on {
+                if is_wanted(&after) {
+                    return Some(line);
+                }
+                continue;
+            }
+            let mut answered = Vec::new();
+            for reply in after.moves() {
+                let next = after.play(reply);
+                let Some(node) = context.web().node(&next).filter(|&node| seen.insert(node)) else { continue };
+                let Some(ply) = self.quickest(context, node, conversions) else { continue };
+                let answer = ply.played.image(next.board(), next.orientation(context.space().group()).inverse());
+                answered.push((self.moves(&ply, conversions), [reply, answer], next.play(answer)));
+            }
+            answered.sort_by_key(|&(moves, ..)| moves);
+            waiting.extend(answered.into_iter().map(|(_, pair, end)| ([&line[..], &pair].concat(), end)));
+        }
+        None
+    }
+
     /// The tree that starts with the quickest move in a position.
     fn answer(&self, context: &Context, position: &Position, depth: u32, conversions: &Oracle) -> Option<Tree> {
         if depth == 0 {

@@ -89,6 +89,19 @@ impl Agent<'_> {
         Ok(Some((tree.image(board, located.to_colours), size)))
     }
 
+    /// A line by which its move forces its aim, against as slow a defence as leads to an end that `is_wanted`. That is
+    /// asked with the strategy's own colours. The later moves are the quickest to this aim, whereas in a game a better
+    /// one may come into reach on the way. There is none if it has no move, or its move forces nothing.
+    pub fn line_to_aim(&self, position: &Position, is_wanted: &dyn Fn(&Position) -> bool) -> Result<Option<Vec<Move>>> {
+        let located = self.locate(position)?;
+        let Some(pick) = self.pick(&[located.node])?[0] else { return Ok(None) };
+        let Some(forcing) = self.tiers.list[pick.tier].target(located.node, pick.rating)? else { return Ok(None) };
+        let board = position.board();
+        let played = pick.ply.played.image(board, located.to_orientation);
+        let line = forcing.branch(self.context, &located.recoloured, played, &self.conversions, is_wanted);
+        Ok(line.map(|line| line.into_iter().map(|played| played.image(board, located.to_colours)).collect()))
+    }
+
     fn try_locate(&self, position: &Position) -> Option<Located> {
         let reversed = position.turn() != self.plan.side;
         let recoloured = if reversed { position.swapped() } else { position.clone() };
