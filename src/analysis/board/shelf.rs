@@ -6,7 +6,7 @@ use crate::{
     Result,
     mining::{
         Document, Scope,
-        strategy::{METHODS, Plan, SHIPPED},
+        strategy::{METHODS, PLAIN, Plan, SHIPPED},
     },
     solver::Colour,
 };
@@ -33,7 +33,7 @@ impl Shipped {
     /// Those that name their ending: the smaller endings first, and within each the plain methods.
     pub fn all() -> Result<Vec<Shipped>> {
         let mut all = Vec::new();
-        for &(name, text) in SHIPPED.iter().chain(METHODS) {
+        for &(name, text) in PLAIN.iter().chain(SHIPPED).chain(METHODS) {
             let document = Document::parse(name, text)?;
             let Some(ending) = &document.ending else { continue };
             let plan = Plan::from_document(&document)?;
