@@ -152,7 +152,7 @@ export class App extends EventTarget {
   load({ fen, moves }, history = "push") {
     this.root = new Step(fen);
     this.root.grow(moves);
-    this.go(this.root, history);
+    return this.go(this.root, history);
   }
 
   /** @param {Ply} ply */

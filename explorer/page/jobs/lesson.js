@@ -48,7 +48,11 @@ export class Lesson {
     );
     this.panel = [row(button("‹ All lessons", () => app.visit("learn"), { class: "plain" })), whole];
     fill(whole, life, async () => {
-      const reply = await app.client.askAll("lesson", { strategy: this.#strategy }, { signal: life, forms: "markup" });
+      const reply = await app.client.askAll(
+        "lesson",
+        { strategy: this.#strategy, rule50: false },
+        { signal: life, forms: "markup" },
+      );
       this.#parts = this.#partsOf(first(reply));
       this.#turnTo(Math.min(Number(app.extras.part) || 0, this.#parts.length - 1), "replace");
       const save = button("Download it for printing", () =>

@@ -4,7 +4,7 @@
 /** @import { Child } from "../core/dom.js" */
 /** @import { Step } from "../core/tree.js" */
 /** @import { Colour, Standing, View } from "../core/types.js" */
-import { h, put } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { addGame } from "../core/store.js";
 import { capitalised, counted, METRICS, winner } from "../core/words.js";
 import { button, card, hint, row } from "../parts/controls.js";
@@ -83,7 +83,7 @@ export class Practice {
     if (view.turn !== this.#side) board.allow({});
     this.#takeBack.disabled = !own;
     this.#hint.disabled = true;
-    put(this.#hints);
+    fill(this.#hints, signal, async () => null);
     fill(this.#state, signal, async () => {
       const standing = await client.ask("round", { position: root.fen, moves: step.moves(), side: this.#side }, signal);
       const judged = own && (await this.#judge(own, signal));

@@ -42,10 +42,12 @@ export function strategyTrial(app) {
     async run(signal) {
       const strategy = { name: NAME, text: code.text };
       tried = null;
-      const reply = await app.client.askAll("prove", { strategy }, { signal, forms: "text" });
+      const reply = await app.client.askAll("prove", { strategy, rule50: false }, { signal, forms: "text" });
       const { won, proved, proved_by_search, counterexample } = first(reply);
       const [verdict, ...details] = reply.text.split("\n\n")[0].split("\n");
-      const game = counterexample && (await app.client.ask("replay", { text: counterexample.pgn }, signal));
+      const replay = counterexample && app.client.ask("replay", { text: counterexample.pgn }, signal);
+      const game = await replay?.catch(() => null);
+      signal.throwIfAborted();
       tried = strategy;
       if (game) app.load(game);
       else app.go();
@@ -65,6 +67,13 @@ export function strategyTrial(app) {
             h("p", {}, fault),
             hint("It is on the board. Step through it."),
             row(button("Put it back on the board", () => app.load(game))),
+          ),
+        counterexample &&
+          !game &&
+          card(
+            "Counterexample",
+            hint("It is on another board. Choose that board under Explore, Set up, and prove it again."),
+            h("p", {}, h("code", {}, counterexample.fen)),
           ),
         card("On the board", goal),
       ];

@@ -6,7 +6,7 @@ import { readAddress } from "../core/address.js";
 import { first } from "../core/api.js";
 import { h, put } from "../core/dom.js";
 import { readDiagram, writeFen } from "../core/notation.js";
-import { button, checkbox, row, segments, select } from "./controls.js";
+import { button, checkbox, hint, row, segments, select } from "./controls.js";
 import { problem } from "./loading.js";
 
 /** A tag other than a lone FEN, or a numbered move. */
@@ -29,7 +29,8 @@ export function positionBar(app, signal) {
   /** @param {string} text */
   const read = async (text) => {
     try {
-      await bringIn(app, text, signal);
+      const games = await bringIn(app, text, signal);
+      if (games > 1) put(trouble, hint(`This is the first of ${games} games. “Review games” takes them all.`));
     } catch (error) {
       if (!signal.aborted) put(trouble, problem(error));
     }
@@ -95,14 +96,16 @@ export function positionBar(app, signal) {
 }
 
 /**
+ * Puts some text on the board, and says how many games it has.
  * @param {App} app
  * @param {string} text
  * @param {AbortSignal} signal
  */
 async function bringIn(app, text, signal) {
   const ownLink = text.trim().match(/^http\S*(#\/\w+\?\S*)$/);
-  if (ownLink) return app.open(readAddress(ownLink[1]));
+  if (ownLink) return app.open(readAddress(ownLink[1])).then(() => 1);
   const request = LOOKS_LIKE_PGN.test(text) && !/^\S+\/\S+\/\S+/.test(text.trim()) ? { text } : { position: text };
   const reply = await app.client.askAll("replay", request, { signal });
-  app.load(first(reply));
+  await app.load(first(reply));
+  return reply.responses.length;
 }
