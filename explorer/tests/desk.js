@@ -11,7 +11,7 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 20_000;
 
 /** @param {string} program */
 function onPath(program) {

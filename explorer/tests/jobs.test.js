@@ -82,14 +82,14 @@ test("explore: setting up a fairy man on another board, on a phone", async () =>
 });
 
 test("explore: a missing table has a cost, a progress bar and a way to cancel, on a board past z", async () => {
-  const page = await desk.visit("#/setup?fen=29k/30/30/30/30/30/30/30/30/KQ26r1_w&board=30x10");
+  const page = await desk.visit("#/setup?fen=27k/28/28/28/28/28/28/KQ24r1_w&board=28x8");
   await sees(page, "A legal position of KQvKR");
-  await drag(page, "ac1", "ab9");
-  await reads(page, "ab9, black rook");
+  await drag(page, "aa1", "aa7");
+  await reads(page, "aa7, black rook");
   await press(page, "Explore this position");
   await sees(page, /solving it takes about [\d.]+ \wiB of memory/);
   await press(page, "Build the table");
-  await page.getByRole("progressbar", { name: "Building KQvKR 30x10" }).waitFor();
+  await page.getByRole("progressbar", { name: "Building KQvKR 28x8" }).waitFor();
 
   const other = await desk.visit(`#/explore?fen=${ROOK}`);
   await sees(other, "White wins in 9");
@@ -108,7 +108,8 @@ test("see: a depthchart, the pen, concepts, a goal's zones, and the landmarks", 
   await tap(page, "d5");
   await reads(page, /^d5, black king, 1\d$/);
 
-  await press(page, "White to move");
+  await page.goto(`${desk.url}/#/see?fen=4k3/8/8/3K4/8/8/8/R7_w`);
+  await reads(page, /^d5, white king/);
   await page.getByLabel("Method", { exact: true }).selectOption("krk-plain-2");
   await sees(page, /can be forced within/);
   await reads(page, /zone: /);

@@ -43,9 +43,9 @@ const COMMANDS: &[Allowed] = &[
     allow("chart", Reach::LookUp, "position vary add show strategy ending concept_texts"),
     allow("probe", Reach::LookUp, "position positions pgn"),
     allow("round", Reach::LookUp, "position moves side"),
-    allow("why", Reach::LookUp, "position positions move strategy concept_texts"),
+    allow("why", Reach::LookUp, "position positions move strategy landmarks concept_texts"),
     allow("advise", Reach::Ending, "strategy ending position positions tree concept_texts"),
-    allow("annotate", Reach::Ending, "text table with_texts strategy letters concept_texts"),
+    allow("annotate", Reach::Ending, "text table reasons by_player with_texts strategy letters concept_texts"),
     allow("check", Reach::Ending, "rules ending limit concept_texts"),
     allow("compare", Reach::Ending, "ending strategies position effort trees seed concept_texts"),
     allow("features", Reach::Ending, "ending features brief concept_texts"),
@@ -69,7 +69,7 @@ const SETTINGS: &str = "board man promotions double_step metric rule50 solve_mis
 /// The keys whose values are strategies, where a name might be a path or a program.
 const STRATEGIES: [&str; 3] = ["strategy", "strategies", "rules"];
 /// The keys that make a look-up work on whole endings.
-const WIDENING: [&str; 4] = ["strategy", "positions", "show", "concept_texts"];
+const WIDENING: [&str; 5] = ["strategy", "landmarks", "positions", "show", "concept_texts"];
 
 /// Fails unless a command is served at all.
 pub(super) fn check_command(command: &str) -> Result<(), Refusal> {

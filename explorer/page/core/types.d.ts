@@ -78,7 +78,7 @@ export interface Probed {
 }
 
 export interface Reason {
-  kind: string;
+  theme: string;
   role: string;
   text: string;
   squares: string[];
