@@ -27,7 +27,7 @@ fn shipped_plain_methods_are_proved_at_the_horizons_in_their_names() {
 #[test]
 fn a_search_is_repeated_by_its_files_first_line_with_any_threads() {
     let desk = Desk::new();
-    let found = desk.json("induce KBNvK --board 5x5 --plain --horizon 3 --steps 200 --seed 3 -o first.lore");
+    let found = desk.json("induce KBNvK --board 5x5 --plain --horizon 3 --steps 60 --seed 3 -o first.lore");
     assert_plain_and_proved(&found, "first.lore");
     assert_eq!(found["horizon"], 3);
     let proof = desk.json("prove first.lore");

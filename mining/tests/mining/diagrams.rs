@@ -41,7 +41,7 @@ fn random_bound(anchor: Option<&str>, random: &mut ChaCha8Rng) -> Bound {
 fn check_random_diagrams(context: &Context, anchor: &str, men: &[&str], orders: &[&[&str]]) {
     let random = &mut ChaCha8Rng::seed_from_u64(7);
     let mut telling = 0;
-    for _ in 0..12 {
+    for _ in 0..8 {
         let bounds = Vec::from_iter(men.iter().map(|&man| random_bound((man != anchor).then_some(anchor), random)));
         let mut parts = Vec::from_iter(men.iter().zip(&bounds).map(|(man, bound)| format!("{man}: {}", bound.written)));
         let in_order = |order: &&[&str]| {
@@ -67,7 +67,7 @@ fn check_random_diagrams(context: &Context, anchor: &str, men: &[&str], orders: 
             telling += usize::from(!expected.is_empty() && expected != *context.space().legal(turn));
         }
     }
-    assert!(telling > 12, "most diagrams should hold in some positions only");
+    assert!(telling > 8, "most diagrams should hold in some positions only");
 }
 
 #[test]

@@ -13,10 +13,14 @@ pub(super) struct Effort {
     pub lines: usize,
     /// Sets of gateways in the first round.
     pub batches: usize,
+    /// Sets of gateways in each round of refitting.
+    pub refits: usize,
     /// Local searches on each set of gateways.
     pub climbs: usize,
     /// The steps in each.
     pub steps: usize,
+    /// The diagrams from one set that get a retrograde pass.
+    pub judged: usize,
     /// Goals with measures to try in any place of a chain.
     pub measures: usize,
     /// Measures to try for its last place.
@@ -24,13 +28,20 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    /// Where a retrograde pass is dear, more fitting goes into each diagram that is judged, and less into measures.
+    /// Where a retrograde pass is dear, more fitting goes into each diagram, fewer are judged, and less goes into measures.
     pub fn for_ending(context: &Context, terms: &Terms) -> Effort {
-        let measures = if terms.counts.is_empty() { 0 } else { 60 };
+        let measures = if terms.counts.is_empty() { 0 } else { SMALL.measures };
         match context.scope().set_bytes() {
-            ..=LARGEST_SMALL => Effort { lines: 300, batches: 2, climbs: 2, steps: 40, measures, last_measures: 600 },
-            ..=LARGEST_QUICK => Effort { lines: 800, batches: 4, climbs: 3, steps: 80, measures: 0, last_measures: 90 },
-            _ => Effort { lines: 1500, batches: 6, climbs: 6, steps: 150, measures: 0, last_measures: 0 },
+            ..=LARGEST_SMALL => Effort { measures, ..SMALL },
+            ..=LARGEST_QUICK => QUICK,
+            _ => LARGE,
         }
     }
 }
+
+const SMALL: Effort =
+    Effort { lines: 300, batches: 2, refits: 2, climbs: 2, steps: 40, judged: 2, measures: 60, last_measures: 600 };
+const QUICK: Effort =
+    Effort { lines: 800, batches: 4, refits: 2, climbs: 3, steps: 80, judged: 2, measures: 0, last_measures: 90 };
+const LARGE: Effort =
+    Effort { lines: 1500, batches: 2, refits: 1, climbs: 6, steps: 150, judged: 1, measures: 0, last_measures: 0 };

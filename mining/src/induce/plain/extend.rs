@@ -31,10 +31,6 @@ const MISTAKES_CARRIED: usize = 2048;
 const MISTAKES_KEPT: usize = 60_000;
 /// The most that Black concedes along one line, as a share of the horizon.
 const MOST_SLACK: f64 = 0.4;
-/// The sets of gateways in a round of refitting.
-const REFITS: usize = 2;
-/// The diagrams fitted to one set of gateways that get a retrograde pass.
-const JUDGED_OF_A_BATCH: usize = 2;
 /// What a search for a last goal counts as, in trials.
 const COMPLETION_TRIALS: usize = 30;
 
@@ -176,7 +172,7 @@ impl<'a> Extension<'a> {
             }
             sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(gateways.caught(sketch)));
             sketches.dedup();
-            sketches.truncate(JUDGED_OF_A_BATCH);
+            sketches.truncate(self.effort.judged);
             (sketches, hazards.found)
         };
         let batches: Vec<_> = origins.par_iter().zip(seeds).map(batch).collect();
@@ -222,7 +218,7 @@ impl<'a> Extension<'a> {
         let guide = Distances::new(self.context, self.terms, &leader.positions)?;
         let lines = self.lines(&guide, Some(&leader.positions.without(&self.chain.positions)), seed);
         drop(guide);
-        let links = self.fit(&lines, &vec![Some(&sketch); REFITS]);
+        let links = self.fit(&lines, &vec![Some(&sketch); self.effort.refits]);
         self.judge(links)?;
         Ok(self.chain.backlog - self.found[0].backlog > 1.02 * gain)
     }
