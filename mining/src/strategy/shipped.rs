@@ -11,7 +11,8 @@ pub const SHIPPED: &[(&str, &str)] = shipped!["strategies":
 
 /// The plain methods that come with the program, by name. Those of one ending are listed by descending horizon.
 pub const PLAIN: &[(&str, &str)] = shipped!["strategies":
-    "krk-plain-3", "krk-plain-2", "kqk-plain-2", "kbnk-plain-6"
+    "krk-plain-3", "krk-plain-2", "kqk-plain-2", "kqk-plain-1", "kpk-plain-3", "kbnk-plain-6", "kbnk-plain-4",
+    "kqkr-plain-8", "krkb-plain-6", "krkn-plain-10"
 ];
 
 /// The methods from the literature that come with the program, by name.
