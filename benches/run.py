@@ -9,6 +9,7 @@
     python3 benches/run.py choices
     python3 benches/run.py games
     python3 benches/run.py reasons
+    python3 benches/run.py lessons
 
 It exits 1 if an answer is wrong or a limit is missed. docs/results.md has the figures.
 """
@@ -245,10 +246,22 @@ def reasons(bench: Bench) -> None:
         bench.show(f"why in {ending}: {milliseconds:.0f} ms at the median", has_reasons and milliseconds < 100)
 
 
+def lessons(bench: Bench) -> None:
+    """Writes the lesson of KBNvK's method, and a worksheet, with their tables built."""
+    bench.ask("solve", "KBNvK")
+    run = bench.run("lesson", "kbnk-plain-6")
+    main = json.loads(run.output)["method"]["main"]
+    bench.show(f"lesson kbnk-plain-6: {run.seconds:.1f} s", main[-1]["line"][-1]["san"].endswith("#"))
+    bench.ask("solve", "KRvKP")
+    run = bench.run("worksheet", "KRvKP")
+    bench.show(f"worksheet KRvKP: {run.seconds:.1f} s", len(json.loads(run.output)["exercises"]) == 12)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
-        "suite", choices=["solve", "mine", "boards", "six", "datasets", "proofs", "choices", "games", "reasons"]
+        "suite",
+        choices=["solve", "mine", "boards", "six", "datasets", "proofs", "choices", "games", "reasons", "lessons"],
     )
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
@@ -265,7 +278,7 @@ def main() -> int:
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
         else:
-            suites = (mine, boards, six, datasets, proofs, choices, games, reasons)
+            suites = (mine, boards, six, datasets, proofs, choices, games, reasons, lessons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)
     return int(bench.missed > 0)
 

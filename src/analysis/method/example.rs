@@ -15,6 +15,8 @@ use crate::{
 
 /// Of the positions that fit a goal which play never reaches, so many are weighed as its example.
 const STAND_INS: usize = 2000;
+/// The games that have a say in how a picture is turned.
+const VOTERS: usize = 50;
 /// The most positions that are named as the usual ways to reach a goal, and the fewest games that make one usual.
 const MOST_ARRIVALS: usize = 3;
 const FEWEST_ARRIVALS: usize = 10;
@@ -120,13 +122,13 @@ impl<'a> Illustrator<'a> {
         };
         let mut illustration = Illustration { picture: picture.clone(), example: None, model: None };
         if let Some(position) = position {
-            if let Some(run) = run.filter(|_| self.orientation == Orientation::Aligned) {
-                let wanted = position.image(self.aligning(run));
+            let preferred = run.map_or(Symmetry::IDENTITY, |run| self.usual_turn(run, runs));
+            if run.is_some() && self.orientation == Orientation::Aligned {
+                let wanted = position.image(preferred);
                 if let Some(fit) = picture.fits(self.space, &wanted).first() {
                     picture = picture.image(self.space.board(), fit.symmetry.inverse());
                 }
             }
-            let preferred = run.map_or(Symmetry::IDENTITY, |run| self.aligning(run));
             let fits = picture.fits(self.space, &position);
             if let Some(Fit { symmetry, squares, .. }) = fits.into_iter().min_by_key(|fit| fit.symmetry != preferred) {
                 let position = position.image(symmetry).with_counters(0, 1);
@@ -184,6 +186,16 @@ impl<'a> Illustrator<'a> {
         arrivals.sort_by_key(|arrival| Reverse(arrival.games));
         arrivals.truncate(MOST_ARRIVALS);
         arrivals
+    }
+
+    /// The turn of a run that aligns most of the games that pass through its end. One game alone may go an odd way.
+    fn usual_turn(&self, run: &Run, runs: &[Run]) -> Symmetry {
+        let group = self.space.group();
+        let images: Vec<Vec<Square>> = group.iter().map(|&symmetry| run.end().image(symmetry).squares()).collect();
+        let alike = runs.iter().filter(|other| images.contains(&other.end().squares())).take(VOTERS);
+        let votes: Vec<Vec<Square>> = alike.map(|other| other.end().image(self.aligning(other)).squares()).collect();
+        let tally = |&place: &usize| votes.iter().filter(|&vote| *vote == images[place]).count();
+        (0..group.len()).max_by_key(tally).map_or(Symmetry::IDENTITY, |place| group[place])
     }
 
     /// The turn that makes a run's game reach a later picture as that is drawn, or else end at the top left.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::reasons::{Reason, Role},
+    analysis::reasons::Reason,
     solver::{BLACK_KING, Metric, Move},
 };
 
@@ -43,11 +43,7 @@ impl Teacher<'_> {
         let Some(mut trap) = traps.into_iter().max_by_key(|trap| self.lure(&steps[trap.place], trap)) else {
             return Ok(None);
         };
-        // What a move misses may not be the method's move, which would only confuse.
-        let is_fault = |role: Role| !role.is_merit() && !matches!(role, Role::Misses(_));
-        let fault = self.reason(&steps[trap.place].position, trap.played, is_fault)?;
-        // A threat that White can meet explains nothing.
-        trap.fault = fault.filter(|fault| fault.fact.kind() != "threat");
+        trap.fault = self.fault(&steps[trap.place].position, trap.played)?;
         // The reply that shows the reason is the one to give.
         let shown = trap.fault.as_ref().and_then(|fault| fault.line.first().copied());
         trap.refutation = shown.filter(|_| trap.setback.is_none()).or(trap.refutation);

@@ -60,6 +60,10 @@ impl Walkthrough {
     }
 }
 
+fn is_for_a_lesson(reason: &Reason) -> bool {
+    !SAID_OTHERWISE.contains(&reason.fact.kind())
+}
+
 /// Explains the play of one method.
 pub(super) struct Teacher<'a> {
     pub agent: &'a Agent<'a>,
@@ -99,14 +103,19 @@ impl<'a> Teacher<'a> {
         Ok(Walkthrough { best_try: self.best_try(&steps)?, trap: self.trap(&steps)?, steps })
     }
 
-    /// A move's simplest reason that a lesson would give, among those with some roles.
-    pub fn reason(&self, position: &Position, played: Move, has_role: impl Fn(Role) -> bool) -> Result<Option<Reason>> {
-        let reasons = self.explainer.explain_move(position, played)?.reasons;
-        Ok(reasons.into_iter().find(|reason| has_role(reason.role) && !SAID_OTHERWISE.contains(&reason.fact.kind())))
+    /// The simplest thing that a good move brings about.
+    pub fn merit(&self, position: &Position, played: Move) -> Result<Option<Reason>> {
+        let reasons = self.explainer.justify(position, played)?.reasons;
+        Ok(reasons.into_iter().filter(is_for_a_lesson).find(|reason| reason.role == Role::Makes))
     }
 
-    pub fn merit(&self, position: &Position, played: Move) -> Result<Option<Reason>> {
-        self.reason(position, played, |role| role == Role::Makes)
+    /// The simplest thing that is wrong with a bad move. What it misses may not be the method's move, and a threat
+    /// that can be met explains nothing.
+    pub fn fault(&self, position: &Position, played: Move) -> Result<Option<Reason>> {
+        let is_fault = |reason: &Reason| {
+            !reason.role.is_merit() && !matches!(reason.role, Role::Misses(_)) && reason.fact.kind() != "threat"
+        };
+        Ok(self.explainer.explain_move(position, played)?.reasons.into_iter().filter(is_for_a_lesson).find(is_fault))
     }
 
     fn step(&self, position: &Position, played: Move) -> Result<Step> {
@@ -126,9 +135,10 @@ impl<'a> Teacher<'a> {
     }
 
     /// Where the man of the first of some steps stands when they reach its goal, if they do and it gives him a zone.
+    /// Under a measure he moves on, and has no post.
     fn post(&self, steps: &[Step]) -> Option<Square> {
         let first = steps.first()?;
-        let goal = first.choice?.goal()?;
+        let goal = first.choice?.goal().filter(|&goal| self.method.stages[goal].goal.measure.is_empty())?;
         let man = first.position.piece_at(first.played.from)?;
         let zones = self.method.ending.men().iter().zip(&self.method.stages[goal].picture.zones);
         zones.into_iter().find(|(owner, zone)| **owner == man && zone.bounds() > 0)?;

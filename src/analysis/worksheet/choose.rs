@@ -25,7 +25,7 @@ pub(super) fn graded(mut pool: Vec<Exercise>, count: usize) -> Vec<Exercise> {
 }
 
 /// Whether two positions would be solved alike. In some orientation, and perhaps with the colours reversed, they are
-/// the same but for one man's square, or for a shift of all the men, or for one step by each.
+/// the same but for one man's square, or for a shift of all the men, or, with four men or more, for one step by each.
 fn are_twins(one: &Position, other: &Position) -> bool {
     let other = if one.turn() == other.turn() { other.clone() } else { other.swapped() };
     let pieces = |position: &Position| Vec::from_iter(position.men().iter().map(|&(piece, _)| piece));
@@ -42,7 +42,7 @@ fn are_twins(one: &Position, other: &Position) -> bool {
             one.squares().into_iter().zip(other.image(symmetry).squares()).map(offset).collect();
         offsets.iter().filter(|&&offset| offset != [0, 0]).count() <= 1
             || offsets.iter().all(|&offset| offset == offsets[0])
-            || offsets.iter().flatten().all(|step| step.abs() <= 1)
+            || (offsets.len() > 3 && offsets.iter().flatten().all(|step| step.abs() <= 1))
     })
 }
 

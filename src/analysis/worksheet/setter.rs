@@ -1,5 +1,7 @@
 //! Sets exercises: from an ending's table, from a method's play, or from mistakes in games.
 
+use std::collections::HashSet;
+
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -88,6 +90,7 @@ impl<'a> Setter<'a> {
         // The table is built once, before many threads ask for it.
         self.judge.tables.table(ending, self.judge.scoring)?;
         let mut pool = Vec::new();
+        let mut seen = HashSet::new();
         for batch in 0..BATCHES * self.count {
             (self.judge.tables.progress())(&format!("setting exercises: {} found", pool.len()));
             let set = |draw: usize| {
@@ -96,7 +99,13 @@ impl<'a> Setter<'a> {
                 self.natural_position(ending, &mut random)?.map_or(Ok(None), |position| self.exercise(&position, None))
             };
             let found: Result<Vec<_>> = (batch * BATCH..(batch + 1) * BATCH).into_par_iter().map(set).collect();
-            pool.extend(found?.into_iter().flatten());
+            // Best play keeps coming to the same few positions.
+            for exercise in found?.into_iter().flatten() {
+                let position = &exercise.position;
+                if seen.insert(position.image(position.orientation(ending.group())).to_string()) {
+                    pool.push(exercise);
+                }
+            }
             let prime = pool.iter().filter(|exercise| is_prime(exercise)).count();
             if prime >= POOL * self.count || pool.len() >= POOL * POOL * self.count {
                 break;
@@ -151,7 +160,7 @@ impl<'a> Setter<'a> {
         if right.len() > MOST_RIGHT {
             return Ok(None);
         }
-        let explained = self.explainer.explain_move(&position, line[0])?;
+        let explained = self.explainer.justify(&position, line[0])?;
         let is_idea = |reason: &Reason| {
             let kind = reason.fact.kind();
             reason.role == Role::Makes && self.wants(kind) && (self.kind.is_some() || !BESIDE_A_METHOD.contains(&kind))

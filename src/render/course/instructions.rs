@@ -169,7 +169,8 @@ fn turning(course: &Course) -> Option<String> {
         4 => "Pictures may be mirrored. A position fits if it does so mirrored left to right, top to bottom, both or not.",
         _ => {
             "Turn the board. A position fits a picture if it does so in any of the eight ways to turn and mirror the \
-             board, with all the men turned together. Each goal and each line may use another way."
+             board, with all the men turned together. So its “right” may be your left, up or down, and a \
+             file may be a rank. Each goal and each line may use another way."
         }
     }
     .to_owned();
