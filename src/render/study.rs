@@ -24,15 +24,22 @@ pub fn text(verdict: &Verdict) -> String {
     lines.extend(verdict.alternatives.iter().map(alternatives));
     if !verdict.reasons.is_empty() {
         lines.push("Why:".into());
-        lines.extend(verdict.reasons.iter().map(note));
+        lines.extend(notes(&verdict.reasons));
     }
     lines.join("\n") + "\n"
 }
 
-/// The first reason, which starts with its move, after that move's number.
-fn note(note: &Note) -> String {
-    let number = note.at.split(' ').next().unwrap_or_default();
-    format!("  {number} {}", note.reasons[0].text)
+/// A reason for each move, after its number. A combination is announced once, and its later moves get their next reason.
+fn notes(notes: &[Note]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut is_announced = false;
+    for note in notes {
+        let number = note.at.split(' ').next().unwrap_or_default();
+        let reason = note.reasons.iter().find(|reason| !(is_announced && reason.kind == "combination"));
+        lines.extend(reason.map(|reason| format!("  {number} {}", reason.text)));
+        is_announced |= note.reasons[0].kind == "combination";
+    }
+    lines
 }
 
 fn stipulation(verdict: &Verdict) -> String {

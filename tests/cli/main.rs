@@ -21,6 +21,7 @@ mod notation;
 mod pipeline;
 mod plain;
 mod playing;
+mod reasons;
 mod released;
 mod serve;
 mod strategies;

@@ -6,7 +6,7 @@ use endlore_solver::{Move, Outcome, Piece, Position, Square, Value};
 
 use super::{
     Fact, Finding, sight,
-    tactics::{Tactics, result_after},
+    tactics::{Tactics, punishment, result_after},
 };
 use crate::{Result, analysis::judge::Judge};
 
@@ -63,7 +63,7 @@ pub(super) type Diagram = Vec<(Piece, Square)>;
 /// How the checking side goes on from a position.
 #[derive(Clone)]
 enum Options {
-    /// He is stalemated, or can take a man and draw.
+    /// He is stalemated, or can take a man and draw, if need be by a short tactic.
     Saved,
     /// These checks keep the draw.
     Checks(Vec<Move>),
@@ -164,6 +164,9 @@ impl<'a> Perpetual<'a> {
             } else if after.in_check() && result_after(self.judge, &after)? >= Some(Outcome::Draw) {
                 checks.push(played);
             }
+        }
+        if checks.is_empty() && !is_saved {
+            is_saved = punishment(self.judge, position)?.is_some();
         }
         let options = if is_saved { Options::Saved } else { Options::Checks(checks) };
         self.options.insert(position.men().to_vec(), options.clone());

@@ -157,6 +157,7 @@ impl Inquiry<'_, '_> {
 /// Whether the man that a fact is about has just moved. A pawn's step may leave its king well placed, but does not bring him there.
 pub(super) fn is_doing_of(finding: &Finding, after: &Position, played: Move) -> bool {
     match finding.fact {
+        Fact::Threat { by, ref aim, .. } if matches!(**aim, Fact::Hanging(_)) => by.from == played.to,
         Fact::Escort(_) | Fact::ShortSide | Fact::KeySquare | Fact::Blockade => {
             played.to == sight::king(after, !after.turn())
         }

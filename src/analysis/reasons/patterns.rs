@@ -171,6 +171,10 @@ impl<'a> Patterns<'a> {
         let mut named = Vec::new();
         for Feature { name, meaning, usage, .. } in [scope.features()?, scope.concepts()?].concat() {
             let is_shipped = shipped.iter().any(|feature| feature.name == name && feature.meaning == meaning);
+            // A file for no one ending may speak of men that this one lacks. In any other, that is a mistake.
+            if !is_shipped && self.files.iter().filter(suits).all(|file| file.ending.is_some()) {
+                Program::compile_for_moves(&scope, Colour::White, [(&usage, None)])?;
+            }
             let aim = aim(ending, &name).filter(|_| is_shipped);
             if aim.is_some() || (!is_shipped && is_visible(&scope, &usage)) {
                 named.push(Named { owner: aim.map(|aim| aim.owner), aim, name, meaning, formula: usage });

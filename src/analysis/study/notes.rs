@@ -1,6 +1,6 @@
 //! The reasons for a study's moves.
 
-use endlore_solver::{Move, Position};
+use endlore_solver::Position;
 
 use super::{Note, Verdict};
 use crate::{
@@ -30,9 +30,10 @@ pub fn notes(
     if let Some(start) = game.start.position().filter(|_| game.line.steps.is_empty() && !verdict.keys.is_empty())
         && explainer.covers(start)?
     {
-        let is_key = |played: &Move| verdict.keys.iter().take(MOST_KEYS).any(|key| *key == san(start, *played));
-        for key in start.moves().into_iter().filter(is_key) {
-            add(start, explainer.justify(start, key)?);
+        for key in verdict.keys.iter().take(MOST_KEYS) {
+            if let Some(played) = start.moves().into_iter().find(|&played| san(start, played) == *key) {
+                add(start, explainer.justify(start, played)?);
+            }
         }
     }
     for step in &game.line.steps {
