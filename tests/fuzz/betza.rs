@@ -29,7 +29,7 @@ fn declarations_are_refused_or_read_again() {
     Target {
         name: "betza",
         seeds: inputs(&["X=WF", "x=NN", "Y=1,2+0,3", "Z=(1,4)(2,3)0", "U=RLJ", "W = F0 DD; K", "E=BN"]),
-        findings: inputs(&[]),
+        findings: vec![format!("X={}", "QN".repeat(1 << 18)).into_bytes()],
         words: "W F D N A H C Z G L J K R B Q m c f ( ) , + ; = 0 (1,2) (0,0) (255,255) 3,1 X V P",
         executions: 3000,
         read: &read,

@@ -53,7 +53,7 @@ fn positions_are_refused_or_read_again() {
     Target {
         name: "fen",
         seeds: inputs(&SEEDS),
-        findings: inputs(&[]),
+        findings: vec![format!("WKe6 BKe8 {}", "v".repeat(1 << 20)).into_bytes()],
         words: "K k Q q R r B N n P p A M / 8 7 3 10 w b - KQkq Hh e3 e6 j10 a0 moves e1g1 hmvc fmvn ; \" | _ %20 %2F + \
             fen= /chess960/ White: Black: WKa1 BPh7 to move BTM ♜ KRvK v 0100.00 ~ [Q]",
         executions: 5000,

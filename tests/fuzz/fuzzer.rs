@@ -144,7 +144,8 @@ impl Target<'_> {
     }
 }
 
-fn keep(file: &mut File, input: &[u8]) {
+/// Makes an input a file's contents. Emptying the file first would wait for the disk.
+pub fn keep(file: &mut File, input: &[u8]) {
     file.rewind().unwrap();
     file.write_all(input).unwrap();
     file.set_len(input.len() as u64).unwrap();

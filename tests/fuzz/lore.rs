@@ -70,7 +70,7 @@ fn files_are_refused_or_read_again() {
     Target {
         name: "lore",
         seeds: [inputs(&SEEDS), shipped()].concat(),
-        findings: inputs(&[]),
+        findings: inputs(&["goal \"\r\" check", "goal \"\\\r\" check"]),
         words: WORDS,
         executions: 1500,
         read: &|bytes| read(&tables, bytes),

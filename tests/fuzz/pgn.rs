@@ -43,7 +43,7 @@ fn games_are_refused_or_read_again() {
     Target {
         name: "pgn",
         seeds: inputs(&SEEDS),
-        findings: inputs(&[]),
+        findings: vec![format!("1. e4 {{{}}} *", "word\u{feff} \u{feff}word ".repeat(40)).into_bytes()],
         words: "( ) { } [ ] \" \\ ; % $ $1 . ... 1. 2... ! ?! +- ± = + # x - -- Z0 O-O 0-0 1-0 0-1 1/2-1/2 ½ * e4 Nf3 Kb2 \
             a8=N P-Q4 R(1)-Q1 QxP ♕ ch e.p. N Event FEN Result Board Variant SetUp [Event\t\"x\"] [Board\t\"9x9\"] \n\n",
         executions: 3000,

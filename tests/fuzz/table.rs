@@ -1,16 +1,20 @@
 //! Table files. A changed one must be refused; with its checksums made good again, it must at least not panic.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{
+    fs::{self, File},
+    path::Path,
+    sync::Arc,
+};
 
 use endlore::solver::{self, Colour, Ending, Scoring, Table, TableId, Tablebase, Variant};
 
-use crate::fuzzer::Target;
+use crate::fuzzer::{Target, keep};
 
 /// A small table has a block for each side. Its index gives the end and the checksum of each, and then its own checksum.
 const TAIL: usize = 2 * 12 + 4;
 
 fn values(path: &Path, id: &TableId, bytes: &[u8]) -> solver::Result<Vec<u16>> {
-    fs::write(path, bytes).unwrap();
+    keep(&mut File::options().write(true).create(true).truncate(false).open(path).unwrap(), bytes);
     let table = Table::open(path, id)?;
     table.get(&[0, 15, 5], Colour::Black)?;
     Ok([table.load(Colour::White)?.to_vec(), table.load(Colour::Black)?.to_vec()].concat())

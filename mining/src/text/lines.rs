@@ -10,6 +10,9 @@ use super::Encoding;
 /// The most bytes in a line. The rest of a longer one is dropped, and the line is an error.
 pub const LONGEST_LINE: usize = 1 << 20;
 
+/// The most that is dropped of one line. Past that the stream is given up, since it may have no end.
+const MOST_SKIPPED: usize = 64 << 20;
+
 /// The most bytes that are read ahead, and so the most that a guess rests on.
 const READ_AHEAD: usize = 1 << 18;
 
@@ -74,6 +77,8 @@ impl<R: Read> Lines<R> {
             length += part.len();
             if length <= self.longest {
                 line.extend(part);
+            } else if length > self.longest.saturating_add(MOST_SKIPPED) {
+                return Err(io::Error::other(self.too_long()));
             }
             let is_whole = end.is_some() || buffer.is_empty();
             let used = part.len() + usize::from(end.is_some());
@@ -84,10 +89,13 @@ impl<R: Read> Lines<R> {
             }
         }
         if length > self.longest {
-            let message = format!("a line is longer than the limit of {} MiB", self.longest >> 20);
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+            return Err(io::Error::new(io::ErrorKind::InvalidData, self.too_long()));
         }
         Ok(Some(line))
+    }
+
+    fn too_long(&self) -> String {
+        format!("a line is longer than the limit of {} MiB", self.longest >> 20)
     }
 
     fn decode(&mut self, line: Vec<u8>) -> String {

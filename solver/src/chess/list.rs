@@ -9,6 +9,9 @@ use std::sync::Arc;
 use super::{Colour, Piece, Position, Variant};
 use crate::error::{Result, excerpt, refuse};
 
+/// The most characters before a man's square, as in `WKe6`.
+const LONGEST_PREFIX: usize = 2;
+
 fn colour(word: &str) -> Option<Colour> {
     let named =
         |colour: &Colour| [colour.name(), &colour.name()[..1]].iter().any(|name| name.eq_ignore_ascii_case(word));
@@ -37,8 +40,8 @@ pub(super) fn read(variant: &Arc<Variant>, text: &str) -> Result<Position> {
 
 fn man(variant: &Variant, word: &str, side: Option<Colour>) -> Result<(Piece, crate::Square)> {
     let board = variant.board();
-    let Some((start, square)) = word.char_indices().find_map(|(at, _)| Some((&word[..at], board.square(&word[at..])?)))
-    else {
+    let mut splits = word.char_indices().take(LONGEST_PREFIX + 1).map(|(at, _)| word.split_at(at));
+    let Some((start, square)) = splits.find_map(|(start, name)| Some((start, board.square(name)?))) else {
         refuse!("`{}` is not a man on a square of the {board} board, such as Ke6", excerpt(word))
     };
     let (colour, letter) = match start.chars().collect::<Vec<_>>()[..] {

@@ -142,7 +142,8 @@ impl Man {
             if rides { &mut man.rides } else { &mut man.leaps }.extend(atoms);
             rest = rest.trim_start_matches(['+', ' ', ';']);
         }
-        man.leaps.retain(|leap| !man.rides.contains(leap));
+        man.rides.sort_unstable();
+        man.leaps.retain(|leap| man.rides.binary_search(leap).is_err());
         (man.leaps, man.rides) = (images(&man.leaps), images(&man.rides));
         if man.leaps.is_empty() && man.rides.is_empty() {
             refuse!("a man needs a move, such as WF");

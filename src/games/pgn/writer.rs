@@ -97,7 +97,8 @@ impl Page {
     }
 
     fn comment(&mut self, text: &str) {
-        let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+        let text = text.replace('{', "(").replace('}', ")");
+        let text = text.replace(|character: char| character.is_control() || character == '\u{feff}', " ");
         let mut held = String::from("{");
         for word in text.split_whitespace().chain(["}"]) {
             // At the start of a line, these would be taken for an escape or a tag.

@@ -49,7 +49,7 @@ pub(super) struct Columns {
 impl Columns {
     pub fn new(context: &Context, features: &[Feature], layout: Layout, further: &[Heading]) -> Result<Columns> {
         if layout.split.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
-            return Err(Error::Input("a split is the share held out, between 0 and 1, such as 0.2".into()));
+            return Err(Error::Input("--split is the share held out, between 0 and 1, such as 0.2".into()));
         }
         let first = position_fields(context.ending());
         let mut last = layout_fields(layout);

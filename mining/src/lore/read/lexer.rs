@@ -57,6 +57,9 @@ const SYMBOLS: [(&str, &str); 29] = [
     (";", ";"),
 ];
 
+/// A file's lines all end in LF once it is read, but text may also come as it is from a program.
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// The first token at or after byte `from`.
 pub(super) fn next(source: &Source, from: usize) -> Result<Lexeme> {
     let rest = skip_blanks(&source.text[from..]);
@@ -105,7 +108,7 @@ fn decimal_length(text: &str, digits: usize) -> usize {
 fn skip_blanks(text: &str) -> &str {
     let mut rest = text.trim_start_matches(is_blank);
     while rest.starts_with('#') {
-        rest = rest.trim_start_matches(|character| character != '\n').trim_start_matches(is_blank);
+        rest = rest.trim_start_matches(|character| !LINE_ENDS.contains(&character)).trim_start_matches(is_blank);
     }
     rest
 }
@@ -124,7 +127,7 @@ fn leading(text: &str, belongs: fn(char) -> bool) -> &str {
 /// What the quotation at the start of some text says, and its length in bytes, if it is closed on its line.
 fn quotation(text: &str) -> Option<(String, usize)> {
     let is_curly = text.starts_with('“');
-    let mut characters = text.char_indices().skip(1);
+    let mut characters = text.char_indices().skip(1).take_while(|(_, character)| !LINE_ENDS.contains(character));
     let mut said = String::new();
     loop {
         let (at, character) = characters.next()?;
@@ -132,7 +135,6 @@ fn quotation(text: &str) -> Option<(String, usize)> {
             return Some((said, at + character.len_utf8()));
         }
         match character {
-            '\n' => return None,
             '\\' => {
                 let (_, escaped) = characters.next()?;
                 said.push(if escaped == 'n' { '\n' } else { escaped });

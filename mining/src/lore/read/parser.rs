@@ -89,7 +89,7 @@ impl Parser {
     /// Skips the next token, and reads what follows it up to a comment or the end of the line.
     pub fn rest_of_line(&mut self) -> Result<String> {
         let rest = &self.source.text[self.next.end..];
-        let length = rest.find(['\n', '#']).unwrap_or(rest.len());
+        let length = rest.find(['\n', '\r', '#']).unwrap_or(rest.len());
         let value = rest[..length].trim().to_owned();
         self.next.end += length;
         self.advance()?;
