@@ -19,7 +19,7 @@ use crate::{
     },
     games::{Game, Letters, Score},
     render,
-    solver::{AtomicFile, require_memory},
+    solver::AtomicFile,
 };
 
 /// Games are read and annotated together until they are so many, or have so many bytes.
@@ -243,10 +243,9 @@ fn next_batch(scores: &mut impl Iterator<Item = Result<Score>>) -> Result<Vec<Sc
 
 /// A score's games, unless they cannot fit in memory.
 fn read(job: &Job, score: &Score, letters: &Letters) -> Vec<Result<Game>> {
-    let work = || format!("annotating the game at line {}", score.line);
-    match require_memory(work, MEMORY_PER_BYTE * score.size() as f64) {
+    match score.require_memory("annotating", MEMORY_PER_BYTE) {
         Ok(()) => score.games(job.variant(), letters),
-        Err(error) => vec![Err(error.into())],
+        Err(error) => vec![Err(error)],
     }
 }
 

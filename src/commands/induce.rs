@@ -9,7 +9,7 @@ use super::{
     Command, Content, Files, Job, Respond, Response,
     files::{save, save_for_now},
     options::{Concepts, FeatureChoice, SearchLimits, StrategySource, attacker_as_white, typed},
-    prove::Proved,
+    prove::{Proved, note_metric},
 };
 use crate::{
     Error, Result,
@@ -113,6 +113,7 @@ impl Command for Induce {
     fn run(&self, job: &Job, respond: Respond<Induced>) -> Result<()> {
         self.check_options()?;
         refuse_rule50(job.scoring())?;
+        note_metric(job);
         let ending = attacker_as_white(job, &self.ending)?;
         let mut search = self.limits.search(&ending, self.plain)?;
         search.start = self.start()?;

@@ -12,7 +12,10 @@ use super::{
 use crate::{
     Error, Result,
     analysis::{landmarks::Gazetteer, replay::Replay},
-    mining::landmarks::{self, Map, Options},
+    mining::{
+        extension,
+        landmarks::{self, Map, Options},
+    },
     render,
     solver::AtomicFile,
 };
@@ -77,9 +80,9 @@ enum Format {
 
 impl Format {
     fn of(path: &Path) -> Result<Format> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        match extension::promised(path) {
             Some("svg") => Ok(Format::Svg),
-            Some("html" | "htm") => Ok(Format::Html),
+            Some("html" | "htm") | None => Ok(Format::Html),
             _ => Err(Error::Input(format!("a map is written as .svg or .html, and {} is neither", path.display()))),
         }
     }

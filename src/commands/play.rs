@@ -10,7 +10,7 @@ use super::{
     options::{Concepts, Filter, ForEnding, Notation, StrategySource, within},
 };
 use crate::{
-    Result,
+    Error, Result,
     analysis::{
         annotation::{Annotator, Explained, Reasoner, read_only},
         exam::{self, Hint, Round, Score, Status},
@@ -18,7 +18,7 @@ use crate::{
         reasons::Explainer,
     },
     games::{Letters, notation},
-    mining::{Formula, strategy::Agent},
+    mining::{Formula, Scope, strategy::Agent},
     render,
     solver::{AtomicFile, Colour, Move, Outcome, Position},
 };
@@ -86,7 +86,7 @@ impl Play {
     /// Plays the games, and scores them.
     pub fn examine(&self, job: &Job, candidate: &mut dyn Candidate) -> Result<Score> {
         self.files().check()?;
-        within("--games", Some(self.games), 1..=MOST_GAMES)?;
+        within("games", Some(self.games), 1..=MOST_GAMES)?;
         let concepts = self.concepts.documents()?;
         if let Some(path) = &self.output {
             // Better to fail now than after the first game.
@@ -136,6 +136,9 @@ impl Play {
             return Ok(vec![Position::from_fen(job.variant(), &self.start)?; self.games]);
         }
         let context = self.concepts.context(job, &ending?)?;
+        if self.phase.is_some() && !has_phases(context.scope())? {
+            return Err(Error::Input(format!("--phase needs a concept `phase`, and {} has none", context.ending())));
+        }
         let given = self.filter.condition(job, context.scope())?;
         let mut conditions = vec![given.map_or(Formula::name("win"), Formula::bracketed)];
         for (feature, wanted) in [("depth", self.depth), ("phase", self.phase.map(u16::from))] {
@@ -150,6 +153,10 @@ impl Play {
         let (Some(strategy), Some(start)) = (&self.hints, start) else { return Ok(None) };
         strategy.companion(job, &self.concepts, ForEnding::Otherwise(&start.ending()?.to_string())).map(Some)
     }
+}
+
+fn has_phases(scope: &Scope) -> Result<bool> {
+    Ok([scope.features()?, scope.concepts()?].concat().iter().any(|feature| feature.name == "phase"))
 }
 
 /// Carries moves between the candidate and a [`Round`].

@@ -9,6 +9,7 @@ use crate::{
     analysis::proof::ProofFigures,
     mining::{Formula, strategy::Proof},
     render,
+    solver::Metric,
 };
 
 /// Prove a strategy on every won position, against every defence; or a defender's on every drawn one
@@ -55,6 +56,15 @@ impl Proved {
     }
 }
 
+/// Tells a user who has named a metric that a proof does not count by it.
+pub(super) fn note_metric(job: &Job) {
+    if job.scoring().metric != Metric::Dtc {
+        job.notice(
+            "note: games are counted to mate or conversion; --metric changes only what `depth` means in a formula",
+        );
+    }
+}
+
 impl Command for Prove {
     type Response = Proved;
 
@@ -63,6 +73,7 @@ impl Command for Prove {
     }
 
     fn run(&self, job: &Job, respond: Respond<Proved>) -> Result<()> {
+        note_metric(job);
         let mut recipe = self.choice.recipe(job)?;
         recipe.start = self.from.as_ref().map(|from| Formula::parse("--from", from)).transpose()?;
         respond(Proved::new(job.player(&recipe)?.agent().prove()?))

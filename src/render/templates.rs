@@ -68,7 +68,7 @@ fn xml_escaped(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
-        .replace(char::is_control, " ")
+        .replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// Fills in a file of the `templates` folder.

@@ -63,6 +63,9 @@ fn no_command_writes_over_what_it_reads() {
         "export KRvK --concepts s.lore -o o.csv",
         "mine KRvK --concepts s.lore -o out",
         "play KRvK --hints s.lore -o s.lore",
+        "landmarks KRvK --concepts s.lore -o soft",
+        "worksheet --games g.pgn -o g.pgn",
+        "export KRvK --from hard -o soft",
         "play KRvK -o g.pgn < g.pgn",
         "annotate - -o g.pgn < g.pgn",
         "annotate /dev/stdin -o g.pgn < g.pgn",
@@ -89,6 +92,8 @@ fn outputs_that_clash_or_belie_their_names_are_refused() {
         ("lesson krk-bratko -o x.pdf", ".html"),
         ("annotate krkb-studies -o x.pgn.gz", ".pgn"),
         ("learn KRvK -o x.json", ".lore"),
+        ("worksheet KRvK -o x.pdf", ".html"),
+        ("landmarks KRvK -o x.png", ".svg"),
         ("mine KRvK -o -", "folder"),
         ("survey KRvK -o -", "folder"),
     ] {
@@ -109,6 +114,8 @@ fn standard_output_gets_the_file_and_nothing_else() {
         "chart 'k3/4/4/1R1K w' --board 4x4",
         "compare KRvK shortest --board 4x4",
         "lesson shortest --ending KRvK --board 4x4",
+        "landmarks KRvK --board 4x4",
+        "worksheet KRvK --board 5x5 --count 1",
         "annotate g.pgn",
         "play KRvK --board 4x4",
     ] {

@@ -25,6 +25,10 @@ mod reasons;
 mod released;
 mod serve;
 mod strategies;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod system;
+#[cfg(unix)]
+mod users_text;
 mod workbench;
 mod worksheets;
 

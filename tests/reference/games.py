@@ -97,20 +97,36 @@ def syzygy(scratch):
     path = FOLDER / "games/pinter-bronstein-1977.pgn"
     [theirs], [ours] = lines("annotate", path, *options), lines("annotate", path)
     for one, other in zip(theirs["moves"], ours["moves"], strict=True):
-        assert one["result"] == other["result"] and abs(one["depth"] - other["depth"]) <= 1, one
+        assert one["result"] == other["result"] and abs(one["depth"] - other["depth"]) <= one.get("uncertain", 0), one
+
+
+def agreeing(scratch, fens, *rule):
+    """Compares each position and move that Syzygy files settle with our own tables, and counts those positions."""
+    (scratch / "fens").write_text("\n".join(fens))
+    theirs = lines("probe", "--file", scratch / "fens", "--syzygy", FOLDER / "syzygy", *rule)
+    ours = lines("probe", "--file", scratch / "fens", "--metric=dtz", *rule)
+    for one, other in zip(theirs, ours, strict=True):
+        assert one.get("uncertain") or (one["result"], one["plies"]) == (other["result"], other["plies"]), one
+        assert one["result"] in ("draw", other["result"]), one
+        values = {move["uci"]: (move["result"], move["depth"]) for move in other["moves"]}
+        for move in one["moves"]:
+            assert move.get("uncertain") or (move["result"], move["depth"]) == values[move["uci"]], (one["fen"], move)
+    return sum(not one.get("uncertain") for one in theirs)
 
 
 def rounding(scratch):
     """Every depth from Syzygy files that is not marked as uncertain is exactly our own table's."""
     options = ["--syzygy", FOLDER / "syzygy"]
-    for ending in ["KBNvK", "KQvKR", "KQRvK", "KRvKP", "KPvKP"]:
+    for ending in ["KBNvK", "KQvKR", "KQRvK", "KRvKB", "KRvKP", "KPvKP"]:
         run("export", ending, "--sample=100", *options, "-o", scratch / "sample.parquet")
-        (scratch / "fens").write_text("\n".join(pl.read_parquet(scratch / "sample.parquet")["fen"]))
-        theirs, ours = (lines("probe", "--file", scratch / "fens", *more) for more in (options, ["--metric=dtz"]))
-        settled = [(one, other) for one, other in zip(theirs, ours, strict=True) if not one.get("uncertain")]
-        assert len(settled) >= 90, (ending, len(settled))
-        for one, other in settled:
-            assert (one["result"], one["plies"]) == (other["result"], other["plies"]), one
+        rows = pl.read_parquet(scratch / "sample.parquet")
+        settled = agreeing(scratch, rows["fen"])
+        # With the clock at which a win is just in time, and at which it is just too late.
+        wins = rows.filter(pl.col("plies") > 0).select("fen", "plies").rows()[:25]
+        late = [f"{fen.rsplit(' ', 2)[0]} {limit - plies} 1" for fen, plies in wins for limit in (100, 101)]
+        print(f"{ending}: {settled} of 100 depths settled; {agreeing(scratch, late, '--rule50')} of {len(late)} late")
+        assert settled >= 90, ending
+    assert lines("probe", "8/8/8/8/8/8/8/k1K1NB2 w", *options)[0]["depth"] == 2
     assert lines("study", "krkb-studies", *options)[0]["length"] == 11
     [late] = lines("probe", "5b2/8/8/8/2K1k3/8/8/6R1 w - - 96 1", "--rule50", *options)
     assert late["result"] == "draw", late
@@ -136,6 +152,9 @@ def marks():
     kept = [move for move in game["moves"] if move["depth_lost"] is not None and not move.get("best_for_mate")]
     counts = [move["question_marks"] for move in sorted(kept, key=lambda move: move["depth_lost"])]
     assert counts == sorted(counts) and any("phases_lost" in move for move in kept), counts
+    # In Lucena's position the line to mate gives no man away.
+    [line] = games(run("probe", "1K1k4/1P6/8/8/8/8/r7/2R5 w", "--pgn"))
+    assert line.end().board().is_checkmate() and line.end().board().occupied_co[chess.WHITE].bit_count() == 3
 
 
 def learning(scratch):

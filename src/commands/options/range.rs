@@ -4,11 +4,12 @@ use std::{fmt::Display, ops::RangeInclusive};
 
 use crate::{Error, Result};
 
-/// Fails if an option was given a value outside its range.
+/// Fails if an option, named by its key, was given a value outside its range.
 pub fn within<T: Display + PartialOrd>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
     match value {
         Some(value) if !range.contains(&value) => {
-            Err(Error::Input(format!("`{name}` is from {} to {}, not {value}", range.start(), range.end())))
+            let flag = name.replace('_', "-");
+            Err(Error::Input(format!("--{flag} is from {} to {}, not {value}", range.start(), range.end())))
         }
         _ => Ok(()),
     }

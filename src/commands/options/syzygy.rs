@@ -24,6 +24,9 @@ impl SyzygyFolder {
         if job.scoring().metric == Metric::Dtm {
             return Err(Error::Input("Syzygy files hold dtz, not dtm".into()));
         }
+        if job.settings().metric.is_some() && job.scoring().metric == Metric::Dtc {
+            job.notice("note: Syzygy files hold dtz, so depths are that and not --metric dtc");
+        }
         Syzygy::open(folder, job.scoring().rule50).map(Some)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads and writes PGN. A stream is cut into [`Score`]s, each score into tokens, and the tokens are played through.
 //!
 //! Leniencies, beyond the standard's import format:
-//! - Games: no tags; no result; no blank line, or even line break, between them; a forfeit such as `0-0` as the result.
+//! - Games: no tags; no result, or one in the tag alone; no blank line, or even line break, between them; a forfeit such as `0-0` as the result.
 //! - Tags: blank lines and comments among them; any name; no value, no quotes, curly quotes or unescaped quotes.
 //! - Comments: nested braces, if they balance; after the result.
 //! - Moves: numbers with any dots or none; signs of evaluation, loose or attached; `½` and any dash in results.

@@ -17,6 +17,9 @@ use crate::{
 /// The deepest that variations may nest.
 const MAX_NESTING: usize = 100;
 
+/// About the most memory that a byte of moves takes once it is read.
+const MEMORY_PER_BYTE: f64 = 80.0;
+
 const NULL_MOVES: [&str; 5] = ["--", "Z0", "0000", "@@@@", "null"];
 
 /// What a `Variant` tag may say of a game of orthodox chess, in lower case and without spaces.
@@ -30,7 +33,7 @@ impl Score {
     /// Plays it through. It is more than one game if one starts on the line where another ends, and none if it is
     /// only a comment.
     pub fn games(&self, variant: &Arc<Variant>, letters: &Letters) -> Vec<Result<Game>> {
-        let tokens = match tokens(self) {
+        let tokens = match self.require_memory("reading", MEMORY_PER_BYTE).and_then(|()| tokens(self)) {
             Ok(tokens) => tokens,
             Err(error) => return vec![Err(error)],
         };
@@ -96,8 +99,8 @@ impl<'a> Reader<'a> {
         self.moves(&mut line, start.clone(), 0)?;
         let result = match self.result(&mut line)? {
             None | Some("*") if self.is_forfeit => tagged,
+            None | Some("*") => signs::result(tagged).unwrap_or("*"),
             Some(result) => result,
-            None => signs::result(tagged).unwrap_or("*"),
         };
         Ok(Game { result: result.into(), tags, start, line, faults: std::mem::take(&mut self.faults) })
     }

@@ -6,14 +6,19 @@ use std::{
 };
 
 use endlore_mining::text::Lines;
+use endlore_solver::require_memory;
 
 use super::{signs, tags::Tag};
-use crate::Error;
+use crate::{Error, Result};
 
 /// The most bytes in one game.
 pub const LARGEST_GAME: usize = 16 << 20;
+/// About how many times a tag or a comment is held, on its way from one file to another.
+const TEXT_COPIES: f64 = 8.0;
 /// The most lines that are read ahead to see whether a comment closes.
 const LOOK_AHEAD: usize = 1000;
+/// The most lines that one tag may take: one for each of its tokens.
+const MOST_TAG_LINES: usize = 4;
 /// The most tags of one game that are remembered, to notice one that comes again.
 const REMEMBERED_TAGS: usize = 100;
 
@@ -23,6 +28,8 @@ pub struct Score {
     /// The line that it starts on, from 1.
     pub line: usize,
     pub(super) text: String,
+    /// How many bytes of the text are moves, rather than tags or comments.
+    move_bytes: usize,
     /// What is wrong with its lines.
     pub(super) fault: Option<String>,
 }
@@ -31,6 +38,12 @@ impl Score {
     /// The bytes in its text.
     pub fn size(&self) -> usize {
         self.text.len()
+    }
+
+    /// Fails if some work on it cannot fit in memory, given what that takes for each byte of its moves.
+    pub(crate) fn require_memory(&self, work: &str, per_byte: f64) -> Result<()> {
+        let needed = per_byte * self.move_bytes as f64 + TEXT_COPIES * self.size() as f64;
+        Ok(require_memory(|| format!("{work} the game at line {}", self.line), needed)?)
     }
 
     /// An error at one of its lines, from 0.
@@ -94,6 +107,9 @@ impl<I: Iterator<Item = io::Result<String>>> Cutter<I> {
             if draft.in_comment && draft.after_blank && self.starts_with_tag() && !self.comment_closes()? {
                 break;
             }
+            if !draft.in_comment {
+                self.join_split_tag()?;
+            }
             if !draft.take(&mut self.ahead[0]) {
                 break;
             }
@@ -104,6 +120,27 @@ impl<I: Iterator<Item = io::Result<String>>> Cutter<I> {
 
     fn starts_with_tag(&self) -> bool {
         Tag::read(trimmed(&self.ahead[0].text), true).is_some()
+    }
+
+    /// The standard lets a tag run over several lines. Those are moved up to the first, and left empty.
+    fn join_split_tag(&mut self) -> io::Result<()> {
+        let text = trimmed(&self.ahead[0].text[self.ahead[0].used..]);
+        let open = if text.starts_with('[') { text.rfind('[') } else { None };
+        let Some(start) = open.map(|open| &text[open..]).filter(|start| !start.contains(']')) else { return Ok(()) };
+        let mut tag = start.to_owned();
+        let known = tag.len();
+        for place in 1..MOST_TAG_LINES {
+            if (place == self.ahead.len() && !self.read_ahead()?) || trimmed(&self.ahead[place].text).starts_with('[') {
+                break;
+            }
+            tag.extend([" ", trimmed(&self.ahead[place].text)]);
+            if Tag::read(&tag, true).is_some() {
+                self.ahead[0].text += &tag[known..];
+                self.ahead.range_mut(1..=place).for_each(|line| line.text.clear());
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Whether the next brace is a closing one.
@@ -188,6 +225,7 @@ impl Draft {
                 let first = rest.ceil_char_boundary(1);
                 let end = rest[first..].find(['{', ';', '[']).map_or(rest.len(), |end| first + end);
                 self.has_moves = true;
+                self.score.move_bytes = LARGEST_GAME.min(self.score.move_bytes + end);
                 self.has_result = rest[..end].split_whitespace().next_back().and_then(signs::result).is_some();
                 rest = &rest[end..];
             }

@@ -79,7 +79,7 @@ impl<'a> Lexer<'a> {
             _ if first.trim().is_empty() => return Ok(after),
             "\0" => return Err("this is not text; if it is, give its --encoding".into()),
             "[" => {
-                let tag = Tag::read(text, self.has_moves).ok_or("a tag is written [Name \"value\"], on one line")?;
+                let tag = Tag::read(text, self.has_moves).ok_or("a tag is written [Name \"value\"]")?;
                 (Kind::Tag(Box::new((tag.name.into(), tag.value))), tag.rest)
             }
             "{" => {
