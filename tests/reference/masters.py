@@ -1,12 +1,14 @@
 """Sets the shipped methods beside masters' moves, and prints the tables that docs/results.md has on that.
 
 Usage: masters.py ENDLORE_BINARY REFERENCE_FOLDER [ENDING[=METHOD,METHOD...]]... [--effort M] [--keep FOLDER]
+       [--into docs/results.md]
 
 As a check, it counts each player's agreement and chance a second time, from the rows of `export --from --moves`.
 """
 
 import argparse
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -91,9 +93,16 @@ def beside_chance(figures):
 
 
 def table(headings, rows):
-    print("\n| " + " | ".join(headings) + " |\n" + "|---" * len(headings) + "|")
-    for row in rows:
-        print("| " + " | ".join(map(str, row)) + " |")
+    first, *others = ("| " + " | ".join(map(str, row)) + " |\n" for row in [headings, *rows])
+    return first + "|---" * len(headings) + "|\n" + "".join(others)
+
+
+def replace_table(page, new):
+    """Puts a table in the place of the one with the same headings."""
+    headings = re.escape(new.splitlines()[0])
+    page, count = re.subn(rf"{headings}\n(\|.*\n)*", lambda _: new, page)
+    assert count == 1, headings
+    return page
 
 
 def name(entry):
@@ -154,19 +163,21 @@ def bargain_rows(comparison):
         yield [name(entry), *games, *efforts, saving, counted]
 
 
-def print_tables(comparisons):
+def tables(comparisons):
     def rows(make, *arguments):
         return [row for comparison in comparisons for row in make(comparison, *arguments)]
 
     headings = ["Method", "Mean game", "Shortest path's", "Mean effort", "Shortest path's", "Times less", "Classes"]
-    table(headings, rows(bargain_rows))
+    yield table(headings, rows(bargain_rows))
     headings = ["Ending", "Player", "Agreement, %", "Chance", "Lead over `dtc`, points"]
-    table([*headings, "Moves where they part", "Its move, and chance", "`dtc`'s, and chance"], rows(agreement_rows))
+    yield table(
+        [*headings, "Moves where they part", "Its move, and chance", "`dtc`'s, and chance"], rows(agreement_rows)
+    )
     headings = ["Ending", "Player", "Allowed among equals, and chance", "Moves with rivals", "Played the easier, %"]
-    table([*headings, "With the same aim, %"], rows(effort_rows))
+    yield table([*headings, "With the same aim, %"], rows(effort_rows))
     for band in ("Rating", "Depth"):
         headings = ["Method", band, "Moves", "`dtc`, points above chance", "The method"]
-        table(headings, rows(band_rows, f"by_{band.lower()}"))
+        yield table(headings, rows(band_rows, f"by_{band.lower()}"))
 
 
 def main():
@@ -176,6 +187,7 @@ def main():
     parser.add_argument("endings", nargs="*", default=list(METHODS))
     parser.add_argument("--effort", type=int, default=20, help="as for `endlore compare`")
     parser.add_argument("--keep", type=Path, help="a folder for each ending's JSON; what is there is not run again")
+    parser.add_argument("--into", type=Path, help="a page whose tables are replaced by these")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
@@ -191,7 +203,10 @@ def main():
                     print(f"{ending} is left out: {rows.height} moves in {games} games")
                     continue
             comparisons.append(study.compare(ending, named.split(",") if named else METHODS[ending]))
-        print_tables(comparisons)
+        for each in tables(comparisons):
+            print(f"\n{each}", end="")
+            if options.into:
+                options.into.write_text(replace_table(options.into.read_text(), each))
 
 
 if __name__ == "__main__":
