@@ -24,7 +24,7 @@ COLUMNS = [
         for kind in (pa.date32(), pa.date64(), pa.timestamp("ns", "UTC"))
     ),
     (pa.array(NUMBERS, pa.time32("s")), "x >= 5"),
-    (pa.array([1000 * number for number in NUMBERS], pa.duration("ms")), "x >= 5"),
+    (pa.array(NUMBERS, pa.duration("s")), "x >= 5"),
     *((pa.array(WORDS, kind), "not x_is_red") for kind in (pa.large_string(), pa.string_view(), pa.binary())),
     (pa.array(WORDS).dictionary_encode(), "not x_is_red"),
     (pa.array([False, False, True, True]), "x"),
