@@ -18,6 +18,7 @@ import argparse
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -169,6 +170,24 @@ def datasets(bench: Bench) -> None:
     )
 
 
+def learners(bench: Bench) -> None:
+    """Raises the memory limit to what each refusal asks for, and compares the last with what the learner takes."""
+    for arguments in ["KRvKN --exact --turn white", "KRvKN --learner list --steps 2", "KRvK --target optimal"]:
+        bench.run("solve", arguments.split()[0])
+        command = [bench.binary, "learn", *arguments.split(), "--tables", str(bench.tables), "--threads=2", "--quiet"]
+        limit_mib = 16.0
+        while True:
+            limit = {"ENDLORE_MEMORY_GIB": str(limit_mib / 1024)}
+            refusal = subprocess.run(command, capture_output=True, text=True, env=os.environ | limit, check=False)
+            needed = re.search(r"needs about ([0-9.]+) ([MG])iB", refusal.stderr)
+            if not needed:
+                break
+            limit_mib = 1.05 * float(needed[1]) * (1024 if needed[2] == "G" else 1)
+        peak_mib = timed(command, limit).peak_mib
+        line = f"learn {arguments}: asks for {limit_mib:.0f} MiB, and takes {peak_mib:.0f}"
+        bench.show(line, limit_mib / 2 <= peak_mib <= 2 * limit_mib)
+
+
 def proofs(bench: Bench) -> None:
     for seconds, names in PROOFS.items():
         for name in names.split():
@@ -261,7 +280,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
         "suite",
-        choices=["solve", "mine", "boards", "six", "datasets", "proofs", "choices", "games", "reasons", "lessons"],
+        choices=[
+            "solve",
+            "mine",
+            "boards",
+            "six",
+            "datasets",
+            "learners",
+            "proofs",
+            "choices",
+            "games",
+            "reasons",
+            "lessons",
+        ],
     )
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
@@ -278,7 +309,7 @@ def main() -> int:
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
         else:
-            suites = (mine, boards, six, datasets, proofs, choices, games, reasons, lessons)
+            suites = (mine, boards, six, datasets, learners, proofs, choices, games, reasons, lessons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)
     return int(bench.missed > 0)
 
