@@ -179,7 +179,7 @@ export class Board {
 
   /** @param {Handling} handling */
   allow(handling) {
-    const { moves, side, onEdit } = handling;
+    const { moves, side, onEdit, onTap } = handling;
     this.#handling = handling;
     /** @type {Map<Key, Key[]>} */
     const dests = new Map();
@@ -187,6 +187,8 @@ export class Board {
     this.#ground.set({
       turnColor: side === "black" ? "black" : "white",
       movable: { color: side, free: moves === undefined, dests },
+      // A touch that is left to the browser comes again as a click, and would count as two taps.
+      blockTouchScroll: onTap !== undefined,
       draggable: { deleteOnDropOff: onEdit !== undefined },
     });
     this.#element.dataset.movable = side ?? "none";

@@ -63,7 +63,7 @@ async function tablesIdea(app, view, signal) {
   const task = { win: `You can win in ${length}.`, draw: "You can draw.", loss: `You can make it take ${length}.` }[
     result
   ];
-  const theme = reason && ` The theme: ${reason.theme}.`;
+  const theme = reason && ` The best move ${reason.theme}.`;
   const words = h("p", {}, `${task} Of ${counted(moves.length, "move")}, ${best.length} will do that.`, theme);
   const aim = { words, marks: { circles: reasonMarks(move).circles } };
   return { aim, uci: move.uci, explanation: reason?.text ?? `Play ${move.san}.` };
