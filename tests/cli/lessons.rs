@@ -157,3 +157,13 @@ fn a_labelled_file_has_names_and_pictures_and_plays_the_same() {
     let [bare, labelled] = ["bare", "labelled"].map(|name| desk.json(&format!("prove {name}.lore")));
     assert!(["proved", "mean_game", "bounds"].iter().all(|key| bare[key] == labelled[key]), "{bare} {labelled}");
 }
+
+#[test]
+fn a_report_opens_with_the_method_and_its_landmarks() {
+    let desk = Desk::new();
+    let printed = desk.ok("mine KQvK --board 6x6 --steps 30 -o out");
+    assert!(["The method", "Landmarks", "The result with"].map(|part| printed.find(part).expect(part)).is_sorted());
+    let report = desk.read("out/report.html");
+    let parts = ["How to choose a move", "id=\"landmarks\"", "id=\"goal-1\"", "id=\"depths\"", "id=\"rules\""];
+    assert!(parts.map(|part| report.find(part).expect(part)).is_sorted());
+}

@@ -11,8 +11,8 @@ use crate::{
     solver::{Colour, Move, Position, Square},
 };
 
-/// Kinds of reason that a lesson leaves out, since it has its own words for them.
-const SAID_OTHERWISE: [&str; 6] = ["pattern", "landmark", "goal", "confinement", "approach", "pawn_advance"];
+/// Kinds of reason that a lesson leaves out, since it has its own words for them. A method has its own plan, too.
+const SAID_OTHERWISE: [&str; 7] = ["plan", "pattern", "landmark", "goal", "confinement", "approach", "pawn_advance"];
 
 /// A model line, explained.
 #[derive(Clone, Debug)]

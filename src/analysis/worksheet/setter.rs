@@ -43,7 +43,7 @@ const LONGEST_LINE: usize = 9;
 /// Kinds of reason that make a capture or a promotion worth asking for.
 const FINE_CONVERSIONS: [&str; 3] = ["under_promotion", "exchange", "stalemate"];
 /// Kinds of reason that say nothing of why a method plays a move.
-const BESIDE_A_METHOD: [&str; 3] = ["pattern", "landmark", "zugzwang"];
+const BESIDE_A_METHOD: [&str; 4] = ["plan", "pattern", "landmark", "zugzwang"];
 
 /// A move of a game that gave away the result, or several moves of a win.
 #[derive(Clone, Debug)]
