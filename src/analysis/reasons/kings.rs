@@ -125,7 +125,9 @@ fn shouldering(after: &Position, pawn: Placed) -> Option<Finding> {
     let mut steps: Vec<Square> = sight::neighbours(board, other).collect();
     steps.retain(|&step| sight::distance(board, step, pawn.square) < apart);
     let is_barred = |step: &Square| sight::distance(board, *step, own) <= 1;
-    if apart < 2 || after.in_check() || !steps.iter().any(is_barred) {
+    // With a queen on the board, the kings' walk to a pawn is not what the fight is about.
+    let has_queen = sight::men(after).any(|man| man.piece.letter == 'Q');
+    if has_queen || apart < 2 || after.in_check() || !steps.iter().any(is_barred) {
         return None;
     }
     let gets_nearer = after.moves().iter().any(|reply| reply.from == other && steps.contains(&reply.to));

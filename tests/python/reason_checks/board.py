@@ -62,7 +62,8 @@ def runs(board, pawn):
 
 def pawn_square(scene):
     if "outside" in scene.text:
-        return any(runs(scene.board, pawn) for pawn in scene.own_pawns())
+        is_alone = not has_pieces(scene.board, not scene.side)
+        return is_alone and any(runs(scene.board, pawn) for pawn in scene.own_pawns())
     return any(is_caught(scene.board, pawn) for pawn in scene.other_pawns())
 
 

@@ -22,8 +22,10 @@ def starts_gain(table, board, move, moves, result):
     after = play(board, move)
     if move.promotion or board.is_capture(move) or after.is_checkmate():
         return True
-    if moves == 1 or after.is_stalemate() or (moves > 2 and result == 0 and not after.is_check()):
+    if moves == 1 or after.is_stalemate():
         return False
+    if result == 0 and not after.is_check():
+        moves = 2
     return all(gains(table, play(after, reply), moves - 1, result) for reply in after.legal_moves)
 
 

@@ -50,11 +50,6 @@ def is_dark(square):
     return (file(square) + rank(square)) % 2 == 0
 
 
-def knight_is_trapped(m):
-    free = m.board.attacks(m.n) & ~m.board.occupied_co[chess.BLACK]
-    return all(m.board.is_attacked_by(chess.WHITE, square) for square in free)
-
-
 PATTERNS = {
     "Philidor's position": philidor,
     "Philidor's third-rank": lambda m: (
@@ -105,7 +100,6 @@ PATTERNS = {
         not is_dark(m.B) and rank(m.k) == 7 and m.N in (chess.F7, chess.E5, chess.D7, chess.C5, chess.B7)
     ),
     "knight far": lambda m: distance(m.k, m.n) > 2,
-    "no safe move": knight_is_trapped,
     "knight in the corner": lambda m: max(distance(m.k, chess.A1), distance(m.n, chess.A1)) <= 1,
     "Kling and Horwitz": lambda m: (m.n, m.k) == (chess.B2, chess.B3),
 }
