@@ -52,6 +52,11 @@ impl Inquiry<'_, '_> {
                 for reply in better.after.moves() {
                     let standing = self.explainer.standing(&better.after, reply)?;
                     open.extend(standing.into_iter().map(|finding| finding.after(&[reply])));
+                    // Shelter is noticed only where there were checks to escape, but it is no less there otherwise.
+                    let next = better.after.play(reply);
+                    if !next.in_check() && !sight::has_safe_check(&next) {
+                        open.push(Finding::new(Fact::Shelter, [reply.to]).after(&[reply]));
+                    }
                 }
                 Ok(open)
             })?;
