@@ -133,3 +133,17 @@ fn a_bad_diagram_names_its_fault() {
         assert!(error.contains(cause), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_few_positions_get_the_same_values_without_whole_sets() {
+    let context = context("KPvK", "4x5");
+    let texts = ["diagram { anchor P; K: up 1..; k: steps 2..; not check }", "if win then depth else -2"];
+    let formulas = texts.map(formula);
+    for turn in Colour::BOTH {
+        let typed = || formulas.iter().map(|formula| (formula, None));
+        let positions = crate::positions(&context, turn);
+        let expected = context.for_positions(turn, typed()).unwrap().positions(&positions).unwrap();
+        assert!(expected[0].contains(&0) && expected[0].contains(&1));
+        assert!(context.for_few_positions(turn, typed()).unwrap().positions(&positions).unwrap() == expected);
+    }
+}

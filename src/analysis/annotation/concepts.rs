@@ -84,7 +84,7 @@ impl<'a> Lore<'a> {
         let mut compiled = Vec::new();
         for turn in Colour::BOTH {
             let formulas = self.conditions.iter().map(|condition| (&condition.usage, None));
-            compiled.push(self.context.for_positions(turn, formulas)?);
+            compiled.push(self.context.for_few_positions(turn, formulas)?);
         }
         Ok(Marker { lore: self, compiled })
     }
@@ -144,7 +144,7 @@ impl Marker<'_> {
         }
         let pairs = slips.iter().flat_map(|slip| [&slip.after, &slip.after_best]);
         let positions: Vec<Position> = pairs.map(|position| self.lore.coloured(position)).collect();
-        let compiled = self.lore.context.for_positions(turn, [(&phase.usage, Some(Kind::Number))])?;
+        let compiled = self.lore.context.for_few_positions(turn, [(&phase.usage, Some(Kind::Number))])?;
         let phases = compiled.positions(&positions)?.remove(0);
         for (slip, pair) in slips.iter().zip(phases.chunks(2)) {
             marks[slip.mark].phases_lost = Some(pair[0].abs_diff(pair[1]).into()).filter(|&phases| phases > 0);

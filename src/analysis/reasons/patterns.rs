@@ -214,7 +214,7 @@ impl<'a> Conditions<'a> {
     fn new(context: &'a Context, named: &[Named], source: Source, swapped: bool, turns: &[Colour]) -> Result<Self> {
         let mut compiled = HashMap::new();
         for &turn in turns {
-            compiled.insert(turn, context.for_positions(turn, named.iter().map(|named| (&named.formula, None)))?);
+            compiled.insert(turn, context.for_few_positions(turn, named.iter().map(|named| (&named.formula, None)))?);
         }
         let pattern = |named: &Named| Pattern {
             name: named.name.clone(),

@@ -7,7 +7,8 @@ use crate::{
     Error, Formula, Result,
     concept::{
         compile::{Kind, Program},
-        evaluate::{Entry, Inputs, List, on_list},
+        evaluate::{Entry, Inputs, List, Source, on_list},
+        graph::Op,
     },
 };
 
@@ -29,6 +30,27 @@ impl Context<'_> {
         formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
     ) -> Result<ListEvaluator<'_>> {
         self.list_evaluator(Program::compile(self.scope(), turn, formulas)?)
+    }
+
+    /// The same, for the positions of some games. It is slower on each, but holds no whole table and no set for a
+    /// diagram, which with five men take hundreds of megabytes.
+    pub fn for_few_positions<'f>(
+        &self,
+        turn: Colour,
+        formulas: impl IntoIterator<Item = (&'f Formula, Option<Kind>)>,
+    ) -> Result<ListEvaluator<'_>> {
+        let program = Program::compile(self.scope(), turn, formulas)?;
+        program.require_room_for_lists(self.space())?;
+        let mut others = program.needed.to_vec();
+        others.retain(|&id| !matches!(program.nodes[id].op, Op::Fits(_)));
+        let mut inputs = self.inputs(&program, &others, turn, false)?;
+        for &id in program.needed.iter() {
+            if let Op::Fits(picture) = &program.nodes[id].op {
+                inputs.sources[id] = Source::Picture(picture.clone());
+            }
+        }
+        let inputs_before = self.inputs(&program, &[], !turn, false)?;
+        Ok(ListEvaluator { space: self.space(), program, inputs, inputs_before })
     }
 
     /// Prepares formulas for [`ListEvaluator::moves`].
@@ -67,7 +89,13 @@ impl ListEvaluator<'_> {
             Some((cell, lane)) if position.turn() == turn => Ok(Node { ending: 0, cell, lane, turn }),
             _ => Err(Error::Input(format!("{position} is not {ending} with {turn} to move"))),
         };
-        Ok(self.nodes(&positions.iter().map(node).collect::<Result<Vec<_>>>()?))
+        let nodes = positions.iter().map(node).collect::<Result<Vec<_>>>()?;
+        if let Some(table) = &self.inputs.table {
+            for &node in &nodes {
+                table.get(&self.entry(node).squares[..ending.men().len()], turn)?;
+            }
+        }
+        Ok(self.nodes(&nodes))
     }
 
     /// The values for moves, each with the position that it is made from, in that position's orientation.

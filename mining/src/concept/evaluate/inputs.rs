@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use endlore_solver::{Field, Set, Table};
 
+use crate::concept::diagram::Picture;
+
 /// Where one node's values come from.
 #[derive(Clone, Default)]
 pub(crate) enum Source {
@@ -11,8 +13,10 @@ pub(crate) enum Source {
     Nothing,
     Set(Arc<Set>),
     Field(Arc<Field<u16>>),
-    /// The oracle, a row at a time.
+    /// The oracle, a row or an entry of a list at a time.
     Table,
+    /// A diagram, laid over each entry of a list.
+    Picture(Box<Picture>),
 }
 
 pub(crate) struct Inputs {

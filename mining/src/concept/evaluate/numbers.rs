@@ -66,6 +66,21 @@ impl<const N: usize> Machine<'_, N> {
             Source::Field(field) if !self.list.is_empty() => {
                 listed.for_each(|(out, entry)| *out = number(field[entry.cell * squares + entry.lane]))
             }
+            Source::Picture(picture) => {
+                for (out, entry) in listed {
+                    let position = self.space.position(entry.cell, entry.lane, self.turn);
+                    *out = position.is_ok_and(|position| !picture.fits(self.space, &position).is_empty()).into();
+                }
+            }
+            // The list's evaluator has read these values already, so that a damaged table has failed there.
+            Source::Table if !self.list.is_empty() => {
+                let men = self.space.ending().men().len();
+                for (out, entry) in listed {
+                    let value =
+                        self.inputs.table.as_ref().and_then(|table| table.get(&entry.squares[..men], self.turn).ok());
+                    *out = number(value.unwrap_or(Value::ILLEGAL).0);
+                }
+            }
             Source::Set(set) => unpack(squares, &set.row(self.row)[first * board.words()..], out, |_, has| has.into()),
             Source::Field(_) | Source::Table => {
                 let row = if let Source::Field(field) = source { field.row(self.row) } else { row };
