@@ -127,7 +127,8 @@ fn preferring(method: &Method) -> Option<String> {
     };
     Some(format!(
         "Follow the preferences. {subject} the positions that fit it: the first decides, and the next only breaks \
-         ties.{worth} Figures such as 1 / 12 / 4 are their values, in order."
+         ties.{worth} Such a goal is reached again and again, each time with better values. Figures such as 1 / 12 / 4 \
+         are the values of the position that a move heads for."
     ))
 }
 

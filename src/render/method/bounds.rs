@@ -27,6 +27,9 @@ pub(super) fn posted_slots(picture: &Picture) -> Vec<usize> {
 pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
     let board = ending.board();
     let anchor = man(ending, picture.anchor);
+    if let Some(phrase) = mere_distance(ending, picture) {
+        return vec![crate::render::words::capitalised(&phrase)];
+    }
     let mut phrases = Vec::new();
     for slot in posted_slots(picture) {
         phrases.push(format!("{} {}", man(ending, slot), zone(board, &picture.zones[slot], &anchor)));
@@ -40,6 +43,20 @@ pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
     }
     phrases.extend(picture.check.map(|check| if check { "Black is in check" } else { "Black is not in check" }.into()));
     phrases.iter().map(|phrase| crate::render::words::capitalised(phrase)).collect()
+}
+
+/// Where the board can be turned every way, a lone bound of so many files or ranks from the anchor is a distance.
+fn mere_distance(ending: &Ending, picture: &Picture) -> Option<String> {
+    let turns_freely = !ending.has_pawns() && ending.board().files() == ending.board().ranks();
+    let [slot] = posted_slots(picture)[..] else { return None };
+    let steps = match picture.zones[slot].bands[..] {
+        [Band { gauge: Gauge::Right | Gauge::Up, least: Some(least @ 2..), greatest: None }] => least,
+        [Band { gauge: Gauge::Right | Gauge::Up, least: None, greatest: Some(greatest @ ..-1) }] => -greatest,
+        _ => return None,
+    };
+    (turns_freely && picture.pen.bounds() == 0 && picture.check.is_none()).then(|| {
+        format!("{} at least {} from {}", man(ending, slot), amount(steps, "step"), man(ending, picture.anchor))
+    })
 }
 
 fn zone(board: Board, zone: &Zone, anchor: &str) -> String {

@@ -3,6 +3,7 @@
 use super::phrases::{amount, kind, list, spelt};
 use crate::{
     analysis::method::{Effect, Method, Sign, Stage},
+    mining::lore::Extreme,
     solver::{Colour, Ending},
 };
 
@@ -46,6 +47,7 @@ pub(super) fn deeds(method: &Method, stage: &Stage) -> Vec<Deed> {
     let ending = &method.ending;
     let mut deeds: Vec<Deed> = stage.effects.iter().filter_map(|effect| deed(ending, stage, effect)).collect();
     deeds.extend(preparing(method, stage));
+    deeds.extend(keeping_together(ending, stage));
     for condition in stage.goal.conditions.iter().filter(|condition| condition.holds) {
         deeds.extend(match condition.formula.as_use().unwrap_or_default().0 {
             "opposition" => Subject::WhiteKing.changes("take the opposition", "take the opposition", 24),
@@ -68,7 +70,7 @@ pub(super) fn deeds(method: &Method, stage: &Stage) -> Vec<Deed> {
 fn deed(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
     let fall = i32::from(effect.before - effect.after);
     match effect.sign {
-        Sign::Pen => on_pen(effect, fall),
+        Sign::Pen => on_pen(stage, effect, fall),
         Sign::Check if ends_in_check(stage) => Subject::BlackKing.stays("give check", 4),
         // In check a man has no moves, however free he is.
         Sign::Freedom(_) if ends_in_check(stage) => None,
@@ -105,7 +107,18 @@ fn preparing(method: &Method, stage: &Stage) -> Option<Deed> {
     Subject::Finish.stays(name, 30).filter(|_| 5 * sequel.games >= 4 * stage.usage.games)
 }
 
-fn on_pen(effect: &Effect, fall: i32) -> Option<Deed> {
+/// For a goal whose first preference is that White's king be near one of his men. The effects do not show that.
+fn keeping_together(ending: &Ending, stage: &Stage) -> Option<Deed> {
+    let first = stage.goal.measure.first().filter(|first| first.extreme == Extreme::Least)?;
+    let ("distance", men) = first.feature.as_use()? else { return None };
+    let [king, other] = &men[..] else { return None };
+    let letter = other.as_use().filter(|_| king.text() == "K")?.0;
+    let man = ending.side(Colour::White).find(|man| man.symbol().to_string() == letter)?;
+    let name = format!("keep king and {} together", kind(ending, man));
+    Subject::WhiteMen.changes(name.clone(), name, 45)
+}
+
+fn on_pen(stage: &Stage, effect: &Effect, fall: i32) -> Option<Deed> {
     let Effect { before, after, greatest, .. } = *effect;
     if fall <= 0 || 4 * fall < i32::from(before) {
         return Subject::Pen.stays("keep him penned", 5).filter(|_| greatest <= SMALL_PEN);
@@ -116,8 +129,12 @@ fn on_pen(effect: &Effect, fall: i32) -> Option<Deed> {
         ..=SMALL_PEN if before <= SMALL_PEN => "tighten his pen",
         _ => "shrink his pen",
     };
-    let clause = format!("cut Black's pen from about {before} squares to {after}");
-    Subject::Pen.changes(name, clause, 44 * fall / i32::from(before))
+    let is_measured = !stage.goal.measure.is_empty();
+    let pace = if is_measured { ", a little at a time," } else { "" };
+    let clause = format!("cut Black's pen{pace} from about {before} squares to {after}");
+    // A reader looks for the pen among the conditions of a goal that is named for it.
+    let weight = if is_measured || stage.picture.pen.bounds() > 0 { 44 } else { 20 };
+    Subject::Pen.changes(name, clause, weight * fall / i32::from(before))
 }
 
 fn on_black_king(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
@@ -151,7 +168,7 @@ fn on_other_men(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
         Sign::Centre if fall < 0 => {
             Subject::WhiteKing.changes("centralise the king", "centralise your king", 7 - 7 * fall)
         }
-        Sign::Centrality(man) if fall < 0 => {
+        Sign::Centrality(man) if fall < 0 && after >= 2 => {
             let name = format!("centralise the {}", kind(ending, man));
             Subject::WhiteMen.changes(name.clone(), name, 4 - 6 * fall)
         }

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::words::{capitalised, grouped, percent};
 use crate::{
-    analysis::method::{Method, Stage},
+    analysis::method::{Method, Sign, Stage},
     mining::{Scope, landmarks::title},
 };
 
@@ -65,7 +65,7 @@ pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
             goal: place + 1,
             name: capitalised(&name),
             purpose: names::purpose(method, stage, &name),
-            pattern: pattern.map(|pattern| capitalised(&format!("{}: {}", title(&pattern.name), pattern.meaning))),
+            pattern: pattern.map(|pattern| pattern_text(&pattern.name, &pattern.meaning)),
             share: stage.usage.moves as f64 / method.moves.max(1) as f64,
             conditions: conditions(scope, stage),
             measure: priorities.map(|(priority, &yes_or_no)| phrases::priority(scope, priority, yes_or_no)).collect(),
@@ -80,6 +80,23 @@ pub fn stages(method: &Method, scope: &Scope) -> Vec<WordedStage> {
     worded
 }
 
+/// A concept's meaning may name squares, which need not be those of the goal's picture.
+fn pattern_text(name: &str, meaning: &str) -> String {
+    let names_squares =
+        meaning.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
+    let turned = if names_squares { ", or the same with the board turned" } else { "" };
+    capitalised(&format!("{}: {meaning}{turned}", title(name)))
+}
+
+/// If the best goal leaves Black's king by a corner of one man's colour, a sentence that says so.
+fn mating_corner(method: &Method) -> Option<String> {
+    let man = method.stages.first()?.effects.iter().find_map(|effect| match effect.sign {
+        Sign::CornerOf(man) if effect.after <= 2 && method.conversions.is_empty() => Some(man),
+        _ => None,
+    })?;
+    Some(format!(" The method mates by a corner of the {}'s colour.", kind(&method.ending, man)))
+}
+
 /// What ranks above every goal, as goal 0.
 pub fn finish(method: &Method) -> WordedStage {
     let end = if method.conversions.is_empty() { "mate" } else { "mate, or a capture or promotion that wins," };
@@ -87,7 +104,8 @@ pub fn finish(method: &Method) -> WordedStage {
     WordedStage {
         goal: 0,
         name: finish_name(method),
-        purpose: format!("As soon as you can force {end} within {within}, forget the goals and take the quickest way."),
+        purpose: format!("As soon as you can force {end} within {within}, forget the goals and take the quickest way.")
+            + &mating_corner(method).unwrap_or_default(),
         pattern: None,
         share: method.finish.moves as f64 / method.moves.max(1) as f64,
         conditions: Vec::new(),
