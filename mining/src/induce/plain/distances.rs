@@ -35,6 +35,29 @@ impl<'a> Distances<'a> {
         self.nearness[turn.index()].select(self.space, |nearness| test(!nearness))
     }
 
+    /// For each of some distances, so many random positions at it with White to move, perhaps some twice.
+    pub fn sample_levels(&self, wanted: impl Iterator<Item = (u32, usize)>, random: &mut ChaCha8Rng) -> Vec<Spot> {
+        let nearness = &self.nearness[Colour::White.index()][..];
+        let reached = || {
+            nearness.iter().enumerate().filter(|(_, near)| **near > 0).map(|(index, near)| (index, usize::from(!near)))
+        };
+        let mut levels = vec![Level::default(); self.counts.furthest() as usize + 1];
+        reached().for_each(|(_, moves)| levels[moves].members += 1);
+        for (moves, count) in wanted {
+            let level = &mut levels[moves as usize];
+            level.picks = picks(level.members, count, random);
+        }
+        let squares = self.space.board().squares();
+        reached().for_each(|(index, moves)| {
+            let level = &mut levels[moves];
+            while level.picks.pop_if(|pick| *pick == level.passed).is_some() {
+                level.spots.push(Spot { cell: index / squares, lane: index % squares });
+            }
+            level.passed += 1;
+        });
+        levels.into_iter().flat_map(|level| level.spots).collect()
+    }
+
     /// What the goals prove within a horizon.
     pub fn ground(&self, horizon: u32) -> Ground {
         let within = |turn| self.select(turn, |distance| u32::from(distance) <= horizon);
@@ -48,6 +71,24 @@ impl<'a> Distances<'a> {
         next.retain(|&(cell, lane)| self.of(!turn, Spot { cell, lane }).abs_diff(best) <= slack);
         next.choose(random).map(|&(cell, lane)| Spot { cell, lane })
     }
+}
+
+/// The positions at one distance, while they are being sampled.
+#[derive(Clone, Default)]
+struct Level {
+    members: u64,
+    /// The places among them of those that are still to be taken, descending.
+    picks: Vec<u64>,
+    passed: u64,
+    spots: Vec<Spot>,
+}
+
+/// So many random places among some members, descending.
+fn picks(members: u64, count: usize, random: &mut ChaCha8Rng) -> Vec<u64> {
+    let mut picks: Vec<u64> =
+        (0..if members == 0 { 0 } else { count }).map(|_| random.random_range(0..members)).collect();
+    picks.sort_unstable_by(|a, b| b.cmp(a));
+    picks
 }
 
 /// What some goals prove within a horizon.
@@ -76,9 +117,7 @@ impl Ground {
 /// So many random members of a set, perhaps some twice.
 pub(super) fn sample(space: &Space, set: &Set, count: usize, random: &mut ChaCha8Rng) -> Vec<Spot> {
     let members: u64 = set.words().map(|(_, bits)| u64::from(bits.count_ones())).sum();
-    let mut picks: Vec<u64> =
-        (0..if members == 0 { 0 } else { count }).map(|_| random.random_range(0..members)).collect();
-    picks.sort_unstable_by(|a, b| b.cmp(a));
+    let mut picks = picks(members, count, random);
     let words = space.board().words();
     let mut spots = Vec::new();
     let mut passed = 0;

@@ -44,4 +44,4 @@ const SMALL: Effort =
 const QUICK: Effort =
     Effort { lines: 800, batches: 4, refits: 2, climbs: 3, steps: 80, judged: 2, measures: 0, last_measures: 90 };
 const LARGE: Effort =
-    Effort { lines: 1500, batches: 2, refits: 1, climbs: 6, steps: 150, judged: 1, measures: 0, last_measures: 0 };
+    Effort { lines: 1500, batches: 2, refits: 1, climbs: 4, steps: 150, judged: 2, measures: 0, last_measures: 0 };

@@ -4,7 +4,7 @@
 //! best play, which is quick but rough, and the best are then judged by a whole retrograde pass. Further rounds refit
 //! the leader to the lines that it catches and those that slip past it.
 
-use endlore_solver::{Colour, Set};
+use endlore_solver::Set;
 use rand::{
     Rng, SeedableRng,
     seq::{IndexedRandom, SliceRandom},
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::{
     chain::{Chain, Link, Yardstick},
-    distances::{Distances, sample},
+    distances::Distances,
     effort::Effort,
     fit::Fitter,
     hazards::{Hazards, Mistake},
@@ -73,7 +73,7 @@ impl<'a> Extension<'a> {
         let hazards = ground.hazards(context.space(), &terms.safe);
         let mut proved = ground.lost.without(&chain.positions);
         proved.keep(&terms.safe);
-        let starts = starts(context, &distances, yardstick, effort.lines, &mut random);
+        let starts = starts(&distances, yardstick, effort.lines, &mut random);
         mistakes.drain(..mistakes.len().saturating_sub(MISTAKES_KEPT));
         Ok(Extension {
             context,
@@ -244,21 +244,12 @@ impl<'a> Extension<'a> {
 }
 
 /// About so many positions beyond the horizon, each distance sampled by how much it could take off the backlog.
-fn starts(
-    context: &Context,
-    distances: &Distances,
-    yardstick: Yardstick,
-    count: usize,
-    random: &mut ChaCha8Rng,
-) -> Vec<Spot> {
+fn starts(distances: &Distances, yardstick: Yardstick, count: usize, random: &mut ChaCha8Rng) -> Vec<Spot> {
     let beyond = yardstick.horizon + 1..=distances.counts.furthest();
     let weight = |moves| yardstick.weight(&distances.counts, moves);
     let total: f64 = beyond.clone().map(weight).sum();
-    let mut starts = Vec::new();
-    for moves in beyond {
-        let level = distances.select(Colour::White, |distance| u32::from(distance) == moves);
-        starts.extend(sample(context.space(), &level, (count as f64 * weight(moves) / total).ceil() as usize, random));
-    }
+    let wanted = beyond.map(|moves| (moves, (count as f64 * weight(moves) / total).ceil() as usize));
+    let mut starts = distances.sample_levels(wanted, random);
     starts.shuffle(random);
     starts
 }
