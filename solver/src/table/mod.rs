@@ -129,12 +129,12 @@ impl Table {
 
     /// The same for several positions, whose squares follow one another.
     pub(crate) fn get_each(&self, squares: &[Square], turn: Colour) -> Result<Vec<Value>> {
-        let each = squares.chunks(self.space().ending().men().len());
+        let each = squares.chunks(self.ending().men().len());
         let (file, shelf) = match &self.source {
             Source::File { file, shelf } => (file, shelf),
             Source::View { stored, swapped: false, .. } => return stored.get_each(squares, turn),
             Source::View { stored, .. } => {
-                let (swap, men) = (self.swapper(), self.space().ending().men().len());
+                let (swap, men) = (self.swapper(), self.ending().men().len());
                 let swapped = each.flat_map(|own| swap(own).into_iter().take(men));
                 return stored.get_each(&Vec::from_iter(swapped), !turn);
             }
