@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn kin_are_found_across_a_reflection() {
         let fens = ["7k/8/8/8/8/8/8/KR6 b", "k7/8/8/8/8/8/8/5R1K b", "8/8/3k4/8/8/3K4/8/R7 b"];
-        let positions = fens.map(|fen| fen.parse::<Position>().unwrap());
+        let positions = fens.map(|fen| Position::from_fen(&Default::default(), fen).unwrap());
         assert_eq!(families(&positions, 1).unwrap(), [vec![0, 1], vec![2]]);
     }
 }

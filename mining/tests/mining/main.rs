@@ -12,6 +12,7 @@ mod sizes;
 mod strategies;
 
 /// Names all that the last release made public. Compiling it is the test.
+#[allow(clippy::needless_lifetimes, clippy::extra_unused_lifetimes, clippy::borrowed_box, reason = "generated")]
 mod released_api {
     include!("released_api.rs");
 }

@@ -27,7 +27,7 @@ impl Inquiry<'_, '_> {
                 reasons.push(Reason::new(finding.clone(), Role::Makes, side));
             }
         }
-        if !is_mate && !(candidate.probed.played.converts() && !reasons.is_empty()) {
+        if !is_mate && (reasons.is_empty() || !candidate.probed.played.converts()) {
             for finding in self.standing(candidate)?.iter().filter(|finding| is_praise(&finding.fact)) {
                 if self.sets_apart(candidate, finding)? && self.matters(finding, &candidate.after)? {
                     let role = if finding.is_among(self.held()?) { Role::Keeps } else { Role::Makes };

@@ -63,10 +63,16 @@ impl Command for Mine {
 
     fn run(&self, job: &Job, respond: Respond<Mined>) -> Result<()> {
         let ending = attacker_as_white(job, &self.ending)?;
-        let search = self.search(job, &ending)?;
+        let search = self.search(&ending)?;
         let context = self.concepts.context(job, &ending)?;
         let features = self.features.features(context.scope())?;
         let mined = Mined::new(&context, &features, &search, &self.output)?;
+        if let Some(name) = search.start.as_ref().map(Document::name) {
+            job.notice(&match mined.findings.induction.steps {
+                0 => format!("note: the method is the shipped {name}, proved again; --afresh searches for one"),
+                _ => format!("note: the search went on from the shipped {name}; --afresh starts from nothing"),
+            });
+        }
         let stats = &mined.findings.stats;
         if stats.side(Colour::Black).win > stats.side(Colour::White).win {
             let reversed = ending.swapped();
@@ -82,7 +88,7 @@ impl Command for Mine {
 impl Mine {
     /// A shipped plain method has had far more search than a run can spare, so it is the start where it fits the
     /// request. With no limit given, it is only proved again.
-    fn search(&self, job: &Job, ending: &Ending) -> Result<StrategySearch> {
+    fn search(&self, ending: &Ending) -> Result<StrategySearch> {
         let mut search = self.limits.search(ending, !self.formulas)?;
         let has_own_terms = !(self.features.typed().is_empty() && self.concepts.documents()?.is_empty());
         let has_own_size = self.limits.max_size.is_some() || self.limits.max_goals.is_some();
@@ -90,13 +96,9 @@ impl Mine {
             return Ok(search);
         }
         search.start = plain_method(ending, self.limits.horizon)?;
-        if let Some(name) = search.start.as_ref().map(Document::name) {
-            if self.limits == (SearchLimits { horizon: self.limits.horizon, ..SearchLimits::default() }) {
-                search.limits.steps = Some(0);
-                job.notice(&format!("note: the method is the shipped {name}, proved again; --afresh searches for one"));
-            } else {
-                job.notice(&format!("note: the search goes on from the shipped {name}; --afresh starts from nothing"));
-            }
+        let has_no_limit = self.limits == SearchLimits { horizon: self.limits.horizon, ..SearchLimits::default() };
+        if search.start.is_some() && has_no_limit {
+            search.limits.steps = Some(0);
         }
         Ok(search)
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::Desk;
 
 /// Compiling this is the test.
+#[allow(clippy::needless_lifetimes, clippy::extra_unused_lifetimes, clippy::borrowed_box, reason = "generated")]
 mod api {
     include!("api.rs");
 }
