@@ -41,6 +41,7 @@ RACES = [
 PROOFS = {
     1: "krk-huberman krk-capablanca krk-induced kqk-staged kqk-induced kpk-promotion kpk-induced",
     15: "kbbk-staged kbbk-induced kbnk-staged kbnk-induced kqkr-induced krkb-induced krkn-induced",
+    20: "kbbkn-plain-16",
     180: "kbbkn-induced",
 }
 
@@ -116,15 +117,15 @@ def solve(bench: Bench, peer: Path | None, peer_tables: Path | None, repeats: in
 def mine(bench: Bench) -> None:
     run = bench.run("solve", "KBBvKN")
     bench.show(f"solve KBBvKN from an empty cache: {run.seconds:.2f} s", run.seconds < 12)
-    for ending, seconds, rows, horizon in [("KRvK", 20, 50_015, 3), ("KBBvKN", 600, 85_412_684, 66)]:
+    for ending, seconds, rows, horizon in [("KRvK", 20, 50_015, 2), ("KBBvKN", 600, 85_412_684, 16)]:
         bench.ask("tables", "remove", "--all")
         run = bench.run("mine", ending, "-o", str(bench.tables.parent / ending))
         summary = json.loads(run.output)
         proof = summary["strategy"]
-        right = summary["dataset"]["rows"] == rows and proof["proved"] == proof["won"] and proof["oracle_free"]
+        right = summary["dataset"]["rows"] == rows and proof["proved"] == proof["won"] and proof["plain"]
         bench.show(
             f"mine {ending}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB; "
-            f"horizon {proof['horizon']}, size {proof['size']}",
+            f"horizon {proof['horizon']}, {proof['goals']} goals",
             right and run.seconds < seconds and run.peak_mib < 6144 and proof["horizon"] <= horizon,
         )
 

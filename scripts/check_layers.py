@@ -8,8 +8,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # For each crate, its modules. Each may use only those before it.
 LAYERS = {
-    "mining/src": "error extension text lore concept dataset rules strategy landmarks induce".split(),
-    "src": "error games analysis render commands server cli".split(),
+    "mining/src": [
+        "error",
+        "extension",
+        "text",
+        "lore",
+        "concept",
+        "dataset",
+        "rules",
+        "strategy",
+        "landmarks",
+        "induce",
+    ],
+    "src": ["error", "games", "analysis", "render", "commands", "server", "cli"],
 }
 # The names that a crate exports from its root, with the modules that define them.
 EXPORTED = {"Context": "concept", "Feature": "concept", "Document": "lore", "Formula": "lore", "Scope": "lore"}
