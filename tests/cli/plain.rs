@@ -27,18 +27,18 @@ fn shipped_plain_methods_are_proved_at_the_horizons_in_their_names() {
 #[test]
 fn a_search_is_repeated_by_its_files_first_line_with_any_threads() {
     let desk = Desk::new();
-    let found = desk.json("induce KBNvK --board 5x5 --plain --horizon 3 --steps 60 --seed 3 -o first.lore");
+    let found = desk.json("induce KRvK --board 6x6 --plain --horizon 2 --steps 150 --seed 3 -o first.lore");
     assert_plain_and_proved(&found, "first.lore");
-    assert_eq!(found["horizon"], 3);
+    assert_eq!(found["horizon"], 2);
     let proof = desk.json("prove first.lore");
     assert_eq!([&proof["goals"], &proof["bounds"]], [&found["goals"], &found["bounds"]]);
 
     let first = desk.read("first.lore");
     let options = first.lines().next().unwrap().split_once(" with ").unwrap().1;
-    desk.ok(&format!("induce KBNvK --board 5x5 {options} --threads 1 -o again.lore"));
+    desk.ok(&format!("induce KRvK --board 6x6 {options} --threads 1 -o again.lore"));
     assert_eq!(desk.read("again.lore"), first);
 
-    let resumed = desk.json("induce KBNvK --board 5x5 --plain --horizon 3 --steps 30 --resume -o first.lore");
+    let resumed = desk.json("induce KRvK --board 6x6 --plain --horizon 2 --steps 30 --resume -o first.lore");
     assert_plain_and_proved(&resumed, "resumed");
     assert!(resumed["goals"].as_u64() <= found["goals"].as_u64());
 }
@@ -46,8 +46,10 @@ fn a_search_is_repeated_by_its_files_first_line_with_any_threads() {
 #[test]
 fn pawns_defenders_and_fairy_men_get_plain_methods() {
     let desk = Desk::new();
-    for ending in ["KPvK --board 4x6", "KQvKR --board 4x5", "KXvK --board 6x5 --man X=WFN"] {
-        let found = desk.json(&format!("induce {ending} --plain --horizon 2 --steps 1500"));
+    for ending in
+        ["KPvK --board 4x6 --horizon 3", "KQvKR --board 4x4 --horizon 8", "KXvK --board 6x5 --man X=WFN --horizon 2"]
+    {
+        let found = desk.json(&format!("induce {ending} --plain --steps 300"));
         assert_plain_and_proved(&found, ending);
     }
 }

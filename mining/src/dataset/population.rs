@@ -12,7 +12,8 @@ use crate::{Context, Formula, Result};
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
 /// let mut population = Population::new(&context, Some(Colour::Black), None)?;
 /// assert_eq!(population.classes(), 28_056);
 /// population.sample(100, 7);

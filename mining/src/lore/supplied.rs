@@ -23,7 +23,8 @@ type Supplier = dyn Fn(&Space, Colour) -> Result<Arc<Field<u16>>> + Send + Sync;
 /// });
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?.supplied_with(seven), Scoring::default())?;
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// let context = Context::new(&tables, Scope::new(&ending)?.supplied_with(seven), Scoring::default())?;
 /// assert!(context.select(Colour::White, &Formula::parse("example", "seven != 7")?)?.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -56,7 +56,7 @@ const LONGEST_SHORT_METHOD: usize = 24;
 ///     solver::{Scoring, Tablebase},
 /// };
 ///
-/// let file = Document::parse("example", "ending KQvK  horizon 2  goal safe(3) seek greatest corner(K), least room(k)")?;
+/// let file = Document::parse("example", "ending KQvK\nhorizon 2\ngoal safe(3) seek greatest corner(K), least room(k)")?;
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
 /// let context = Context::new(&tables, Scope::new(file.ending.as_ref().unwrap())?, Scoring::default())?;

@@ -249,7 +249,7 @@ mod tests {
     fn zones_are_merged_into_a_players_words() {
         let cases = [
             ("file c..f, rank 3..6, up 2", "in the box c3–f6, two ranks above Black's king"),
-            ("edge 2..", "in the box c3–f6"),
+            ("edge 2..", "at least two squares in from the edge"),
             ("edge ..0, file ..b", "on a1, a2, a3, a4, a5, a6, a7, a8, b1 or b8"),
             ("edge ..0, file ..c", "on files a to c, on the edge"),
             ("edge ..2", "anywhere but d4, d5, e4 or e5"),

@@ -41,7 +41,8 @@ const FURTHER_GROWTH: usize = 4;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
 /// let export = Export::new(&context, &context.scope().features()?, false)?;
 ///
 /// let path = folder.path().join("krk.parquet");

@@ -10,7 +10,8 @@ use endlore_solver::{Ending, Move, Position, Symmetry};
 ///
 /// let black_has_the_rook = Position::from_fen(&Default::default(), "7K/8/8/8/8/8/8/r6k b")?;
 /// let occurrence = Occurrence::new(black_has_the_rook, 1);
-/// assert_eq!(occurrence.recoloured(&"KRvK".parse()?).unwrap().position.turn(), Colour::White);
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// assert_eq!(occurrence.recoloured(&ending).unwrap().position.turn(), Colour::White);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

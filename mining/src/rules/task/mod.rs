@@ -26,7 +26,8 @@ use crate::{
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
 /// let task = Task::on_ending(&context, "result", Some(Colour::Black), None, context.scope().features()?)?;
 /// let learned = task.fit(&Learner::new(Family::Tree), &|_| {})?;
 /// assert_eq!(learned.set.errors, 0);

@@ -17,7 +17,8 @@ use crate::{Error, Result};
 ///
 /// let folder = tempfile::tempdir()?;
 /// let tables = Tablebase::new(folder.path());
-/// let context = Context::new(&tables, Scope::new(&"KRvK".parse()?)?, Scoring::default())?;
+/// let ending = endlore_solver::Ending::parse(&Default::default(), "KRvK")?;
+/// let context = Context::new(&tables, Scope::new(&ending)?, Scoring::default())?;
 /// let agent = Plan::from_document(&Document::parse("shortest", "oracle dtc")?)?.agent(&context)?;
 ///
 /// // The move, the one reply, and the mate.
