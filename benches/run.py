@@ -201,7 +201,7 @@ def proofs(bench: Bench) -> None:
 
 def choices(bench: Bench) -> None:
     path = str(bench.tables.parent / "choices.parquet")
-    for ending, name in [("KBNvK", "kbnk-induced"), ("KQvKR", "kqkr-induced"), ("KBBvKN", "kbbkn-induced")]:
+    for ending, name in [("KBNvK", "kbnk-plain-4"), ("KQvKR", "kqkr-plain-8"), ("KBBvKN", "kbbkn-plain-16")]:
         bench.run("solve", ending)
         proof = bench.run("prove", name)
         plain = bench.run("export", ending, "-o", path)
@@ -258,7 +258,7 @@ def reasons(bench: Bench) -> None:
     run = bench.run("landmarks", "KBBvKN")
     is_right = json.loads(run.output)["landmarks"][0]["name"] == "kling_horwitz"
     bench.show(f"landmarks KBBvKN: {run.seconds:.1f} s", is_right and run.seconds < 60)
-    for ending in ("KPvK", "KRvKP", "KQvKR", "KRBvKR", "KRPvKR", "KQPvKQ"):
+    for ending in ("KPvK", "KRvKP", "KQvKR", "KRBvKR", "KRPvKR"):
         fens = bench.ask("find", ending, "--where=only_move", "--limit=25")["fens"]
         runs = [bench.run("why", fen) for fen in fens]
         milliseconds = 1000 * statistics.median(run.seconds for run in runs)

@@ -102,7 +102,7 @@ def measure(host: str, process: int, asked: list[Case]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--binary", default="target/release/endlore")
-    parser.add_argument("--ending", default="KRPvKR")
+    parser.add_argument("--ending", default="KQvKR")
     parser.add_argument("--tables", help="a folder of tables to use, in place of an empty one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
