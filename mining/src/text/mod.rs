@@ -1,6 +1,7 @@
 //! Reads text files as people save them: compressed or not, in any encoding, and with any line ends.
 
 mod compressed;
+mod forms;
 mod lines;
 
 use std::{
@@ -13,6 +14,7 @@ use std::{
 
 pub use compressed::decompressed;
 use endlore_solver::{excerpt, size};
+pub use forms::{composed, folded};
 pub use lines::{LONGEST_LINE, Lines};
 
 use crate::{Error, Result};
@@ -67,13 +69,29 @@ pub fn read(path: &Path, limit: u64) -> Result<String> {
 
 /// The same, in an encoding if one is given. The limit is on the size after decompression.
 pub fn read_as(path: &Path, limit: u64, encoding: Option<Encoding>) -> Result<Decoded> {
+    decode(path, &contents(path, limit)?, encoding)
+}
+
+/// The same, but a file that is UTF-8 is read as that, whichever encoding is given.
+pub(crate) fn read_utf8_or(path: &Path, limit: u64, encoding: Option<Encoding>) -> Result<Decoded> {
+    let bytes = contents(path, limit)?;
+    // UTF-16 with no byte-order mark can pass for UTF-8, but for its zeros.
+    let is_utf8 = str::from_utf8(&bytes).is_ok() && !bytes.contains(&0);
+    decode(path, &bytes, encoding.filter(|_| !is_utf8))
+}
+
+fn contents(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let stream = File::open(path).and_then(decompressed).map_err(Error::file(path))?;
     let mut bytes = Vec::new();
     stream.take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::file(path))?;
     if bytes.len() as u64 > limit {
         return Err(Error::file(path)(format!("the file is larger than the limit of {}", size(limit as f64))));
     }
-    let mut lines = Lines::new(&bytes[..], encoding);
+    Ok(bytes)
+}
+
+fn decode(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<Decoded> {
+    let mut lines = Lines::new(bytes, encoding);
     let mut text = String::with_capacity(bytes.len() + 1);
     for line in &mut lines {
         text += &line.map_err(Error::file(path))?;

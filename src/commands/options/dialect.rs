@@ -22,6 +22,9 @@ pub struct DialectChoice {
     /// Whether 01/02/2024 in a CSV file is in February [default: told from the file]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub day_first: Option<bool>,
+    /// A column of a CSV file that holds dates, even if they are written as 45322 or 20240131
+    #[arg(long, value_name = "COLUMN")]
+    pub dates: Vec<String>,
 }
 
 impl DialectChoice {
@@ -38,6 +41,7 @@ impl DialectChoice {
         dialect.header = self.header;
         dialect.decimal_comma = self.decimal_comma;
         dialect.day_first = self.day_first;
+        dialect.dates.clone_from(&self.dates);
         Ok(dialect)
     }
 
@@ -45,6 +49,7 @@ impl DialectChoice {
     pub fn typed(&self) -> String {
         let options = [("header", self.header), ("decimal-comma", self.decimal_comma), ("day-first", self.day_first)];
         let answers = options.into_iter().filter_map(|(name, value)| Some(format!(" --{name}={}", value?)));
-        typed("separator", self.separator.as_ref()) + &answers.collect::<String>()
+        let dates = self.dates.iter().map(|column| typed("dates", Some(column)));
+        typed("separator", self.separator.as_ref()) + &answers.chain(dates).collect::<String>()
     }
 }

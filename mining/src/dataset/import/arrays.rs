@@ -1,6 +1,7 @@
 //! Arrow's arrays as cells. Every type with one value a row is read; lists, structs and maps are not.
 
-use arrow_array::{Array, ArrowPrimitiveType, PrimitiveArray, cast::AsArray, downcast_integer_array, types::*};
+use arrow_array::{Array, ArrayRef, cast::AsArray, downcast_integer_array, make_array, types::*};
+use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{DataType, TimeUnit};
 
 use super::cells::{Cells, Words};
@@ -19,37 +20,73 @@ pub(super) enum Gathered {
     Unusable,
 }
 
-/// One part of a column.
-enum Values<'a> {
-    Keys(Vec<i64>, Notation),
-    Truths(Vec<i64>),
-    Floats(Vec<f64>),
-    Text(Vec<Option<&'a str>>),
-}
-
 impl Gathered {
+    /// With one more part.
     pub fn with(self, array: &dyn Array) -> Gathered {
-        let Some(values) = values(array) else { return Gathered::Unusable };
-        match (self, values) {
-            (Gathered::Nothing, Values::Keys(keys, notation)) => Gathered::Keys(keys, notation),
-            (Gathered::Nothing, Values::Truths(truths)) => Gathered::Truths(truths),
-            (Gathered::Nothing, Values::Floats(numbers)) => Gathered::Floats(numbers),
-            (Gathered::Nothing, Values::Text(texts)) => with_texts(Words::default(), texts),
-            (Gathered::Keys(keys, notation), Values::Keys(more, same)) if notation == same => {
-                Gathered::Keys(joined(keys, more), notation)
+        self.extended(array).unwrap_or(Gathered::Unusable)
+    }
+
+    fn extended(self, array: &dyn Array) -> Option<Gathered> {
+        use DataType::*;
+        let more = match array.data_type() {
+            Utf8 | LargeUtf8 | Utf8View => return self.with_texts(texts(array)?),
+            Dictionary(_, entries) if entries.is_string() => return self.with_texts(looked_up(array)?),
+            Dictionary(_, entries) => return self.extended(&cast(array, &[entries])?),
+            RunEndEncoded(_, runs) => return self.extended(&cast(array, &[runs.data_type()])?),
+            // Older programs write text as bytes.
+            Binary | LargeBinary | BinaryView | FixedSizeBinary(_) => {
+                return self.extended(&cast(array, &[&LargeBinary, &LargeUtf8])?);
             }
-            (Gathered::Truths(truths), Values::Truths(more)) => Gathered::Truths(joined(truths, more)),
-            (Gathered::Floats(numbers), Values::Floats(more)) => Gathered::Floats(joined(numbers, more)),
-            (Gathered::Text(words), Values::Text(texts)) => with_texts(words, texts),
+            _ => Gathered::of(array)?,
+        };
+        self.joined(more)
+    }
+
+    /// One part of numbers, times or conditions.
+    fn of(array: &dyn Array) -> Option<Gathered> {
+        use DataType::*;
+        Some(match array.data_type() {
+            Boolean => Gathered::Truths(array.as_boolean().iter().map(|cell| cell.map_or(NULL, i64::from)).collect()),
+            Float16 | Float64 => Gathered::Floats(numbers(&cast(array, &[&Float64])?)),
+            // By way of its digits, so that a threshold is 0.1 rather than 0.10000000149.
+            Float32 | Decimal32(..) | Decimal64(..) | Decimal128(..) | Decimal256(..) => {
+                Gathered::Floats(numbers(&cast(array, &[&LargeUtf8, &Float64])?))
+            }
+            Date32 => instants(array, |days| days.saturating_mul(MICROSECONDS_A_DAY))?,
+            Date64 => instants(array, |count| microseconds(count, TimeUnit::Millisecond))?,
+            Timestamp(unit, _) => instants(array, |count| microseconds(count, *unit))?,
+            Time32(unit) | Time64(unit) | Duration(unit) => {
+                let counts = numbers(&cast(array, &[&Int64, &Float64])?);
+                Gathered::Floats(counts.into_iter().map(|count| count / in_a_second(*unit) as f64).collect())
+            }
+            _ => Gathered::Keys(keys(array)?, Notation::Whole),
+        })
+    }
+
+    fn joined(self, more: Gathered) -> Option<Gathered> {
+        use Gathered::{Floats, Keys, Nothing, Truths};
+        Some(match (self, more) {
+            (Nothing, more) => more,
+            (Keys(keys, notation), Keys(more, same)) if notation == same => Keys(appended(keys, more), notation),
+            (Truths(truths), Truths(more)) => Truths(appended(truths, more)),
+            (Floats(numbers), Floats(more)) => Floats(appended(numbers, more)),
             // pandas writes whole numbers as floating-point in the parts that have gaps.
-            (Gathered::Keys(keys, Notation::Whole), Values::Floats(more)) => {
-                Gathered::Floats(joined(floats(keys), more))
-            }
-            (Gathered::Floats(numbers), Values::Keys(more, Notation::Whole)) => {
-                Gathered::Floats(joined(numbers, floats(more)))
-            }
-            _ => Gathered::Unusable,
+            (Keys(keys, Notation::Whole), Floats(more)) => Floats(appended(floats(keys), more)),
+            (Floats(numbers), Keys(more, Notation::Whole)) => Floats(appended(numbers, floats(more))),
+            _ => return None,
+        })
+    }
+
+    fn with_texts(self, texts: Vec<Option<&str>>) -> Option<Gathered> {
+        let mut words = match self {
+            Gathered::Nothing => Words::default(),
+            Gathered::Text(words) => words,
+            _ => return None,
+        };
+        for text in texts {
+            words.push(text);
         }
+        Some(Gathered::Text(words))
     }
 
     pub fn finish(self) -> Option<Cells> {
@@ -64,7 +101,13 @@ impl Gathered {
     }
 }
 
-fn joined<T>(mut first: Vec<T>, more: Vec<T>) -> Vec<T> {
+/// An array as each of some types in turn, unless that would lose a value.
+pub(super) fn cast(array: &dyn Array, types: &[&DataType]) -> Option<ArrayRef> {
+    let strictly = CastOptions { safe: false, ..CastOptions::default() };
+    types.iter().try_fold(make_array(array.to_data()), |array, next| cast_with_options(&array, next, &strictly).ok())
+}
+
+fn appended<T>(mut first: Vec<T>, more: Vec<T>) -> Vec<T> {
     first.extend(more);
     first
 }
@@ -73,113 +116,96 @@ fn floats(keys: Vec<i64>) -> Vec<f64> {
     keys.into_iter().map(|key| if key == NULL { f64::NAN } else { key as f64 }).collect()
 }
 
-fn with_texts(mut words: Words, texts: Vec<Option<&str>>) -> Gathered {
-    for text in texts {
-        words.push(text);
+fn keys(integers: &dyn Array) -> Option<Vec<i64>> {
+    fn key(cell: impl TryInto<i64>) -> i64 {
+        cell.try_into().unwrap_or(i64::MAX)
     }
-    Gathered::Text(words)
+    Some(downcast_integer_array!(
+        integers => match integers.null_count() {
+            0 => integers.values().iter().map(|&cell| key(cell)).collect(),
+            _ => integers.iter().map(|cell| cell.map_or(NULL, key)).collect(),
+        },
+        _ => return None,
+    ))
 }
 
-fn values(array: &dyn Array) -> Option<Values<'_>> {
-    use TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
-    let time = |keys| Values::Keys(keys, Notation::Time);
+fn numbers(floats: &dyn Array) -> Vec<f64> {
+    floats.as_primitive::<Float64Type>().iter().map(|cell| cell.unwrap_or(f64::NAN)).collect()
+}
+
+fn instants(array: &dyn Array, microseconds: impl Fn(i64) -> i64) -> Option<Gathered> {
+    let counts = keys(&cast(array, &[&DataType::Int64])?)?;
+    let keys = counts.into_iter().map(|count| if count == NULL { NULL } else { microseconds(count) });
+    Some(Gathered::Keys(keys.collect(), Notation::Time))
+}
+
+fn microseconds(count: i64, unit: TimeUnit) -> i64 {
+    if unit == TimeUnit::Nanosecond { count / 1000 } else { count.saturating_mul(1_000_000 / in_a_second(unit)) }
+}
+
+fn in_a_second(unit: TimeUnit) -> i64 {
+    match unit {
+        TimeUnit::Second => 1,
+        TimeUnit::Millisecond => 1000,
+        TimeUnit::Microsecond => 1_000_000,
+        TimeUnit::Nanosecond => 1_000_000_000,
+    }
+}
+
+fn texts(array: &dyn Array) -> Option<Vec<Option<&str>>> {
     Some(match array.data_type() {
-        DataType::Boolean => {
-            Values::Truths(array.as_boolean().iter().map(|cell| cell.map_or(NULL, i64::from)).collect())
-        }
-        DataType::Float16 => numbers::<Float16Type>(array, f64::from),
-        // By way of its digits, so that a threshold is 0.1 rather than 0.10000000149.
-        DataType::Float32 => numbers::<Float32Type>(array, |cell| parsed(&cell.to_string())),
-        DataType::Float64 => numbers::<Float64Type>(array, f64::from),
-        DataType::Decimal32(..) => decimals::<Decimal32Type>(array),
-        DataType::Decimal64(..) => decimals::<Decimal64Type>(array),
-        DataType::Decimal128(..) => decimals::<Decimal128Type>(array),
-        DataType::Decimal256(..) => decimals::<Decimal256Type>(array),
-        DataType::Date32 => time(scaled::<Date32Type>(array, MICROSECONDS_A_DAY)),
-        DataType::Date64 => time(scaled::<Date64Type>(array, 1000)),
-        DataType::Timestamp(Second, _) => time(scaled::<TimestampSecondType>(array, 1_000_000)),
-        DataType::Timestamp(Millisecond, _) => time(scaled::<TimestampMillisecondType>(array, 1000)),
-        DataType::Timestamp(Microsecond, _) => time(scaled::<TimestampMicrosecondType>(array, 1)),
-        DataType::Timestamp(Nanosecond, _) => {
-            time(keys(array.as_primitive::<TimestampNanosecondType>(), |cell| cell / 1000))
-        }
-        DataType::Time32(Second) => seconds::<Time32SecondType>(array, 1.0),
-        DataType::Time32(_) => seconds::<Time32MillisecondType>(array, 1e3),
-        DataType::Time64(Microsecond) => seconds::<Time64MicrosecondType>(array, 1e6),
-        DataType::Time64(_) => seconds::<Time64NanosecondType>(array, 1e9),
-        DataType::Duration(Second) => seconds::<DurationSecondType>(array, 1.0),
-        DataType::Duration(Millisecond) => seconds::<DurationMillisecondType>(array, 1e3),
-        DataType::Duration(Microsecond) => seconds::<DurationMicrosecondType>(array, 1e6),
-        DataType::Duration(Nanosecond) => seconds::<DurationNanosecondType>(array, 1e9),
-        DataType::Utf8 => Values::Text(array.as_string::<i32>().iter().collect()),
-        DataType::LargeUtf8 => Values::Text(array.as_string::<i64>().iter().collect()),
-        DataType::Utf8View => Values::Text(array.as_string_view().iter().collect()),
-        DataType::Binary => texts(array.as_binary::<i32>().iter())?,
-        DataType::LargeBinary => texts(array.as_binary::<i64>().iter())?,
-        DataType::BinaryView => texts(array.as_binary_view().iter())?,
-        DataType::FixedSizeBinary(_) => texts(array.as_fixed_size_binary().iter())?,
-        DataType::Dictionary(..) => looked_up(array)?,
-        _ => downcast_integer_array!(
-            array => Values::Keys(keys(array, saturated), Notation::Whole),
-            _ => return None,
-        ),
+        DataType::Utf8 => array.as_string::<i32>().iter().collect(),
+        DataType::LargeUtf8 => array.as_string::<i64>().iter().collect(),
+        _ => array.as_string_view_opt()?.iter().collect(),
     })
 }
 
-fn saturated(cell: impl TryInto<i64>) -> i64 {
-    cell.try_into().unwrap_or(i64::MAX)
-}
-
-fn keys<T: ArrowPrimitiveType>(array: &PrimitiveArray<T>, key: impl Fn(T::Native) -> i64) -> Vec<i64> {
-    if array.null_count() == 0 {
-        return array.values().iter().map(|&cell| key(cell)).collect();
-    }
-    array.iter().map(|cell| cell.map_or(NULL, &key)).collect()
-}
-
-fn scaled<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array, scale: i64) -> Vec<i64> {
-    keys(array.as_primitive::<T>(), |cell| cell.into().saturating_mul(scale))
-}
-
-fn numbers<T: ArrowPrimitiveType>(array: &dyn Array, number: impl Fn(T::Native) -> f64) -> Values<'static> {
-    Values::Floats(array.as_primitive::<T>().iter().map(|cell| cell.map_or(f64::NAN, &number)).collect())
-}
-
-/// Durations or times of day, given the units in a second.
-fn seconds<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array, units: f64) -> Values<'static> {
-    numbers::<T>(array, |cell| cell.into() as f64 / units)
-}
-
-fn decimals<T: DecimalType>(array: &dyn Array) -> Values<'static> {
-    let array = array.as_primitive::<T>();
-    let number = |row| if array.is_valid(row) { parsed(&array.value_as_string(row)) } else { f64::NAN };
-    Values::Floats((0..array.len()).map(number).collect())
-}
-
-fn parsed(digits: &str) -> f64 {
-    digits.parse().unwrap_or(f64::NAN)
-}
-
-/// Bytes that are all text, which is how older programs write that.
-fn texts<'a>(cells: impl Iterator<Item = Option<&'a [u8]>>) -> Option<Values<'a>> {
-    let texts = cells.map(|cell| cell.map(str::from_utf8).transpose().ok());
-    Some(Values::Text(texts.collect::<Option<_>>()?))
-}
-
-/// A dictionary's value for each row.
-fn looked_up(array: &dyn Array) -> Option<Values<'_>> {
-    fn at<T: Copy>(entries: &[T], places: &[i64], gap: T) -> Vec<T> {
-        places
-            .iter()
-            .map(|&place| usize::try_from(place).ok().and_then(|place| entries.get(place)).map_or(gap, |&entry| entry))
-            .collect()
-    }
+/// Each row's text in a dictionary. A cast would copy every one.
+fn looked_up(array: &dyn Array) -> Option<Vec<Option<&str>>> {
     let dictionary = array.as_any_dictionary();
-    let Values::Keys(places, _) = values(dictionary.keys())? else { return None };
-    Some(match values(dictionary.values())? {
-        Values::Keys(keys, notation) => Values::Keys(at(&keys, &places, NULL), notation),
-        Values::Truths(truths) => Values::Truths(at(&truths, &places, NULL)),
-        Values::Floats(numbers) => Values::Floats(at(&numbers, &places, f64::NAN)),
-        Values::Text(texts) => Values::Text(at(&texts, &places, None)),
-    })
+    let entries = texts(dictionary.values())?;
+    let entry = |place: i64| *entries.get(usize::try_from(place).ok()?)?;
+    Some(keys(dictionary.keys())?.into_iter().map(entry).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use arrow_array::{Int64Array, StringArray};
+    use arrow_schema::Field;
+
+    use super::*;
+
+    /// How a value and a gap are read, once they are cast to some types in turn.
+    fn read(array: &dyn Array, types: &[&DataType]) -> Option<String> {
+        let cells = Gathered::Nothing.with(&cast(array, types).unwrap()).finish()?;
+        assert_eq!(cells.keys[1], NULL, "{types:?}");
+        Some(cells.text(cells.keys[0]))
+    }
+
+    #[test]
+    fn every_type_with_one_value_a_row_keeps_it() {
+        use {DataType::*, TimeUnit::*};
+        let dictionary = |entries| Dictionary(Int8.into(), Box::new(entries));
+        let field = |name, kind, has_gaps| Arc::new(Field::new(name, kind, has_gaps));
+        let runs = RunEndEncoded(field("run_ends", Int32, false), field("values", Utf8, true));
+        let zoned = Timestamp(Millisecond, Some("+00:00".into()));
+        for (text, types) in [
+            ("7", vec![UInt8, Int16, UInt64, Float16, dictionary(Int64)]),
+            ("0.1", vec![Float32, Float64, Decimal32(4, 2), Decimal128(20, 3), Decimal256(50, 9)]),
+            ("true", vec![Boolean]),
+            ("2024-01-05", vec![Date32, Date64, Timestamp(Second, None), Timestamp(Nanosecond, None), zoned]),
+            ("Réti", vec![LargeUtf8, Utf8View, Binary, BinaryView, dictionary(Utf8), dictionary(Binary), runs]),
+        ] {
+            for kind in &types {
+                assert_eq!(read(&StringArray::from(vec![Some(text), None]), &[kind]).unwrap(), text, "{kind}");
+            }
+        }
+        let count = Int64Array::from(vec![Some(1500), None]);
+        assert_eq!(read(&count, &[&Duration(Millisecond)]).unwrap(), "1.5");
+        assert_eq!(read(&count, &[&Int32, &Time32(Millisecond)]).unwrap(), "1.5");
+        assert_eq!(read(&count, &[&Time64(Microsecond)]).unwrap(), "0.0015");
+        assert_eq!(read(&count, &[&List(field("item", Int64, true))]), None);
+    }
 }

@@ -77,6 +77,10 @@ impl Words {
         self.rows.push(place);
     }
 
+    pub fn has(&self, word: &str) -> bool {
+        self.places.contains_key(word)
+    }
+
     fn place(&mut self, word: &str) -> i64 {
         if let Some(&place) = self.places.get(word) {
             return place;

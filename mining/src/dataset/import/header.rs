@@ -5,6 +5,7 @@ use csv::StringRecord;
 use super::{
     Dialect,
     interpret::is_number,
+    lookalikes::likeness,
     sheet::is_gap,
     table::{GLANCE, Table, filled},
 };
@@ -66,7 +67,7 @@ fn names_in_title(table: &Table, first: &StringRecord, dialect: &Dialect) -> Opt
 }
 
 fn is_asked_for(row: &StringRecord, dialect: &Dialect) -> bool {
-    row.iter().any(|cell| dialect.wanted.iter().any(|name| name.to_lowercase() == cell.to_lowercase()))
+    row.iter().any(|cell| dialect.wanted.iter().any(|name| likeness(name) == likeness(cell)))
 }
 
 /// Whether a table's first row is its header.

@@ -6,8 +6,10 @@ mod cells;
 mod features;
 mod header;
 mod interpret;
+mod lookalikes;
 mod parts;
 mod sheet;
+mod spelling;
 mod table;
 
 use std::{
@@ -32,6 +34,7 @@ use arrays::Gathered;
 pub(crate) use cells::Cells;
 pub(crate) use features::Features;
 use interpret::Customs;
+use lookalikes::likeness;
 use parts::Part;
 
 /// The most bytes in the description beside a CSV file.
@@ -59,6 +62,8 @@ pub struct Dialect {
     pub decimal_comma: Option<bool>,
     /// Whether `01/02/2024` is in February.
     pub day_first: Option<bool>,
+    /// The columns that hold dates, which may then be written as a spreadsheet counts days, or as in 20240131.
+    pub dates: Vec<String>,
     /// The columns that are asked for. A first row with one of these names is the header.
     pub wanted: Vec<String>,
 }
@@ -179,12 +184,12 @@ impl Dataset {
         self.names.iter().map(String::as_str)
     }
 
-    /// The column with a name, or else the only one that has it in another letter case.
+    /// The column with a name, or else the only one that has it in another letter case or Unicode form.
     pub fn column(&self, name: &str) -> Result<&str> {
         if let Some(&place) = self.places.get(name) {
             return Ok(&self.names[place]);
         }
-        let alike: Vec<&str> = self.names().filter(|column| column.to_lowercase() == name.to_lowercase()).collect();
+        let alike: Vec<&str> = self.names().filter(|column| likeness(column) == likeness(name)).collect();
         if let [column] = alike[..] { Ok(column) } else { Err(self.no_column(name)) }
     }
 
@@ -262,7 +267,10 @@ impl Dataset {
         if cells.keys.len() != self.rows() {
             return Err(Error::file(&self.path)(format!("the file is damaged: `{name}` has the wrong number of rows")));
         }
-        Ok(Some(if parts[0].is_partitioned_by(name) { Customs::default().interpret(cells) } else { cells }))
+        if parts[0].is_partitioned_by(name) {
+            return Ok(Some(Customs::new(&Dialect::default(), &[], false).interpret(cells)));
+        }
+        Ok(Some(if self.is_ours() { cells } else { lookalikes::noted(cells) }))
     }
 
     fn no_column(&self, name: &str) -> Error {

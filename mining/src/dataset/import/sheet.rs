@@ -1,7 +1,7 @@
 //! Reads CSV as people save it.
 //!
 //! Leniencies: the encodings and compression of [`text`]; commas, semicolons, tabs, bars or spaces; double or single
-//! quotes; a `sep=` line; title, comment and blank rows; rows of units under the header; notes under the table; spaces
+//! quotes; a `sep=` line; title, comment and blank rows; rows of units under the header; notes or totals under the table; spaces
 //! round cells; empty last columns; no header, or one that is a cell short; and ARFF.
 
 use std::{
@@ -16,17 +16,23 @@ use super::{
     Dialect, arff,
     cells::{Cells, Words},
     header::Header,
-    interpret::{Customs, Mark},
+    interpret::{Customs, is_number},
+    lookalikes::likeness,
     table::{GLANCE, Table, filled, shown, width},
 };
 use crate::{
     Error, Result,
-    text::{self, Encoding},
+    dataset::Notation,
+    text::{self, Encoding, composed},
 };
 
 const LARGEST_FILE: u64 = 4 << 30;
 /// The memory in use is looked at after every so many cells.
 const CELLS_AT_ONCE: usize = 1 << 18;
+/// The most cells from which a file's way of writing numbers and dates is told.
+const CELLS_GLANCED_AT: usize = 50_000;
+/// How a spreadsheet labels a last row that adds up the others, in lower case.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -73,10 +79,9 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
     let words = sheet.read_rows(dataset, &table, &header, text.len())?;
 
     let glance: Vec<StringRecord> = table.records().skip(header.length).take(GLANCE).collect();
-    let mut customs = Customs::new(&dialect);
-    customs.shown_mark = Mark::shown_by(glance.iter().flatten());
-    customs.has_semicolons = table.has_semicolons();
-    sheet.columns = words.into_iter().map(|words| customs.interpret(words.into_text())).collect();
+    let cells: Vec<&str> = glance.iter().flatten().take(CELLS_GLANCED_AT).collect();
+    let customs = Customs::new(&dialect, &cells, table.has_semicolons());
+    sheet.take_columns(words, customs, &dialect.dates).map_err(|message| fault(&message))?;
     Ok(sheet)
 }
 
@@ -120,13 +125,20 @@ fn line(record: &StringRecord) -> u64 {
     record.position().map_or(0, csv::Position::line)
 }
 
+/// Whether a row has the label of totals, which no row before it has, and otherwise only numbers.
+fn is_total(row: &StringRecord, earlier: &[Words]) -> bool {
+    let label = row[0].trim_end_matches(':').to_lowercase();
+    let has_only_numbers = row.iter().skip(1).all(|cell| is_gap(cell) || is_number(cell));
+    TOTALS.contains(&label.as_str()) && has_only_numbers && !earlier[0].has(&row[0])
+}
+
 impl Sheet {
     fn take_names(&mut self, header: &Header, columns: usize, dialect: &Dialect) -> std::result::Result<(), String> {
         let mut seen = HashSet::new();
         for place in 0..columns {
             let name = match header.names.as_ref().and_then(|names| names.get(place)) {
                 None | Some("") => format!("column_{}", place + 1),
-                Some(name) => name.to_owned(),
+                Some(name) => composed(name).into_owned(),
             };
             if !seen.insert(name.clone()) {
                 return Err(format!(
@@ -146,6 +158,25 @@ impl Sheet {
         Ok(())
     }
 
+    fn take_columns(
+        &mut self,
+        words: Vec<Words>,
+        customs: Customs,
+        dates: &[String],
+    ) -> std::result::Result<(), String> {
+        let mut unmatched: Vec<&String> = dates.iter().collect();
+        for (name, words) in self.names.iter().zip(words) {
+            let holds_dates = unmatched.extract_if(.., |date| likeness(date) == likeness(name)).count() > 0;
+            let customs = if holds_dates { customs.for_dates() } else { customs };
+            let cells = customs.interpret(words.into_text());
+            if holds_dates && cells.notation != Notation::Time {
+                return Err(format!("--dates names `{}`, which does not hold dates", excerpt(name)));
+            }
+            self.columns.push(cells);
+        }
+        unmatched.first().map_or(Ok(()), |name| Err(format!("--dates names `{}`, which is no column", excerpt(name))))
+    }
+
     fn read_rows(&mut self, path: &Path, table: &Table, header: &Header, text_bytes: usize) -> Result<Vec<Words>> {
         let mut columns: Vec<Words> = self.names.iter().map(|_| Words::default()).collect();
         // Files that were joined end to end have their header more than once.
@@ -156,7 +187,7 @@ impl Sheet {
                 return Err(Error::file(path)(format!("line {} opens a quotation that is not closed", line(&row))));
             }
             if row.len() < table.columns || width(&row) > table.columns {
-                let is_remark = |row: &StringRecord| filled(row) == 1 && row[0].contains(' ');
+                let is_remark = |row: &StringRecord| filled(row) == 1 && row[0].contains([' ', '`']);
                 if is_remark(&row) && rows.all(|later| is_remark(&later)) {
                     self.notices.push(format!("left out `{}` and any more lines under the table", shown(&row)));
                     break;
@@ -164,6 +195,10 @@ impl Sheet {
                 let fault =
                     format!("line {} has {} cells, and the others have {}", line(&row), row.len(), table.columns);
                 return Err(Error::file(path)(fault));
+            }
+            if rows.peek().is_none() && is_total(&row, &columns) {
+                self.notices.push(format!("left out `{}` under the table, as a row of totals", shown(&row)));
+                break;
             }
             for (words, cell) in columns.iter_mut().zip(&row) {
                 words.push(if is_gap(cell) { None } else { Some(cell) });

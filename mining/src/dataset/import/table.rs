@@ -1,13 +1,18 @@
 //! Finds the table in a text: what parts and quotes its cells, and how wide it is.
 
 use csv::StringRecord;
+use csv_nose::{SampleSize, Sniffer};
 use endlore_solver::excerpt;
 
 /// The rows from which a table's shape is told.
 pub(super) const GLANCE: usize = 200;
 
-/// The separators that are tried. Of two that fit equally the later wins, being rarer inside a cell.
-const SEPARATORS: [u8; 5] = *b" ,|\t;";
+/// The most bytes that the sniffer is shown.
+const SNIFFED_BYTES: usize = 1 << 14;
+
+/// The separators that the sniffer's choice is checked against. Of two that fit equally the later wins, being rarer
+/// inside a cell.
+const RIVALS: [u8; 5] = *b" ,|\t;";
 
 /// How a text's cells are set apart.
 #[derive(Clone, Copy)]
@@ -69,7 +74,7 @@ pub(super) fn filled(record: &StringRecord) -> usize {
 
 /// How well some punctuation suits a text.
 struct Fit {
-    /// The first rows that have the usual number of cells. Spaces are common in any text, so for them it is halved.
+    /// The first rows that have the usual number of cells. For signs that are common in any text, it is halved.
     rows: usize,
     /// The usual number of cells, which is above 1.
     cells: usize,
@@ -83,12 +88,23 @@ impl Fit {
         let mut lengths: Vec<usize> = lengths.filter(|&cells| cells > 1).collect();
         lengths.sort_unstable();
         let usual = lengths.chunk_by(|left, right| left == right).max_by_key(|run| run.len())?;
-        let rows = if separator == b' ' { usual.len() / 2 } else { usual.len() };
+        let rows = if b" ^~".contains(&separator) { usual.len() / 2 } else { usual.len() };
         (rows > 0).then_some(Fit { rows, cells: usual[0], punctuation })
     }
 }
 
-/// Single quotes, if the first lines have no others and as many cells end with one as start with one.
+/// The separator that `csv-nose` finds. It is not shown the signs that it would try but that are common in FEN, dates
+/// and comments, nor the runs of spaces that line columns up.
+fn sniffed(text: &str) -> Option<u8> {
+    let sample = text[..text.floor_char_boundary(SNIFFED_BYTES)].replace(['/', '#', '&'], "-");
+    let squeezed = |line: &str| Vec::from_iter(line.split(' ').filter(|word| !word.is_empty())).join(" ") + "\n";
+    let sample: String = sample.lines().map(squeezed).collect();
+    let found = Sniffer::new().sample_size(SampleSize::Records(GLANCE)).sniff_bytes(sample.as_bytes()).ok()?;
+    Some(found.dialect.delimiter).filter(|separator| found.num_fields > 1 && separator.is_ascii())
+}
+
+/// Single quotes, if the first lines have no others and as many cells end with one as start with one. The sniffer's
+/// word is not taken on this, since it runs rows together at an apostrophe.
 fn quote_in(text: &str, separator: u8) -> u8 {
     let cells = || text.lines().take(GLANCE).flat_map(|line| line.split(char::from(separator))).map(str::trim);
     let opened = cells().filter(|cell| cell.starts_with('\'')).count();
@@ -107,8 +123,11 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn find(text: &'a str, separator: Option<u8>) -> Option<Self> {
-        let separators = separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
-        let mut fits: Vec<Fit> = separators.iter().filter_map(|&separator| Fit::of(text, separator)).collect();
+        let first = separator.or_else(|| sniffed(text));
+        // The sniffer favours commas even where they are only inside cells, and does not say when it is in doubt.
+        let rivals = RIVALS.into_iter().filter(|&rival| separator.is_none() && Some(rival) != first);
+        let mut fits: Vec<Fit> =
+            first.into_iter().chain(rivals).filter_map(|separator| Fit::of(text, separator)).collect();
         fits.sort_by_key(|fit| {
             (fit.rows, fit.punctuation.separator == b';', fit.punctuation.separator != b' ', fit.cells)
         });
