@@ -150,7 +150,7 @@ impl Situation {
     /// The legal moves among those that `go` names, or all if it names no legal one.
     pub fn candidates(&self, limits: &Limits) -> Vec<Played> {
         let mut named = self.state.moves();
-        named.retain(|&played| limits.moves.contains(&self.state.uci(played)));
+        named.retain(|&played| limits.moves.iter().any(|word| word.eq_ignore_ascii_case(&self.state.uci(played))));
         if named.is_empty() { self.state.moves() } else { named }
     }
 }

@@ -125,10 +125,11 @@ fn could_castle(position: &Position, right: char, shuffled: bool) -> bool {
 
 /// Reads the clock and the move number, from FEN's last two fields or from EPD's operations.
 fn read_counters(position: Position, mut fields: Fields) -> Result<Position> {
-    let mut next_counter = |default| match fields.next_if(|field| !field.starts_with([';', '#']) && !is_opcode(field)) {
-        Some(field) => read_counter(field.trim_end_matches([';', ','])),
-        None => Ok(default),
-    };
+    let mut next_counter =
+        |default| match fields.next_if(|field| !field.starts_with([';', '#', '[']) && !is_opcode(field)) {
+            Some(field) => read_counter(field.split([';', ',', '"']).next().unwrap_or(field)),
+            None => Ok(default),
+        };
     let mut clock = next_counter(0)?;
     let mut number = next_counter(1)?;
     let operations = fields.collect::<Vec<_>>().join(" ");
@@ -225,6 +226,9 @@ mod tests {
             "position fen 8/8/8/3k4/8/8/8/KR6 w KQkq - 0 1",
             "8/8/8/3k4/8/8/8/KR6 w - - 0 1|Mate in 15|1. Rb4",
             "8/8/8/3k4/8/8/8/KR6 w - -\0",
+            "8/8/8/3k4/8/8/8/KR6 w - - 0 1;D1 16;D2 97",
+            "8/8/8/3k4/8/8/8/KR6 w - - [1.0]",
+            "\"8/8/8/3k4/8/8/8/KR6 w - - 0 1\",win",
             "8/8/8/3k4/8/8/8/KR6 w - - c0 \"few moves left\";",
             "8/8/8/3k4/8/8/8/KR6 w - - bm Rb5+; c0 \"a; hmvc 9\";",
         ] {

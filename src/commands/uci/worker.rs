@@ -69,7 +69,10 @@ impl Options {
             "syzygypath" => changed.request.syzygy.folder = given.map(PathBuf::from),
             "metric" if value.eq_ignore_ascii_case("auto") => changed.settings.metric = None,
             "metric" => changed.settings.metric = Some(value.parse::<Metric>()?.to_string()),
-            "rule50" => changed.settings.rule50 = value.eq_ignore_ascii_case("true"),
+            "rule50" => {
+                let refusal = |_| Error::Input(format!("Rule50 is true or false, not `{}`", excerpt(value)));
+                changed.settings.rule50 = value.to_lowercase().parse().map_err(refusal)?;
+            }
             "strategy" => changed.request.strategy = given.map(Into::into),
             "ending" => changed.request.ending = given,
             _ => return Err(Error::Input(format!("there is no option `{}`", excerpt(name)))),

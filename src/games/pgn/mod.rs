@@ -5,7 +5,8 @@
 //! - Tags: blank lines and comments among them; any name; no value, no quotes, curly quotes or unescaped quotes.
 //! - Comments: nested braces, if they balance; after the result.
 //! - Moves: numbers with any dots or none; signs of evaluation, loose or attached; `½` and any dash in results.
-//! - A variation is kept as a comment from the first move that cannot be played, and the game says so.
+//! - A variation is kept as a comment from the first move that cannot be played, or whole if it is never closed, and
+//!   the game says so.
 
 mod reader;
 mod scores;

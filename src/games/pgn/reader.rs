@@ -37,11 +37,16 @@ impl Score {
             Ok(tokens) => tokens,
             Err(error) => return vec![Err(error)],
         };
-        let mut reader = Reader { score: self, letters, tokens: &tokens, faults: Vec::new(), is_forfeit: false };
-        let mut games = Vec::new();
+        let mut reader =
+            Reader { score: self, letters, tokens: &tokens, faults: Vec::new(), is_forfeit: false, is_set_up: false };
+        let mut games: Vec<Result<Game>> = Vec::new();
         while !reader.tokens.is_empty() {
             match reader.game(variant) {
-                Ok(game) if game.tags.is_empty() && game.line.steps.is_empty() => {}
+                Ok(game) if game.tags.is_empty() && game.line.steps.is_empty() => {
+                    if let Some(Ok(earlier)) = games.last_mut() {
+                        game.line.comments.iter().for_each(|text| earlier.line.add_comment(text));
+                    }
+                }
                 Ok(game) => games.push(Ok(game)),
                 Err(error) => {
                     reader.skip_game();
@@ -62,6 +67,8 @@ struct Reader<'a> {
     faults: Vec<String>,
     /// Whether the present game's `Result` tag names a forfeit.
     is_forfeit: bool,
+    /// Whether it starts from a position of its own. Studies may number their moves afresh after an introduction.
+    is_set_up: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -95,6 +102,7 @@ impl<'a> Reader<'a> {
         let start = start(variant, &tags).map_err(|cause| self.error(first, cause))?;
         let tagged = tag(&tags, "Result").map_or("*", str::trim);
         self.is_forfeit = FORFEITS.contains(&tagged);
+        self.is_set_up = tag(&tags, "FEN").is_some();
         self.faults.clear();
         self.moves(&mut line, start.clone(), 0)?;
         let result = match self.result(&mut line)? {
@@ -120,7 +128,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the result, if there is one, and any comments after it that do not open another game's moves.
     fn result(&mut self, line: &mut Line) -> Result<Option<&'static str>> {
-        let Some(token) = self.next_if(|kind| !matches!(kind, Kind::Tag(_))) else { return Ok(None) };
+        let Some(token) = self.next_if(|kind| matches!(kind, Kind::Result(_) | Kind::Close)) else { return Ok(None) };
         let Kind::Result(result) = token.kind else { return Err(self.error(token, "`)` closes no variation")) };
         if matches!(self.after_comments(), None | Some(Kind::Tag(_))) {
             while let Some(Token { kind: Kind::Comment(text), .. }) =
@@ -140,13 +148,15 @@ impl<'a> Reader<'a> {
             _ => true,
         };
         let mut before = state.clone();
-        while let Some(token) = self.next_if(goes_on) {
+        // ChessBase puts signs such as "better is" before a variation's first move.
+        let mut opening_glyphs = Vec::new();
+        while !(depth == 0 && self.starts_again(line))
+            && let Some(token) = self.next_if(goes_on)
+        {
             match &token.kind {
                 Kind::Comment(text) => line.add_comment(text),
                 Kind::Glyph(glyph) => {
-                    if let Some(last) = line.steps.last_mut() {
-                        last.glyphs.push(*glyph);
-                    }
+                    line.steps.last_mut().map_or(&mut opening_glyphs, |last| &mut last.glyphs).push(*glyph);
                 }
                 Kind::Open => self.variation(token, line, &before, &state, depth + 1)?,
                 // Here it is the result, not castling.
@@ -155,7 +165,8 @@ impl<'a> Reader<'a> {
                         && self.is_forfeit
                         && matches!(self.after_comments(), None | Some(Kind::Tag(_))) => {}
                 Kind::Word(word) => match self.step(&state, word) {
-                    Ok((step, next)) => {
+                    Ok((mut step, next)) => {
+                        step.glyphs.append(&mut opening_glyphs);
                         line.steps.push(step);
                         before = std::mem::replace(&mut state, next);
                     }
@@ -166,6 +177,12 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether White's first move comes next in a main line that is past it, so that this game had no result.
+    fn starts_again(&self, line: &Line) -> bool {
+        let is_first_move = self.tokens.first().is_some_and(|token| token.kind == Kind::Number(1, false));
+        is_first_move && line.steps.len() > 1 && !self.is_set_up
     }
 
     /// A move, and the position after it.
@@ -186,6 +203,10 @@ impl<'a> Reader<'a> {
     fn variation(&mut self, open: &Token, line: &mut Line, before: &State, after: &State, depth: usize) -> Result<()> {
         if depth > MAX_NESTING {
             return Err(self.error(open, format!("variations are nested more than {MAX_NESTING} deep")));
+        }
+        if depth == 1 && self.closing().is_none() {
+            self.keep_unclosed(open, line);
+            return Ok(());
         }
         let (turn, number) = after.turn();
         let mut variation = Line::default();
@@ -210,25 +231,42 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Makes a comment of the rest of a variation, from a token on.
-    fn keep_as_comment(&mut self, from: &Token, variation: &mut Line, cause: &str) -> Result<()> {
-        let error = self.error(from, cause);
+    /// How many tokens come before the bracket that closes the present variation, if the game has it.
+    fn closing(&self) -> Option<usize> {
         let mut depth = 0;
         for (place, token) in self.tokens.iter().enumerate() {
             match token.kind {
                 Kind::Open => depth += 1,
                 Kind::Close if depth > 0 => depth -= 1,
-                Kind::Close => {
-                    variation.add_comment(&self.score.text[from.offset as usize..token.offset as usize]);
-                    self.faults.push(error.to_string());
-                    self.tokens = &self.tokens[place..];
-                    return Ok(());
-                }
+                Kind::Close => return Some(place),
                 Kind::Tag(_) => break,
                 _ => {}
             }
         }
-        Err(error)
+        None
+    }
+
+    /// Makes a comment of the rest of a variation, from a token on.
+    fn keep_as_comment(&mut self, from: &Token, variation: &mut Line, cause: &str) -> Result<()> {
+        let end = self.closing().ok_or_else(|| self.error(from, cause))?;
+        self.keep_until(end, from, variation, cause);
+        Ok(())
+    }
+
+    /// Makes a comment of all up to the game's result, since there is no telling where the main line goes on.
+    fn keep_unclosed(&mut self, open: &Token, line: &mut Line) {
+        let length = self.tokens.iter().take_while(|token| !matches!(token.kind, Kind::Tag(_))).count();
+        let result = self.tokens[..length].iter().rposition(|token| matches!(token.kind, Kind::Result(_)));
+        self.keep_until(result.unwrap_or(length), open, line, "a variation is not closed");
+    }
+
+    /// Makes a comment of the text from a token up to the one at a place among those still to be read.
+    fn keep_until(&mut self, end: usize, from: &Token, line: &mut Line, cause: &str) {
+        let text = &self.score.text;
+        let stop = self.tokens.get(end).map_or(text.len(), |token| token.offset as usize);
+        line.add_comment(&text[from.offset as usize..stop]);
+        self.faults.push(self.error(from, cause).to_string());
+        self.tokens = &self.tokens[end..];
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     io::{self, ErrorKind, Read},
 };
 
-use endlore_mining::text::Lines;
+use endlore_mining::text::{Lines, composed};
 use endlore_solver::require_memory;
 
 use super::{signs, tags::Tag};
@@ -188,7 +188,7 @@ impl Draft {
         if self.score.text.len() + own.len() > LARGEST_GAME {
             self.score.fault = Some(format!("the game is larger than the limit of {} MiB", LARGEST_GAME >> 20));
         } else if self.score.line > 0 {
-            self.score.text.extend([own, "\n"]);
+            self.score.text.extend([&composed(own), "\n"]);
         }
         self.after_blank = text.is_empty();
         if !is_whole {

@@ -10,6 +10,8 @@ const LONGEST_WORD: usize = 255;
 
 /// Words that say nothing that the board does not.
 const IDLE_WORDS: [&str; 7] = ["", "dis", "dis.", "dbl", "dbl.", "e.p.", "ep"];
+/// The marks of a novelty, a diagram and an editor's remark, as Scid and Informant write them.
+const EDITORS_MARKS: [&str; 4] = ["N", "TN", "D", "RR"];
 const CHECK_WORDS: [&str; 6] = ["ch", "ch.", "mate", "mate.", "+", "#"];
 /// What joins the parts of a move, which old books set apart.
 const JOINS: [char; 3] = ['x', '-', '×'];
@@ -20,7 +22,7 @@ pub(super) enum Kind<'a> {
     Comment(&'a str),
     Open,
     Close,
-    /// The number of a variation's first move, and whether its dots say that the move is Black's.
+    /// The number 1, or that of a variation's first move, and whether its dots say that the move is Black's.
     Number(u32, bool),
     Glyph(u8),
     Result(&'static str),
@@ -127,9 +129,9 @@ impl<'a> Lexer<'a> {
             return Ok(rest);
         }
         let (bare, glyphs) = signs::split_glyphs(self.unnumbered(word));
-        // By itself N marks a novelty, unless it is the knight of a move that is set apart.
-        let is_novelty = bare == "N" && !rest.split_whitespace().next().is_some_and(is_join);
-        if !is_novelty && !IDLE_WORDS.contains(&bare) {
+        // Such a letter may also be the man of a move that is set apart.
+        let is_mark = EDITORS_MARKS.contains(&bare) && !rest.split_whitespace().next().is_some_and(is_join);
+        if !is_mark && !IDLE_WORDS.contains(&bare) {
             self.part_of_move(bare);
         }
         for glyph in glyphs {
@@ -138,7 +140,7 @@ impl<'a> Lexer<'a> {
         Ok(rest)
     }
 
-    /// A word without its move number. Only the number that starts a variation is worth a token.
+    /// A word without its move number. Only a number that starts a variation, or may start a game, is worth a token.
     fn unnumbered(&mut self, word: &'a str) -> &'a str {
         let (digits, rest) = split_digits(word);
         let bare = rest.trim_start_matches(['.', '…']);
@@ -148,6 +150,7 @@ impl<'a> Lexer<'a> {
         }
         match (self.last(), digits.parse()) {
             (Some(Kind::Open), Ok(number)) => self.push(Kind::Number(number, dots.len() > 1)),
+            (_, Ok(1)) if !dots.is_empty() => self.push(Kind::Number(1, dots.len() > 1)),
             (Some(Kind::Number(_, is_black)), Err(_)) => *is_black |= dots.len() > 1,
             _ => {}
         }
