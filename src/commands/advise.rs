@@ -74,7 +74,7 @@ impl Command for Advise {
             (None, None) => ForEnding::Own,
         };
         let player = self.choice.strategy.player(job, &self.choice.concepts, ending)?;
-        let concepts = self.choice.concepts.documents()?;
+        let concepts = self.choice.concepts.documents(job)?;
         let explainer = Explainer::new(Judge::new(job.small_tables(), job.scoring(), None), &concepts);
         let ask = |position: &Position| self.ask(player.agent(), &explainer, position);
         self.positions.answer(job, player.ending().variant(), ask, respond)
@@ -91,7 +91,7 @@ impl Advise {
         }
         let mut request = self.clone();
         request.positions.position.insert(0, first.clone());
-        let ending = request.implied_ending(job).filter(|_| self.choice.strategy.document().is_err());
+        let ending = request.implied_ending(job).filter(|_| self.choice.strategy.document(job).is_err());
         let Some(ending) = ending else {
             if self.positions.position.is_empty() {
                 return Err(Error::Input(format!("`{first}` is no position; give one, or a strategy and then one")));

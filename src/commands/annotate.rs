@@ -265,7 +265,7 @@ impl Command for Annotate {
         let pgn = Pgn::either("file", &self.file, self.text.as_deref())?;
         self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
-        let concepts = self.concepts.documents()?;
+        let concepts = self.concepts.documents(job)?;
         let mut scores = pgn.scores(job)?.peekable();
         let mut file = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let player = self

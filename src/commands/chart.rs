@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Command, Content, Files, Job, Respond, Response,
     files::save,
-    options::{Concepts, ForEnding, StrategySource, SyzygyFolder, note_missing},
+    options::{Concepts, ForEnding, StrategySource, SyzygyFolder, blaming, note_missing},
 };
 use crate::{
     Result,
@@ -79,8 +79,8 @@ impl Chart {
     fn chart(&self, job: &Job) -> Result<chart::Chart> {
         let position = Position::from_fen(job.variant(), &self.position.join(" "))?;
         let frame = match &self.add {
-            Some(man) => Frame::adding(&position, man)?,
-            None => Frame::varying(&position, &self.vary)?,
+            Some(man) => Frame::adding(&position, man).map_err(blaming("add"))?,
+            None => Frame::varying(&position, &self.vary).map_err(blaming("vary"))?,
         };
         if let Some(strategy) = &self.strategy {
             let ending = self.ending(job, &frame)?.to_string();
@@ -108,7 +108,7 @@ impl Chart {
     fn concept(&self, job: &Job, frame: Frame) -> Result<chart::Chart> {
         let formula = Formula::parse("--show", &self.show)?;
         let compiles_for = |ending: &Ending| {
-            let scope = self.concepts.scope(ending);
+            let scope = self.concepts.scope(job, ending);
             scope.is_ok_and(|scope| Program::compile(&scope, Colour::White, [(&formula, None)]).is_ok())
         };
         let mut ending = self.ending(job, &frame)?;

@@ -48,9 +48,9 @@ impl Command for Check {
     }
 
     fn run(&self, job: &Job, respond: Respond<CheckedRules>) -> Result<()> {
-        let document = self.rules.document()?;
+        let document = self.rules.document(job)?;
         let ending = ForEnding::given(self.ending.as_deref()).resolve(job, &document)?;
-        let scope = self.concepts.scope(&ending)?.with(&document)?;
+        let scope = self.concepts.scope(job, &ending)?.with(&document)?;
         let context = Context::new(job.tables(), scope, scoring(job, &document))?;
         for checked in &rules::check(&context, &document, self.limit)? {
             respond(CheckedRules::new(checked))?;

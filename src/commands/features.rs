@@ -43,7 +43,7 @@ impl Command for Features {
 
     fn run(&self, job: &Job, respond: Respond<Glossary>) -> Result<()> {
         let ending = job.ending(&self.ending)?;
-        let scope = self.concepts.scope(&ending)?;
+        let scope = self.concepts.scope(job, &ending)?;
         let wants_examples = !self.brief && ending.men().len() <= MOST_MEN_FOR_EXAMPLES;
         let context = if wants_examples { self.concepts.context(job, &ending).ok() } else { None };
         let selection = if self.only.list.is_some() { Some(self.only.features(&scope)?) } else { None };

@@ -116,8 +116,8 @@ impl Command for Induce {
         note_metric(job);
         let ending = attacker_as_white(job, &self.ending)?;
         let mut search = self.limits.search(&ending, self.plain)?;
-        search.start = self.start()?;
-        let scope = search.start.iter().try_fold(self.concepts.scope(&ending)?, Scope::with)?;
+        search.start = self.start(job)?;
+        let scope = search.start.iter().try_fold(self.concepts.scope(job, &ending)?, Scope::with)?;
         let context = Context::new(job.tables(), scope, job.scoring())?;
         let induction = self.search(&context, &search)?;
 
@@ -167,10 +167,10 @@ impl Induce {
     }
 
     /// The strategy to go on from, if there is one.
-    fn start(&self) -> Result<Option<Document>> {
+    fn start(&self, job: &Job) -> Result<Option<Document>> {
         match &self.output {
             Some(output) if self.resume && output.exists() => Ok(Some(Document::read(output)?)),
-            _ => self.from.as_ref().map(StrategySource::document).transpose(),
+            _ => self.from.as_ref().map(|source| source.document(job)).transpose(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! One caller's use of the workbench: its settings, its progress and its cancellation.
 
 use std::{
+    collections::HashSet,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -13,7 +14,7 @@ use super::{Command, Player, Respond, Settings, Workbench};
 use crate::{
     Error, Result,
     analysis::strategies::Recipe,
-    mining::text::Encoding,
+    mining::{Document, text::Encoding},
     solver::{Building, Ending, Progress, Scoring, Tablebase, Variant},
 };
 
@@ -59,6 +60,8 @@ pub struct Job {
     variant: Arc<Variant>,
     scoring: Scoring,
     encoding: Option<Encoding>,
+    /// The files whose encodings it has said that it guessed.
+    guessed: Mutex<HashSet<PathBuf>>,
     listener: Arc<dyn Listener>,
     cancellation: Cancellation,
     has_files: bool,
@@ -75,6 +78,7 @@ impl Job {
         Ok(Job {
             scoring: settings.scoring()?,
             encoding: settings.encoding.as_deref().map(str::parse).transpose()?,
+            guessed: Mutex::default(),
             variant: settings.variant()?.into(),
             listener: Arc::new(Silence),
             cancellation: Cancellation::default(),
@@ -124,7 +128,7 @@ impl Job {
     /// Runs a request, and hands over each response as it comes.
     pub fn run<C: Command>(&self, request: &C, respond: Respond<C::Response>) -> Result<()> {
         if !self.has_files && !request.files().is_empty() {
-            return Err(Error::Input("a request here can name no file and no engine".into()));
+            return Err(no_files());
         }
         request.files().check()?;
         match catch_unwind(AssertUnwindSafe(|| request.run(self, respond))) {
@@ -174,14 +178,22 @@ impl Job {
         self.encoding
     }
 
-    /// Tells the user if a file's encoding had to be guessed.
+    /// Tells the user, once, if a file's encoding had to be guessed.
     pub fn note_guess(&self, path: &Path, guess: Option<Encoding>) {
-        if let Some(guess) = guess {
-            self.notice(&format!(
-                "note: {} is not UTF-8, and is read as {guess}; --encoding names another",
-                path.display()
-            ));
+        let Some(guess) = guess else { return };
+        let is_new = self.guessed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        if is_new {
+            let file = path.display();
+            self.notice(&format!("note: {file} is not UTF-8, and is read as {guess}; --encoding names another"));
         }
+    }
+
+    /// Reads one of the user's `.lore` files.
+    pub fn read_lore(&self, path: &Path) -> Result<Document> {
+        if !self.has_files {
+            return Err(no_files());
+        }
+        Ok(Document::read_as(path, self.encoding, |guess| self.note_guess(path, Some(guess)))?)
     }
 
     /// The ending with a name, in its variant.
@@ -225,4 +237,8 @@ impl Job {
     pub fn waiting(&self) {
         self.listener.waiting();
     }
+}
+
+fn no_files() -> Error {
+    Error::Input("a request here can name no file and no engine".into())
 }

@@ -185,6 +185,7 @@ impl Learn {
     fn check(&self) -> Result<()> {
         self.choice.family()?;
         within("folds", self.folds, 2..=100)?;
+        within("holdout", self.holdout, 0.0..=1.0)?;
         if self.holdout.is_some() && self.folds.is_some() {
             return Err(Error::Input("a learner is measured by `holdout` or by `folds`, not both".into()));
         }

@@ -87,7 +87,7 @@ impl Play {
     pub fn examine(&self, job: &Job, candidate: &mut dyn Candidate) -> Result<Score> {
         self.files().check()?;
         within("games", Some(self.games), 1..=MOST_GAMES)?;
-        let concepts = self.concepts.documents()?;
+        let concepts = self.concepts.documents(job)?;
         if let Some(path) = &self.output {
             // Better to fail now than after the first game.
             AtomicFile::create(path)?;

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::options::typed;
+use super::options::{blaming, typed};
 use crate::{
     Result,
     solver::{Board, Metric, Scoring, Variant},
@@ -38,7 +38,7 @@ pub struct Settings {
     /// Build no table
     #[arg(long, global = true)]
     pub no_solve: bool,
-    /// The encoding of games, positions and CSV, such as windows-1251 [default: UTF-8, or else a guess]
+    /// The encoding of games, positions, CSV and .lore files, such as windows-1251 [default: UTF-8, or else a guess]
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<String>,
 }
@@ -46,13 +46,13 @@ pub struct Settings {
 impl Settings {
     /// The board, if one was given.
     pub fn board(&self) -> Result<Option<Board>> {
-        Ok(self.board.as_deref().map(str::parse).transpose()?)
+        self.board.as_deref().map(str::parse).transpose().map_err(blaming("board"))
     }
 
     /// How results and depths are counted.
     pub fn scoring(&self) -> Result<Scoring> {
-        let metric = self.metric.as_deref().map(str::parse).transpose()?.unwrap_or(Metric::Dtc);
-        Ok(Scoring { metric, rule50: self.rule50 })
+        let metric = self.metric.as_deref().map(str::parse).transpose().map_err(blaming("metric"))?;
+        Ok(Scoring { metric: metric.unwrap_or(Metric::Dtc), rule50: self.rule50 })
     }
 
     /// Those that were given and that decide what a table holds, as they would be typed into a shell.
@@ -76,13 +76,13 @@ impl Settings {
     /// Another variant, with the men and the pawns' rules that were given.
     pub fn adjusted(&self, mut variant: Variant) -> Result<Variant> {
         for declaration in &self.men {
-            variant.declare(declaration)?;
+            variant.declare(declaration).map_err(blaming("man"))?;
         }
         if let Some(letters) = &self.promotions {
-            variant.set_promotions(letters)?;
+            variant.set_promotions(letters).map_err(blaming("promotions"))?;
         }
         if let Some(allowed) = self.double_step {
-            variant.set_double_step(allowed)?;
+            variant.set_double_step(allowed).map_err(blaming("double-step"))?;
         }
         Ok(variant)
     }

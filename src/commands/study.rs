@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Files, Job, Respond, Response,
-    options::{Failure, Item, Notation, Pgn, SyzygyFolder, note_missing},
+    options::{Failure, Item, Notation, Pgn, SyzygyFolder, blaming, note_missing},
 };
 use crate::{
     Error, Result,
@@ -113,7 +113,7 @@ impl Command for Study {
         let pgn = Pgn::either("source", Path::new(&self.source), self.text.as_deref())?;
         let letters = self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
-        let claim = self.stipulation.as_deref().map(str::parse).transpose()?;
+        let claim = self.stipulation.as_deref().map(str::parse).transpose().map_err(blaming("stipulation"))?;
         let reader = read_only(job.tables());
         let explainer = Explainer::new(Judge::new(&reader, job.scoring(), syzygy.as_ref()), &[]);
         if self.is_position(job.variant().board().ranks() - 1) {

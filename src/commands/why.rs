@@ -181,7 +181,7 @@ impl Command for Why {
         let request = self.with_move_apart(job);
         let syzygy = self.syzygy.open(job)?;
         let judge = Judge::new(self.positions.tables(job), job.scoring(), syzygy.as_ref());
-        let concepts = self.concepts.documents()?;
+        let concepts = self.concepts.documents(job)?;
         let player =
             self.strategy.as_ref().map(|source| source.player(job, &self.concepts, ForEnding::Own)).transpose()?;
         let mut explainer = Explainer::new(judge, &concepts);

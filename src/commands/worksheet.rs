@@ -225,7 +225,7 @@ impl Command for Worksheet {
             player: self.player.clone(),
             ..Topic::default()
         };
-        let concepts = self.concepts.documents()?;
+        let concepts = self.concepts.documents(job)?;
         let tables = if self.has_games() && self.ending.is_none() { job.small_tables() } else { job.tables() };
         let judge = Judge::new(tables, job.scoring(), None);
         let setter = Setter::new(judge, &concepts, self.count, self.seed).of_kind(self.kind.as_deref());

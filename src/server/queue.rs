@@ -73,7 +73,7 @@ fn subject(job: &Job, request: &Map<String, Value>) -> Option<Ending> {
     let named = || job.ending(request.get("ending")?.as_str()?).ok();
     let written = || {
         let source = StrategySource::deserialize(request.get("strategy").or(request.get("rules"))?).ok()?;
-        ForEnding::Own.resolve(job, &source.document().ok()?).ok()
+        ForEnding::Own.resolve(job, &source.document(job).ok()?).ok()
     };
     let placed = || {
         let position = request.get("position")?;

@@ -5,7 +5,10 @@ use std::{ops::Range, path::Path, sync::Arc};
 use endlore_solver::{Colour, Ending, Metric};
 
 use super::{Estimate, Formula, RuleList, Source, print, read};
-use crate::{Result, text};
+use crate::{
+    Result,
+    text::{self, Encoding},
+};
 
 /// The most bytes in a `.lore` file.
 const LARGEST_FILE: u64 = 16 << 20;
@@ -60,7 +63,17 @@ impl Document {
 
     /// Reads a `.lore` file.
     pub fn read(path: &Path) -> Result<Document> {
-        Document::parse(&path.display().to_string(), &text::read(path, LARGEST_FILE)?)
+        Document::read_as(path, None, |_| {})
+    }
+
+    /// The same, in an encoding if the file is not UTF-8. So one option can serve old games and a strategy that this
+    /// program wrote. If none is given and one has to be guessed, `guessed` is told which.
+    pub fn read_as(path: &Path, encoding: Option<Encoding>, guessed: impl FnOnce(Encoding)) -> Result<Document> {
+        let decoded = text::read_utf8_or(path, LARGEST_FILE, encoding)?;
+        if let Some(guess) = decoded.guess {
+            guessed(guess);
+        }
+        Document::parse(&path.display().to_string(), &text::composed(&decoded.text))
     }
 
     /// The name that stands for it in errors.

@@ -63,7 +63,7 @@ impl Command for Mine {
 
     fn run(&self, job: &Job, respond: Respond<Mined>) -> Result<()> {
         let ending = attacker_as_white(job, &self.ending)?;
-        let search = self.search(&ending)?;
+        let search = self.search(job, &ending)?;
         let context = self.concepts.context(job, &ending)?;
         let features = self.features.features(context.scope())?;
         let mined = Mined::new(&context, &features, &search, &self.output)?;
@@ -88,9 +88,9 @@ impl Command for Mine {
 impl Mine {
     /// A shipped plain method has had far more search than a run can spare, so it is the start where it fits the
     /// request. With no limit given, it is only proved again.
-    fn search(&self, ending: &Ending) -> Result<StrategySearch> {
+    fn search(&self, job: &Job, ending: &Ending) -> Result<StrategySearch> {
         let mut search = self.limits.search(ending, !self.formulas)?;
-        let has_own_terms = !(self.features.typed().is_empty() && self.concepts.documents()?.is_empty());
+        let has_own_terms = !(self.features.typed().is_empty() && self.concepts.documents(job)?.is_empty());
         let has_own_size = self.limits.max_size.is_some() || self.limits.max_goals.is_some();
         if self.formulas || self.afresh || has_own_terms || has_own_size {
             return Ok(search);

@@ -85,7 +85,7 @@ impl ChoicesOf {
             recipes.push(recipe);
         }
         let ending = shared_ending(&recipes)?.map_or_else(|| job.ending(ending), |ending| Ok(ending.clone()))?;
-        let mut scope = concepts.scope(&ending)?;
+        let mut scope = concepts.scope(job, &ending)?;
         // Where a strategy tells orientations apart, so must the rows and counts.
         if recipes.iter().filter_map(Recipe::document).any(|document| !document.symmetric) {
             scope = scope.with(&Document::parse("a strategy's symmetry", "symmetry none")?)?;

@@ -29,10 +29,10 @@ pub struct Concepts {
 
 impl Concepts {
     /// Parses the files and then the texts.
-    pub fn documents(&self) -> Result<Vec<Document>> {
+    pub fn documents(&self, job: &Job) -> Result<Vec<Document>> {
         let mut documents = Vec::new();
         for path in &self.files {
-            documents.push(Document::read(path)?);
+            documents.push(job.read_lore(path)?);
         }
         for text in &self.texts {
             documents.push(Document::parse("the concepts", text)?);
@@ -41,14 +41,14 @@ impl Concepts {
     }
 
     /// An ending's shipped concepts, with these added.
-    pub fn scope(&self, ending: &Ending) -> Result<Scope> {
-        let documents = self.documents()?;
+    pub fn scope(&self, job: &Job, ending: &Ending) -> Result<Scope> {
+        let documents = self.documents(job)?;
         Ok(documents.iter().try_fold(Scope::new(ending)?, Scope::with)?)
     }
 
     /// What formulas are evaluated in: that scope, with the job's tables and scoring.
     pub fn context<'a>(&self, job: &'a Job, ending: &Ending) -> Result<Context<'a>> {
-        Ok(Context::new(job.tables(), self.scope(ending)?, job.scoring())?)
+        Ok(Context::new(job.tables(), self.scope(job, ending)?, job.scoring())?)
     }
 
     /// The files, as they would be typed into a shell.

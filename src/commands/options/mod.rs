@@ -32,6 +32,7 @@ pub use learner::LearnerChoice;
 pub(crate) use own_positions::OwnPositions;
 pub use positions::Positions;
 pub(crate) use positions::words;
+pub(crate) use range::blaming;
 pub use range::within;
 pub use rows::{Rows, Selection, Strata};
 pub use search::{SearchLimits, attacker_as_white};

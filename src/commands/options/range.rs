@@ -14,3 +14,8 @@ pub fn within<T: Display + PartialOrd>(name: &str, value: Option<T>, range: Rang
         _ => Ok(()),
     }
 }
+
+/// Puts an option's name before what is wrong with its value.
+pub(crate) fn blaming<E: Display>(flag: &'static str) -> impl Fn(E) -> Error {
+    move |fault| Error::Input(format!("--{flag}: {fault}"))
+}

@@ -1,6 +1,6 @@
 //! The options that name a strategy.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ use crate::{
 ///
 /// let shipped: StrategySource = serde_json::from_str(r#""krk-bratko""#)?;
 /// let inline: StrategySource = serde_json::from_str(r#"{"name": "mine", "text": "ending KRvK\nhorizon 2"}"#)?;
-/// assert_eq!(inline.document()?.horizon, Some(2));
+/// assert_eq!([shipped.name(), inline.name()], ["krk-bratko", "mine"]);
 /// assert_eq!([shipped.path(), inline.path()], [None, None]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -128,8 +128,11 @@ impl StrategySource {
     }
 
     /// Its statements. An engine and a model have none.
-    pub fn document(&self) -> Result<Document> {
+    pub fn document(&self, job: &Job) -> Result<Document> {
         match self {
+            StrategySource::Named(name) if self.engine().is_none() && strategies::is_path(name) => {
+                job.read_lore(Path::new(name))
+            }
             StrategySource::Named(name) => strategies::find(name),
             StrategySource::Text { name, text } => Ok(Document::parse(name, text)?),
             StrategySource::Scores { name, .. } => Err(Error::Input(format!("{name} is a model, not `.lore` text"))),
@@ -142,11 +145,11 @@ impl StrategySource {
             let plan = Plan::from_scores((*side).into(), scores.clone());
             Recipe::planned(plan, ending.named(job, name)?, job.scoring())
         } else {
-            let document = self.document()?;
+            let document = self.document(job)?;
             let ending = ending.resolve(job, &document)?;
             Recipe::written(document, ending, job.scoring())
         };
-        recipe.concepts = concepts.documents()?;
+        recipe.concepts = concepts.documents(job)?;
         Ok(recipe)
     }
 
