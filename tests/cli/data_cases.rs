@@ -62,6 +62,20 @@ fn parts_must_have_one_header() {
 }
 
 #[test]
+fn the_folders_of_csv_parts_give_columns() {
+    let desk = Desk::new();
+    for (side, result) in [("far%20off", "win"), ("near", "draw"), ("__HIVE_DEFAULT_PARTITION__", "loss")] {
+        fs::create_dir_all(desk.path(&format!("parts/side={side}"))).unwrap();
+        desk.write(&format!("parts/side={side}/0.csv"), format!("1,{result}\n2,{result}\n\n"));
+    }
+    let rules = desk.ok("learn parts --exact --target column_2");
+    assert!(
+        rules.contains("6 rows, 0 wrong") && rules.contains("side_is_far_off") && !rules.contains("HIVE"),
+        "{rules}"
+    );
+}
+
+#[test]
 #[cfg(unix)]
 fn a_pipe_is_read_from_its_first_byte() {
     let desk = Desk::new();

@@ -27,7 +27,8 @@ pub fn decompressed<'a>(stream: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>
         | [0xfd, b'7', b'z', b'X', ..]
         | [b'7', b'z', 0xbc, 0xaf, ..]
         | [b'R', b'a', b'r', b'!', ..] => {
-            return Err(io::Error::other("it is compressed, but not by gzip, bzip2 or Zstandard; unpack it first"));
+            let remedy = "unpack it first, or save a spreadsheet as CSV";
+            return Err(io::Error::other(format!("it is compressed, but not by gzip, bzip2 or Zstandard; {remedy}")));
         }
         _ => return Ok(Box::new(stream)),
     };

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::Encoding;
@@ -19,8 +20,9 @@ const READ_AHEAD: usize = 1 << 18;
 /// The lines of a stream, which may end in LF, CRLF or CR. One that is too long is an error of kind `InvalidData`,
 /// after which reading can go on.
 ///
-/// A byte-order mark settles the encoding, and so does naming one. Otherwise it is UTF-8, or else what `chardetng`
-/// takes it for. That is asked line by line, since collections of games are often joined from files of both kinds.
+/// A byte-order mark settles the encoding. So does naming one, and a line that is not in it is an error. Otherwise
+/// it is UTF-8, or else what `chardetng` takes it for. That is asked line by line, since collections of games are often
+/// joined from files of both kinds.
 ///
 /// ```
 /// use endlore_mining::text::Lines;
@@ -34,6 +36,9 @@ pub struct Lines<R> {
     /// Whether the last line ended in CR, so that an LF may belong to it.
     after_return: bool,
     longest: usize,
+    /// How many have been read.
+    count: usize,
+    named: Option<Encoding>,
     guess: Option<Encoding>,
 }
 
@@ -41,13 +46,13 @@ impl<R: Read> Lines<R> {
     /// Reads in an encoding, if one is given.
     pub fn new(stream: R, encoding: Option<Encoding>) -> Lines<R> {
         let decoder = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.map(|encoding| encoding.0))
+            .encoding(encoding.map(|encoding| encoding.0).filter(|&named| named != UTF_8))
             .utf8_passthru(true)
             .bom_override(true)
             .strip_bom(true)
             .build(stream);
         let reader = BufReader::with_capacity(READ_AHEAD, decoder);
-        Lines { reader, after_return: false, longest: LONGEST_LINE, guess: None }
+        Lines { reader, after_return: false, longest: LONGEST_LINE, count: 0, named: encoding, guess: None }
     }
 
     /// Allows lines of up to so many bytes, in place of [`LONGEST_LINE`].
@@ -98,11 +103,19 @@ impl<R: Read> Lines<R> {
         format!("a line is longer than the limit of {} MiB", self.longest >> 20)
     }
 
-    fn decode(&mut self, line: Vec<u8>) -> String {
-        String::from_utf8(line).unwrap_or_else(|other| {
-            let encoding = *self.guess.get_or_insert_with(|| detect(other.as_bytes(), self.reader.buffer()));
-            encoding.0.decode_without_bom_handling(other.as_bytes()).0.into_owned()
-        })
+    fn decode(&mut self, line: Vec<u8>) -> io::Result<String> {
+        // The decoder leaves a mark for bytes that mean nothing. Only Unicode's own encodings can hold that mark.
+        let is_marred = |text: &str, named: Encoding| {
+            named.0.output_encoding() != UTF_8 && text.contains(char::REPLACEMENT_CHARACTER)
+        };
+        match (String::from_utf8(line), self.named) {
+            (Ok(text), named) if !named.is_some_and(|named| is_marred(&text, named)) => Ok(text),
+            (Err(other), None) => {
+                let encoding = *self.guess.get_or_insert_with(|| detect(other.as_bytes(), self.reader.buffer()));
+                Ok(encoding.0.decode_without_bom_handling(other.as_bytes()).0.into_owned())
+            }
+            _ => Err(io::Error::other(format!("line {} is not in the --encoding that is named", self.count))),
+        }
     }
 }
 
@@ -111,7 +124,8 @@ impl<R: Read> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<io::Result<String>> {
         let bytes = self.bytes().transpose()?;
-        Some(bytes.map(|bytes| self.decode(bytes)))
+        self.count += 1;
+        Some(bytes.and_then(|bytes| self.decode(bytes)))
     }
 }
 

@@ -28,8 +28,8 @@ impl FromStr for Encoding {
 
     fn from_str(label: &str) -> Result<Encoding> {
         let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        // Python's names for the same encodings are spelled with other dashes, as in `latin-1` and `utf_8`.
-        let found = find(label).or_else(|| find(&label.replace(['-', '_'], "")));
+        // Python's names for the same encodings are spelled with other dashes, as in `latin-1` and `utf_8_sig`.
+        let found = find(label).or_else(|| find(label.replace(['-', '_'], "").trim_end_matches("sig")));
         found.map(Encoding).ok_or_else(|| {
             let examples = "utf-8, utf-16le, latin1 or windows-1251";
             endlore_solver::Error::Input(format!(

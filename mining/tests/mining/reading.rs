@@ -2,7 +2,9 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use arrow_array::{ArrayRef, BooleanArray, Date32Array, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_array::{
+    ArrayRef, BooleanArray, Date32Array, Float64Array, Int64Array, NullArray, RecordBatch, StringArray, UInt64Array,
+};
 use endlore_mining::{
     Document, Result,
     dataset::{Dataset, Export, Format, Population},
@@ -143,6 +145,28 @@ fn a_table_reads_the_same_however_it_is_saved() {
             }
         }
     }
+}
+
+#[test]
+fn parts_may_lack_a_type_but_not_a_column() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |file: &str, name: &str, column: ArrayRef, result: &str| {
+        let results: ArrayRef = Arc::new(StringArray::from(vec![result; 2]));
+        let batch =
+            RecordBatch::try_from_iter_with_nullable([(name, column, true), ("result", results, true)]).unwrap();
+        let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+        writer.write(&batch).unwrap();
+        fs::write(folder.path().join(file), writer.into_inner().unwrap()).unwrap();
+    };
+    save("1", "gap", Arc::new(NullArray::new(2)), "loss");
+    save("2", "gap", Arc::new(UInt64Array::from(vec![1, 10u64.pow(19)])), "win");
+    save("3", "gap", Arc::new(UInt64Array::from(vec![15 * 10u64.pow(18), u64::MAX])), "draw");
+    save("4", "gap", Arc::new(NullArray::new(2)), "loss");
+    let learned = rules(&Dataset::open(folder.path()).unwrap(), None).unwrap();
+    assert!(learned.contains("otherwise loss  # 4 rows, 0 wrong") && learned.contains("1.5e19"), "{learned}");
+
+    save("5", "other", Arc::new(NullArray::new(2)), "loss");
+    assert!(Dataset::open(folder.path()).is_err_and(|error| error.to_string().contains("has a column `other`")));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Arrow's arrays as cells. Every type with one value a row is read; lists, structs and maps are not.
 
-use arrow_array::{Array, ArrayRef, cast::AsArray, downcast_integer_array, make_array, types::*};
+use arrow_array::{Array, ArrayRef, cast::AsArray, downcast_integer_array, make_array, new_null_array, types::*};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{DataType, TimeUnit};
 
@@ -12,6 +12,8 @@ use crate::dataset::{NULL, Notation, notation::MICROSECONDS_A_DAY};
 pub(super) enum Gathered {
     #[default]
     Nothing,
+    /// So many rows of parts that have no value, and so no type either.
+    Gaps(usize),
     Keys(Vec<i64>, Notation),
     Truths(Vec<i64>),
     Floats(Vec<f64>),
@@ -23,7 +25,23 @@ pub(super) enum Gathered {
 impl Gathered {
     /// With one more part.
     pub fn with(self, array: &dyn Array) -> Gathered {
-        self.extended(array).unwrap_or(Gathered::Unusable)
+        match self {
+            _ if array.data_type().is_null() => self.with_gaps(array.len()),
+            Gathered::Gaps(rows) => Gathered::Nothing.with(&new_null_array(array.data_type(), rows)).with(array),
+            _ => self.extended(array).unwrap_or(Gathered::Unusable),
+        }
+    }
+
+    fn with_gaps(mut self, rows: usize) -> Gathered {
+        match &mut self {
+            Gathered::Nothing => return Gathered::Gaps(rows),
+            Gathered::Gaps(earlier) => *earlier += rows,
+            Gathered::Keys(keys, _) | Gathered::Truths(keys) => keys.resize(keys.len() + rows, NULL),
+            Gathered::Floats(numbers) => numbers.resize(numbers.len() + rows, f64::NAN),
+            Gathered::Text(words) => (0..rows).for_each(|_| words.push(None)),
+            Gathered::Unusable => {}
+        }
+        self
     }
 
     fn extended(self, array: &dyn Array) -> Option<Gathered> {
@@ -48,6 +66,7 @@ impl Gathered {
         Some(match array.data_type() {
             Boolean => Gathered::Truths(array.as_boolean().iter().map(|cell| cell.map_or(NULL, i64::from)).collect()),
             Float16 | Float64 => Gathered::Floats(numbers(&cast(array, &[&Float64])?)),
+            UInt64 if cast(array, &[&Int64]).is_none() => Gathered::Floats(numbers(&cast(array, &[&Float64])?)),
             // By way of its digits, so that a threshold is 0.1 rather than 0.10000000149.
             Float32 | Decimal32(..) | Decimal64(..) | Decimal128(..) | Decimal256(..) => {
                 Gathered::Floats(numbers(&cast(array, &[&LargeUtf8, &Float64])?))
@@ -92,6 +111,7 @@ impl Gathered {
     pub fn finish(self) -> Option<Cells> {
         Some(match self {
             Gathered::Nothing => Cells::default(),
+            Gathered::Gaps(rows) => Cells::of(vec![NULL; rows], Notation::Whole),
             Gathered::Keys(keys, notation) => Cells::of(keys, notation),
             Gathered::Truths(truths) => Cells::conditions(truths),
             Gathered::Floats(numbers) => Cells::from_floats(&numbers),

@@ -77,6 +77,10 @@ impl Words {
         self.rows.push(place);
     }
 
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn has(&self, word: &str) -> bool {
         self.places.contains_key(word)
     }

@@ -50,8 +50,10 @@ struct Custom {
     respell: fn(&str, bool) -> Option<String>,
     /// What the user said.
     named: Option<bool>,
-    /// What the file's other cells show.
+    /// What most of the file's other cells show.
     shown: Option<bool>,
+    /// Whether some of them show it, and none shows the opposite.
+    is_settled: bool,
 }
 
 impl Custom {
@@ -61,11 +63,15 @@ impl Custom {
         named: Option<bool>,
         cells: &[&str],
     ) -> Self {
-        let shown = cells.iter().find_map(|cell| {
+        let sign = |cell: &&str| {
             let [without, with] = [false, true].map(|holds| respell(&folded(cell), holds).is_some());
             (without != with).then_some(with)
-        });
-        Custom { option, respell, named, shown }
+        };
+        let signs: Vec<bool> = cells.iter().filter_map(sign).collect();
+        let in_favour = signs.iter().filter(|&&holds| holds).count();
+        let shown = (2 * in_favour != signs.len()).then_some(2 * in_favour > signs.len());
+        let is_settled = shown.is_some_and(|holds| !signs.contains(&!holds));
+        Custom { option, respell, named, shown, is_settled }
     }
 
     fn respelled(self, values: &Values, holds: bool) -> Option<LargeStringArray> {
@@ -81,7 +87,7 @@ impl Custom {
         let holds = self.shown.unwrap_or(likely);
         let Some(spelled) = self.respelled(values, holds) else { return typed(&self.respelled(values, !holds)?) };
         let mut cells = typed(&spelled)?;
-        if self.shown.is_none()
+        if !self.is_settled
             && let Some(others) = self.respelled(values, !holds)
             && let Some(place) = spelled.iter().zip(&others).position(|(one, other)| one != other)
         {
@@ -136,7 +142,7 @@ impl Customs {
         let words: Vec<_> = text.words.iter().flatten().map(|word| folded(word)).collect();
         let values: Vec<Option<&str>> = words.iter().map(|word| (!is_gap(word)).then_some(word.as_ref())).collect();
         let read = self.numbers(&values).or_else(|| truths(&values)).or_else(|| self.times(&values));
-        if let Some(cells) = read {
+        if let Some(cells) = read.or_else(|| clock_times(&values)) {
             return with_serials_noted(cells).at(&text.keys);
         }
         match self.strays(&values, &text.keys) {
@@ -192,6 +198,15 @@ struct Strays {
 fn truths(values: &Values) -> Option<Cells> {
     let is_truth = |word: &&str| word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false");
     if values.iter().flatten().all(is_truth) { typed(&values.iter().copied().collect()) } else { None }
+}
+
+/// Times of day or on a chess clock, in seconds, as Arrow's own are read.
+fn clock_times(values: &Values) -> Option<Cells> {
+    let first = values.iter().flatten().next()?;
+    let seconds: Vec<f64> =
+        values.iter().map(|value| value.map_or(Some(f64::NAN), spelling::seconds)).collect::<Option<_>>()?;
+    let doubt = format!("has `{first}`, which is read as {} seconds", spelling::seconds(first)?);
+    Some(Cells { doubt: Some(doubt), ..Cells::from_floats(&seconds) })
 }
 
 /// Numbers with a doubt if they could all be a spreadsheet's dates, saved without their format.

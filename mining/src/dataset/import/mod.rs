@@ -4,10 +4,12 @@ mod arff;
 mod arrays;
 mod cells;
 mod features;
+mod folder;
 mod header;
 mod interpret;
 mod lookalikes;
 mod parts;
+mod row_numbers;
 mod sheet;
 mod spelling;
 mod table;
@@ -45,8 +47,6 @@ const ORACLE_COLUMNS: [&str; 9] =
     ["result", "depth", "plies", "cursed", "optimal_moves", "move_result", "move_depth", "depth_lost", "optimal"];
 /// The columns by which a dataset of ours is known after another program has dropped its description.
 const OUR_COLUMNS: [&str; 4] = ["turn", "white_king", "black_king", "result"];
-/// What pandas calls the rows' numbers when it writes them, or reads them back.
-const INDEX_COLUMNS: [&str; 3] = ["__index_level_0__", "__null_dask_index__", "Unnamed: 0"];
 
 /// What a user says about a CSV file. Whatever is left open is told from the file.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +64,7 @@ pub struct Dialect {
     pub day_first: Option<bool>,
     /// The columns that hold dates, which may then be written as a spreadsheet counts days, or as in 20240131.
     pub dates: Vec<String>,
-    /// The columns that are asked for. A first row with one of these names is the header.
+    /// The columns that are asked for. A row near the top with one of these names is the header.
     pub wanted: Vec<String>,
 }
 
@@ -113,7 +113,7 @@ impl Dataset {
 
     /// The same, with what the user says about it.
     pub fn open_as(path: &Path, dialect: &Dialect) -> Result<Dataset> {
-        let files = if path.is_dir() { parts::files_in(path)? } else { vec![path.to_owned()] };
+        let files = if path.is_dir() { folder::files_in(path)? } else { vec![path.to_owned()] };
         let Some(first) = files.first() else { return Err(Error::file(path)("this folder holds no file of rows")) };
         let mut parts = Vec::new();
         for file in &files {
@@ -138,6 +138,8 @@ impl Dataset {
         if parts.iter().any(|part| part.description != description) {
             return Err(Error::file(path)("this folder holds the parts of different datasets"));
         }
+        let known = names.iter().collect();
+        parts.iter().try_for_each(|part| part.check_among(&known))?;
         let files = parts.len();
         Ok(Dataset { files, ..Dataset::new(path, names, Storage::Parts(parts), description.as_deref())? })
     }
@@ -250,14 +252,15 @@ impl Dataset {
         self.is_ours() && (ORACLE_COLUMNS.contains(&name) || feature.is_some_and(|feature| !feature.oracle_free))
     }
 
-    /// Whether a column is where pandas or R put the rows' own numbers or names.
-    pub(crate) fn is_index(&self, name: &str) -> bool {
-        INDEX_COLUMNS.contains(&name) || (self.starts_unnamed && name == self.names[0])
-    }
-
     /// A column's cells, or none if they are lists or the like.
     pub(crate) fn cells(&self, name: &str) -> Result<Option<Cells>> {
         let place = *self.places.get(name).ok_or_else(|| self.no_column(name))?;
+        let cells = self.cells_at(place)?;
+        Ok(if place == 0 && !self.is_ours() { cells.map(row_numbers::noted) } else { cells })
+    }
+
+    fn cells_at(&self, place: usize) -> Result<Option<Cells>> {
+        let name = &self.names[place];
         let parts = match &self.storage {
             Storage::Sheet(columns) => return Ok(Some(columns[place].clone())),
             Storage::Parts(parts) => parts,

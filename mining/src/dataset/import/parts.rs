@@ -2,8 +2,9 @@
 
 use std::{
     cell::Cell,
+    collections::HashSet,
     fmt::Display,
-    fs::{self, File},
+    fs::File,
     io::Read,
     iter::repeat_n,
     panic::{self, AssertUnwindSafe},
@@ -20,7 +21,10 @@ use parquet::arrow::{
     arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder},
 };
 
-use super::arrays::Gathered;
+use super::{
+    arrays::Gathered,
+    folder::{Partition, partitions},
+};
 use crate::{
     Error, Result,
     dataset::{
@@ -29,17 +33,13 @@ use crate::{
     },
 };
 
-/// The deepest that the folders of a dataset may nest.
-const DEEPEST_FOLDER: usize = 8;
-
 /// A file with typed columns.
 pub(super) struct Part {
     path: PathBuf,
     storage: Storage,
     schema: SchemaRef,
     pub description: Option<String>,
-    /// The columns that its folders' names give, as in `year=2024`: each one's name and value.
-    partitions: Vec<(String, String)>,
+    partitions: Vec<Partition>,
 }
 
 /// Parquet is read a column at a time, and Arrow is held whole.
@@ -111,25 +111,29 @@ impl Part {
 
     /// With the columns that the folders between a dataset's own and it give.
     pub fn within(mut self, folder: &Path) -> Part {
-        let inner = self.path.parent().and_then(|parent| parent.strip_prefix(folder).ok());
-        for name in inner.into_iter().flatten() {
-            if let Some((column, value)) = name.to_string_lossy().split_once('=')
-                && self.schema.index_of(column).is_err()
-            {
-                self.partitions.push((column.to_owned(), value.to_owned()));
-            }
-        }
+        self.partitions = partitions(folder, &self.path);
+        self.partitions.retain(|partition| self.schema.index_of(&partition.column).is_err());
         self
     }
 
     pub fn names(&self) -> Vec<String> {
         let stored = self.schema.fields().iter().map(|field| field.name());
-        stored.chain(self.partitions.iter().map(|(name, _)| name)).cloned().collect()
+        stored.chain(self.partitions.iter().map(|partition| &partition.column)).cloned().collect()
+    }
+
+    /// Fails if it has a column that the first part lacks, which would otherwise be lost.
+    pub fn check_among(&self, first_names: &HashSet<&String>) -> Result<()> {
+        match self.names().iter().find(|name| !first_names.contains(name)) {
+            Some(name) => {
+                Err(Error::file(&self.path)(format!("this part has a column `{name}`, and the first has not")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Whether a column comes from the names of folders, and so is text that has no type yet.
     pub fn is_partitioned_by(&self, column: &str) -> bool {
-        self.partitions.iter().any(|(name, _)| name == column)
+        self.partitions.iter().any(|partition| partition.column == column)
     }
 
     pub fn rows(&self) -> usize {
@@ -142,8 +146,8 @@ impl Part {
     /// Adds its cells of one column to those of earlier parts.
     pub fn gather(&self, name: &str, mut gathered: Gathered) -> Result<Gathered> {
         let path = &self.path;
-        if let Some((_, value)) = self.partitions.iter().find(|(column, _)| column == name) {
-            return Ok(gathered.with(&StringArray::from_iter_values(repeat_n(value, self.rows()))));
+        if let Some(partition) = self.partitions.iter().find(|partition| partition.column == name) {
+            return Ok(gathered.with(&StringArray::from_iter(repeat_n(partition.value.as_deref(), self.rows()))));
         }
         let Ok(place) = self.schema.index_of(name) else {
             return Err(Error::file(path)(format!("this part has no column `{name}`, and the first has")));
@@ -164,31 +168,6 @@ impl Part {
         }
         Ok(gathered)
     }
-}
-
-/// The files of rows in a folder and those below it, in order. Markers such as `_SUCCESS` and descriptions are not.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let mut waiting = vec![(folder.to_owned(), 0)];
-    while let Some((inner, depth)) = waiting.pop() {
-        if depth > DEEPEST_FOLDER {
-            return Err(Error::file(folder)(format!("its folders nest deeper than the limit of {DEEPEST_FOLDER}")));
-        }
-        for entry in fs::read_dir(&inner).map_err(Error::file(&inner))? {
-            let entry = entry.map_err(Error::file(&inner))?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(['.', '_']) || name.ends_with(".json") {
-                continue;
-            }
-            if entry.path().is_dir() {
-                waiting.push((entry.path(), depth + 1));
-            } else if entry.path().metadata().map_err(Error::file(&entry.path()))?.len() > 0 {
-                files.push(entry.path());
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
 }
 
 thread_local! {

@@ -15,6 +15,7 @@ use endlore_solver::{excerpt, memory_limit, require_memory};
 use super::{
     Dialect, arff,
     cells::{Cells, Words},
+    folder::{Partition, partitions},
     header::Header,
     interpret::{Customs, is_number},
     lookalikes::likeness,
@@ -54,13 +55,10 @@ pub(super) fn is_gap(cell: &str) -> bool {
 pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Result<Sheet> {
     let fault = |message: &str| Error::file(dataset)(message.to_owned());
     let mut sheet = Sheet::default();
-    let Joined { mut text, guess } = Joined::read(files, dialect)?;
+    let Joined { mut text, guess, starts } = Joined::read(files, dialect)?;
     sheet.guess = guess;
-    if let Some(start) = text.find('\0') {
-        let line = 1 + text[..start].matches('\n').count();
-        return Err(fault(&format!(
-            "this is neither Parquet, Arrow nor CSV, since line {line} has a NUL byte; save a spreadsheet as CSV"
-        )));
+    if let Some(cause) = other_format(&text) {
+        return Err(fault(&cause));
     }
     let mut dialect = dialect.clone();
     if let Some(csv) = arff::as_csv(&text) {
@@ -72,11 +70,12 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
         return Err(fault("this is neither Parquet nor Arrow, and as CSV it has no row of two or more cells"));
     };
     super::check_width(dataset, table.columns)?;
-    sheet.notices = table.doubts();
 
     let header = Header::of(&table, &dialect);
+    sheet.notices = table.doubts(header.names.as_ref());
     sheet.take_names(&header, table.columns, &dialect).map_err(|message| fault(&message))?;
-    let words = sheet.read_rows(dataset, &table, &header, text.len())?;
+    let mut words = sheet.read_rows(dataset, &table, &header, text.len())?;
+    words.extend(sheet.take_partitions(dataset, files, &starts, header.data(&table).take(words[0].rows())));
 
     let glance: Vec<StringRecord> = table.records().skip(header.length).take(GLANCE).collect();
     let cells: Vec<&str> = glance.iter().flatten().take(CELLS_GLANCED_AT).collect();
@@ -85,20 +84,41 @@ pub(super) fn read(dataset: &Path, files: &[PathBuf], dialect: &Dialect) -> Resu
     Ok(sheet)
 }
 
+/// Why a text cannot be CSV, if it is plainly something else.
+fn other_format(text: &str) -> Option<String> {
+    if let Some(start) = text.find('\0') {
+        if text.starts_with("PAR1") || text.starts_with("ARROW1") {
+            return Some("Parquet and Arrow are not read from a pipe or an archive; save it as a plain file".into());
+        }
+        let line = 1 + text[..start].matches('\n').count();
+        let remedy = "save a spreadsheet as CSV, or name UTF-16 in --encoding";
+        return Some(format!("this is neither Parquet, Arrow nor CSV, since line {line} has a NUL byte; {remedy}"));
+    }
+    let object = text.trim_start().trim_start_matches('[').trim_start().strip_prefix('{')?;
+    object.trim_start().starts_with('"').then(|| "this is JSON; save it as CSV, Parquet or Arrow".into())
+}
+
 /// The text of a dataset's files, end to end.
 struct Joined {
     text: String,
+    /// Where in it each file starts.
+    starts: Vec<u64>,
     guess: Option<Encoding>,
 }
 
 impl Joined {
     fn read(files: &[PathBuf], dialect: &Dialect) -> Result<Self> {
-        let mut joined = Joined { text: String::new(), guess: None };
+        let mut joined = Joined { text: String::new(), starts: vec![], guess: None };
         let mut has_header = false;
         // A file is held twice while it is decoded, and a compressed one does not say how large it will be.
         let largest = LARGEST_FILE.min((memory_limit() / 2.0) as u64);
         for file in files {
+            // A row's position is that of any blank lines before it, so those must not be another file's.
+            while joined.text.ends_with("\n\n") {
+                joined.text.pop();
+            }
             let held = joined.text.len() as u64;
+            joined.starts.push(held);
             let bytes = file.metadata().map_err(Error::file(file))?.len();
             if held + bytes > LARGEST_FILE {
                 return Err(Error::file(file)("CSV is read up to the limit of 4 GiB; save it as Parquet"));
@@ -134,6 +154,9 @@ fn is_total(row: &StringRecord, earlier: &[Words]) -> bool {
 
 impl Sheet {
     fn take_names(&mut self, header: &Header, columns: usize, dialect: &Dialect) -> std::result::Result<(), String> {
+        if let Some(names) = header.names.as_ref().filter(|names| width(names) > columns) {
+            return Err(format!("line {} has {} cells, and the others have {columns}", line(names), width(names)));
+        }
         let mut seen = HashSet::new();
         for place in 0..columns {
             let name = match header.names.as_ref().and_then(|names| names.get(place)) {
@@ -150,12 +173,43 @@ impl Sheet {
         }
         self.starts_unnamed = header.names.as_ref().is_some_and(|names| names[0].is_empty());
         if header.names.is_none() && dialect.header.is_none() {
-            self.notices.push("the first row is read as data; --header takes it as the columns' names".into());
+            let remedy = "--header takes it as the columns' names, and --target finds those on a line near it";
+            self.notices.push(format!("the first row is read as data; {remedy}"));
         }
         for note in &header.notes {
-            self.notices.push(format!("left out `{}` under the header, as a row of units or types", shown(note)));
+            let remedy = "if it is the header, name one of its cells in --target";
+            self.notices
+                .push(format!("left out `{}` under the header, as a row of units or types; {remedy}", shown(note)));
         }
         Ok(())
+    }
+
+    /// The columns that the folders' names give, given where each file starts in the text of the rows.
+    fn take_partitions(
+        &mut self,
+        dataset: &Path,
+        files: &[PathBuf],
+        starts: &[u64],
+        rows: impl Iterator<Item = StringRecord>,
+    ) -> Vec<Words> {
+        let of_files: Vec<Vec<Partition>> = files.iter().map(|file| partitions(dataset, file)).collect();
+        let known = self.names.len();
+        for partition in of_files.iter().flatten() {
+            if !self.names.contains(&partition.column) {
+                self.names.push(partition.column.clone());
+            }
+        }
+        let names = &self.names[known..];
+        let mut columns: Vec<Words> = names.iter().map(|_| Words::default()).collect();
+        for row in rows.take_while(|_| !names.is_empty()) {
+            let byte = row.position().map_or(0, csv::Position::byte);
+            let of_file = &of_files[starts.partition_point(|&start| start <= byte) - 1];
+            for (words, name) in columns.iter_mut().zip(names) {
+                let partition = of_file.iter().find(|partition| partition.column == *name);
+                words.push(partition.and_then(|partition| partition.value.as_deref()));
+            }
+        }
+        columns
     }
 
     fn take_columns(
@@ -179,8 +233,7 @@ impl Sheet {
 
     fn read_rows(&mut self, path: &Path, table: &Table, header: &Header, text_bytes: usize) -> Result<Vec<Words>> {
         let mut columns: Vec<Words> = self.names.iter().map(|_| Words::default()).collect();
-        // Files that were joined end to end have their header more than once.
-        let mut rows = table.records().skip(header.length).filter(|row| header.names.as_ref() != Some(row)).peekable();
+        let mut rows = header.data(table).peekable();
         let mut cells = 0;
         while let Some(row) = rows.next() {
             if rows.peek().is_none() && table.is_unclosed(&row) {

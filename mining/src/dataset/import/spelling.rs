@@ -6,8 +6,8 @@
 use arrow_cast::parse::string_to_datetime;
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta, Utc};
 
-const DATES: [&str; 8] =
-    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%d-%b-%y", "%B %d, %Y"];
+const DATES: [&str; 9] =
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%d-%b-%y", "%B %d, %Y", "%B %d %Y"];
 const DAY_FIRST: [&str; 4] = ["%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y", "%d.%m.%y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"];
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
@@ -67,4 +67,12 @@ pub(super) fn known_time(cell: &str, day_first: bool) -> Option<String> {
     let elapsed = TimeDelta::try_seconds((days * SECONDS_A_DAY).round() as i64)?;
     let time = SPREADSHEET_EPOCH.and_time(NaiveTime::MIN).checked_add_signed(elapsed)?;
     (days >= 0.0 && time.year() <= 9999).then(|| time.to_string())
+}
+
+/// The seconds in a time such as `1:05:30`, if the cell is one. `5:30` is not, since it could be hours or minutes.
+pub(super) fn seconds(cell: &str) -> Option<f64> {
+    let (hours, rest) = cell.split_once(':')?;
+    let hours: u16 = hours.parse().ok()?;
+    let rest = NaiveTime::parse_from_str(&format!("0:{rest}"), TIMES[0]).ok()?;
+    Some((TimeDelta::hours(hours.into()) + (rest - NaiveTime::MIN)).as_seconds_f64())
 }

@@ -59,6 +59,11 @@ impl Punctuation {
     }
 }
 
+fn uncommented(comment: &StringRecord) -> StringRecord {
+    let first = comment[0].trim_start_matches(['#', ' ']);
+    [first].into_iter().chain(comment.iter().skip(1)).collect()
+}
+
 /// The cells up to the last that is filled.
 pub(super) fn width(record: &StringRecord) -> usize {
     record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count()
@@ -138,14 +143,16 @@ impl<'a> Table<'a> {
         Some(Table { text, punctuation, columns, rival: rival.filter(|&rival| rival != b' ') })
     }
 
-    /// What had to be assumed about its shape.
-    pub fn doubts(&self) -> Vec<String> {
+    /// What had to be assumed about its shape, given its header.
+    pub fn doubts(&self, names: Option<&StringRecord>) -> Vec<String> {
         let mut doubts = Vec::new();
         if let Some(rival) = self.rival {
             let [chosen, rival] = [self.punctuation.separator, rival].map(char::from);
             doubts.push(format!("cells are parted at {chosen:?}, though {rival:?} would do too; --separator chooses"));
         }
-        let is_like_a_row = |line: &StringRecord| self.punctuation.is_comment(line) && line.len() == self.columns;
+        let is_like_a_row = |line: &StringRecord| {
+            self.punctuation.is_comment(line) && line.len() == self.columns && names != Some(&uncommented(line))
+        };
         if self.text.contains("# ")
             && let Some(comment) = self.punctuation.lines(self.text).find(is_like_a_row)
         {
@@ -167,6 +174,12 @@ impl<'a> Table<'a> {
 
     fn is_title(&self, record: &StringRecord) -> bool {
         record.len() < self.columns || 2 * filled(record) <= self.columns
+    }
+
+    /// The last of the comments that open it, without its mark. NumPy writes a header so.
+    pub fn opening_comment(&self) -> Option<StringRecord> {
+        let comments = self.punctuation.lines(self.text).take_while(|line| self.punctuation.is_comment(line));
+        Some(self.punctuation.tidied(uncommented(&comments.last()?)))
     }
 
     /// What stands above its first row.
