@@ -47,6 +47,13 @@ pub(crate) fn orthodox(fen: &str, mode: CastlingMode) -> Option<Chess> {
         .ok()
 }
 
+/// A line of EPD as FEN. Engine testers copy such lines from their books into the `FEN` tag.
+fn without_operations(line: &str) -> String {
+    let fields = line.split(';').next().unwrap_or(line).split_whitespace().enumerate();
+    let kept = fields.take_while(|(place, field)| *place < 4 || !field.starts_with(char::is_alphabetic));
+    Vec::from_iter(kept.map(|(_, field)| field)).join(" ")
+}
+
 /// The same position as the tables have it, if one could hold it.
 fn plain(chess: &Chess, variant: &Arc<Variant>) -> Option<Position> {
     if chess.board().occupied().count() > TABLE_MEN || !chess.castles().is_empty() {
@@ -73,9 +80,17 @@ impl State {
             }
             return Ok(State::settled(Chess::default(), variant));
         };
-        match orthodox(&fen.replace('_', " "), CastlingMode::from_chess960(shuffled)) {
-            Some(chess) if is_standard => Ok(State::settled(chess, variant)),
-            _ => Ok(State::Plain(Position::from_fen(variant, fen)?)),
+        let as_orthodox = |fen: &str| {
+            let chess =
+                orthodox(&fen.replace('_', " "), CastlingMode::from_chess960(shuffled)).filter(|_| is_standard)?;
+            Some(State::settled(chess, variant))
+        };
+        if let Some(state) = as_orthodox(fen) {
+            return Ok(state);
+        }
+        match Position::from_fen(variant, fen) {
+            Ok(position) => Ok(State::Plain(position)),
+            Err(error) => as_orthodox(&without_operations(fen)).ok_or(error.into()),
         }
     }
 

@@ -4,7 +4,7 @@
 //! - Games: no tags; no result, or one in the tag alone; no blank line, or even line break, between them; a forfeit such as `0-0` as the result.
 //! - Tags: blank lines and comments among them; any name; no value, no quotes, curly quotes or unescaped quotes.
 //! - Comments: nested braces, if they balance; after the result.
-//! - Moves: numbers with any dots or none; signs of evaluation, loose or attached; `½` and any dash in results.
+//! - Moves: numbers with any dots or none; signs of evaluation, loose or attached; `½` and any dash in results; a sign alone in brackets.
 //! - A variation is kept as a comment from the first move that cannot be played, or whole if it is never closed, and
 //!   the game says so.
 

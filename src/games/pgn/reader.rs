@@ -22,11 +22,11 @@ const MEMORY_PER_BYTE: f64 = 80.0;
 
 const NULL_MOVES: [&str; 5] = ["--", "Z0", "0000", "@@@@", "null"];
 
-/// What a `Variant` tag may say of a game of orthodox chess, in lower case and without spaces.
+/// What a `Variant` tag may say of a game of orthodox chess, in lower case and without spaces. "Chess" may follow.
 #[rustfmt::skip]
-const ORTHODOX: [&str; 17] = [
+const ORTHODOX: [&str; 16] = [
     "?", "-", "standard", "chess", "normal", "regular", "orthodox", "classical", "classic", "rapid", "blitz", "bullet",
-    "correspondence", "fromposition", "setup", "odds", "oddschess",
+    "correspondence", "fromposition", "setup", "odds",
 ];
 
 impl Score {
@@ -37,8 +37,15 @@ impl Score {
             Ok(tokens) => tokens,
             Err(error) => return vec![Err(error)],
         };
-        let mut reader =
-            Reader { score: self, letters, tokens: &tokens, faults: Vec::new(), is_forfeit: false, is_set_up: false };
+        let mut reader = Reader {
+            score: self,
+            letters,
+            tokens: &tokens,
+            faults: Vec::new(),
+            is_forfeit: false,
+            is_set_up: false,
+            has_tags: false,
+        };
         let mut games: Vec<Result<Game>> = Vec::new();
         while !reader.tokens.is_empty() {
             match reader.game(variant) {
@@ -69,6 +76,7 @@ struct Reader<'a> {
     is_forfeit: bool,
     /// Whether it starts from a position of its own. Studies may number their moves afresh after an introduction.
     is_set_up: bool,
+    has_tags: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -103,6 +111,7 @@ impl<'a> Reader<'a> {
         let tagged = tag(&tags, "Result").map_or("*", str::trim);
         self.is_forfeit = FORFEITS.contains(&tagged);
         self.is_set_up = tag(&tags, "FEN").is_some();
+        self.has_tags = !tags.is_empty();
         self.faults.clear();
         self.moves(&mut line, start.clone(), 0)?;
         let result = match self.result(&mut line)? {
@@ -180,9 +189,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether White's first move comes next in a main line that is past it, so that this game had no result.
+    /// Under tags that takes a blank line too, and is otherwise a move with a wrong number.
     fn starts_again(&self, line: &Line) -> bool {
-        let is_first_move = self.tokens.first().is_some_and(|token| token.kind == Kind::Number(1, false));
-        is_first_move && line.steps.len() > 1 && !self.is_set_up
+        let Some(next) = self.tokens.first().filter(|next| next.kind == Kind::Number(1, false)) else { return false };
+        let is_set_apart = !self.has_tags || self.score.text[..next.offset as usize].ends_with("\n\n");
+        is_set_apart && line.steps.len() > 1 && !self.is_set_up
     }
 
     /// A move, and the position after it.
@@ -201,10 +212,11 @@ impl<'a> Reader<'a> {
 
     /// Reads a variation on a line's last move, which leads from `before` to `after`.
     fn variation(&mut self, open: &Token, line: &mut Line, before: &State, after: &State, depth: usize) -> Result<()> {
-        if depth > MAX_NESTING {
+        let is_unclosed = depth == 1 && self.closing().is_none();
+        if depth > MAX_NESTING || (is_unclosed && self.nests_too_deep()) {
             return Err(self.error(open, format!("variations are nested more than {MAX_NESTING} deep")));
         }
-        if depth == 1 && self.closing().is_none() {
+        if is_unclosed {
             self.keep_unclosed(open, line);
             return Ok(());
         }
@@ -223,7 +235,12 @@ impl<'a> Reader<'a> {
             }
             _ => self.moves(&mut variation, before.clone(), depth)?,
         }
-        self.next_if(|kind| *kind == Kind::Close).ok_or_else(|| self.error(open, "a variation is not closed"))?;
+        let close =
+            self.next_if(|kind| *kind == Kind::Close).ok_or_else(|| self.error(open, "a variation is not closed"))?;
+        // Brackets may hold only a sign, as in `(=)` for the offer of a draw.
+        if variation.steps.is_empty() && variation.comments.is_empty() && close.offset > open.offset + 1 {
+            variation.add_comment(&self.score.text[open.offset as usize..=close.offset as usize]);
+        }
         match line.steps.last_mut() {
             Some(last) if !variation.steps.is_empty() => last.variations.push(variation),
             _ => variation.comments.iter().for_each(|text| line.add_comment(text)),
@@ -244,6 +261,19 @@ impl<'a> Reader<'a> {
             }
         }
         None
+    }
+
+    /// Whether a variation that is never closed passes the limit.
+    fn nests_too_deep(&self) -> bool {
+        let mut depth = 1;
+        self.tokens.iter().any(|token| {
+            match token.kind {
+                Kind::Open => depth += 1,
+                Kind::Close => depth = usize::saturating_sub(depth, 1),
+                _ => {}
+            }
+            depth > MAX_NESTING
+        })
     }
 
     /// Makes a comment of the rest of a variation, from a token on.
@@ -275,7 +305,8 @@ fn start(variant: &Arc<Variant>, tags: &[(String, String)]) -> Result<State> {
     let given = |name| tag(tags, name).map(str::trim).filter(|value| !value.is_empty());
     let rules = given("Variant").unwrap_or("standard").to_lowercase();
     let shuffled = rules.contains("960") || rules.starts_with("fischer") || rules == "frc";
-    if !shuffled && !ORTHODOX.contains(&&*rules.replace(' ', "")) {
+    let name = rules.replace(' ', "");
+    if !shuffled && !ORTHODOX.iter().any(|&known| name == known || name.strip_suffix("chess") == Some(known)) {
         return Err(Error::Input(format!("the variant `{}` has other rules", excerpt(&rules))));
     }
     // In a team match, the `Board` tag holds a number instead.

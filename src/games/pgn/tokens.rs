@@ -44,7 +44,7 @@ pub(super) fn tokens(score: &Score) -> Result<Vec<Token<'_>>> {
     }
     let text = &score.text[..];
     let nests = text.matches('{').count() == text.matches('}').count();
-    let mut lexer = Lexer { tokens: Vec::new(), line: 0, offset: 0, nests, has_moves: false };
+    let mut lexer = Lexer { tokens: Vec::new(), line: 0, offset: 0, nests, depth: 0, has_moves: false };
     let mut rest = text;
     while !rest.is_empty() {
         lexer.offset = (text.len() - rest.len()) as u32;
@@ -61,11 +61,18 @@ struct Lexer<'a> {
     offset: u32,
     /// Braces nest only if they balance; otherwise a comment ends at the first that closes.
     nests: bool,
+    /// How many variations are open.
+    depth: usize,
     has_moves: bool,
 }
 
 impl<'a> Lexer<'a> {
     fn push(&mut self, kind: Kind<'a>) {
+        match kind {
+            Kind::Open => self.depth += 1,
+            Kind::Close => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
         self.tokens.push(Token { kind, line: self.line, offset: self.offset });
     }
 
@@ -80,15 +87,15 @@ impl<'a> Lexer<'a> {
             "," | "\u{feff}" | "\u{200b}" => return Ok(after),
             _ if first.trim().is_empty() => return Ok(after),
             "\0" => return Err("this is not text; if it is, give its --encoding".into()),
-            "[" => {
-                let tag = Tag::read(text, self.has_moves).ok_or("a tag is written [Name \"value\"]")?;
-                (Kind::Tag(Box::new((tag.name.into(), tag.value))), tag.rest)
-            }
+            "[" => match Tag::read(text, self.has_moves) {
+                Some(tag) => (Kind::Tag(Box::new((tag.name.into(), tag.value))), tag.rest),
+                None => (self.stray(first, "a tag is written [Name \"value\"]")?, after),
+            },
             "{" => {
                 let end = self.comment_end(after).ok_or("a comment is not closed")?;
                 (Kind::Comment(&after[..end]), &after[end + 1..])
             }
-            "}" => return Err("`}` closes no comment".into()),
+            "}" => (self.stray(first, "`}` closes no comment")?, after),
             ";" => {
                 let (comment, rest) = after.split_at(after.find('\n').unwrap_or(after.len()));
                 (Kind::Comment(comment), rest)
@@ -97,12 +104,17 @@ impl<'a> Lexer<'a> {
             ")" => (Kind::Close, after),
             "$" => {
                 let (digits, rest) = split_digits(after);
-                (Kind::Glyph(digits.parse().map_err(|_| "a glyph is written $0 to $255")?), rest)
+                (digits.parse().map(Kind::Glyph).or_else(|_| self.stray(first, "a glyph is written $0 to $255"))?, rest)
             }
             _ => return self.word(text),
         };
         self.push(kind);
         Ok(rest)
+    }
+
+    /// A sign that is out of place. In a variation it is an unreadable move, and so does not cost the game.
+    fn stray(&self, sign: &'a str, cause: &str) -> std::result::Result<Kind<'a>, String> {
+        if self.depth > 0 { Ok(Kind::Word(sign.into())) } else { Err(cause.into()) }
     }
 
     /// Where the brace is that closes a comment.
@@ -181,6 +193,12 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
+/// Whether a star with some text after it is a result. In `N*f3` it marks a capture.
+fn ends_game(after: &str) -> bool {
+    let next = after.trim_start();
+    next.is_empty() || next.starts_with(['[', '{', ';']) || next.starts_with("1.")
+}
+
 /// A result may have spaces in it, or follow a mate with none. Brackets that hold a descriptive square or a promotion
 /// are part of their word.
 fn word_length(text: &str) -> usize {
@@ -196,6 +214,9 @@ fn word_length(text: &str) -> usize {
             break;
         }
         end += inside + 2;
+    }
+    if let Some(star) = text[..end].find('*').filter(|&star| ends_game(&text[star + 1..])) {
+        return star.max(1);
     }
     match text[..end].split_once('#') {
         Some((mate, after)) if signs::result(after).is_some() => mate.len() + 1,
