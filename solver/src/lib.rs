@@ -23,8 +23,8 @@ pub use kernel::{Frontier, Movers, Retrograde, Step};
 pub use sets::{Buffer, Field, Lane, Node, Placement, Ply, Set, Space, Web};
 pub use solve::Seeds;
 pub use table::{
-    Building, Cached, Probe, ProbedMove, Progress, Reclaimable, Rows, SideStats, Stats, Table, TableId, Tablebase,
-    Zugzwang, memory_limit, require_memory, share_memory_with,
+    ANNOUNCEMENT, Building, Cached, Plan, Probe, ProbedMove, Progress, Reclaimable, Rows, SideStats, Stats, Table,
+    TableId, Tablebase, Task, Zugzwang, duration, memory_limit, require_memory, share_memory_with,
 };
 pub use value::{Metric, Outcome, RULE50_PLIES, Scoring, Value};
 pub use verify::{Fault, Verdict, verify};

@@ -31,7 +31,7 @@ struct Met {
 }
 
 /// Compares an ending's table with the slow solver on every way to put its men on the board, verifies it,
-/// and compares some probes.
+/// and compares some probes. With pawns, it does the same for a table and for probes that are solved by slices.
 fn compare(ending: &Ending, scoring: Scoring) -> Met {
     let folder = tempfile::tempdir().unwrap();
     let tables = Tablebase::new(folder.path());
@@ -57,12 +57,21 @@ fn compare(ending: &Ending, scoring: Scoring) -> Met {
     let verdict = verify(&tables, ending, scoring).unwrap();
     assert_eq!(verdict.faults, [], "{}", table.id().identity());
 
+    let sliced_folder = tempfile::tempdir().unwrap();
+    let sliced = Tablebase::new(sliced_folder.path()).with_slices_above(0.0).lean();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..if verdict.checked > 0 { 600 } else { 0 } {
         let state = random_state(&mut random, &rules, ending);
         met.en_passant_rights += u64::from(rules.position(&state).en_passant().is_some());
         compare_moves(&rules, &state);
         compare_probe(&tables, &mut slow, &rules, &state, scoring);
+        if ending.has_pawns() {
+            compare_probe(&sliced, &mut slow, &rules, &state, scoring);
+        }
+    }
+    if ending.has_pawns() {
+        let joined = sliced.table(ending, scoring).unwrap();
+        assert!(Colour::BOTH.map(|turn| joined.load(turn).unwrap()) == loaded, "{}", table.id().identity());
     }
     met
 }

@@ -41,6 +41,12 @@ impl<const N: usize> Bits<N> {
         bits
     }
 
+    /// The squares whose numbers are less than one's.
+    #[inline(always)]
+    pub(crate) fn below(end: Square) -> Self {
+        Bits(std::array::from_fn(|word| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32)))
+    }
+
     #[inline(always)]
     fn word(square: Square) -> usize {
         if N == 1 { 0 } else { square / 64 }

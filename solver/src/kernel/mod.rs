@@ -10,14 +10,19 @@
 //! the cells of the same row, and one by Black's king shifts the lanes. A move by White's king may leave
 //! the anchors, and then reads its row through a symmetry.
 
+mod frontier;
+mod log;
 mod origins;
 mod retrograde;
 mod row;
+mod sparse;
 pub(crate) mod standard;
 
 use rayon::prelude::*;
 
-pub use retrograde::{Frontier, Retrograde};
+pub use frontier::Frontier;
+pub(crate) use log::Log;
+pub use retrograde::Retrograde;
 
 use crate::{Buffer, Colour, Field, Lane, Piece, Space, vector::vectorised};
 pub use row::Source;

@@ -1,76 +1,14 @@
 //! Grows what one side can force, a ply at a time.
 
-use super::{Movers, Step};
-use crate::{Colour, Field, Set, Space, sets::any, vector::unpack};
+use super::{
+    Frontier, Movers, Source, Step,
+    frontier::{Rule, Sweep},
+};
+use crate::{Colour, Set, Space};
 
-/// The positions settled at one ply. Most rows have none, and are neither read nor written.
-#[derive(Debug)]
-pub struct Frontier {
-    /// Meaningful in the live rows only.
-    bits: Set,
-    live: Vec<bool>,
-}
-
-impl Frontier {
-    /// The frontier with the members of a set.
-    pub fn from_set(space: &Space, bits: Set) -> Frontier {
-        Frontier { live: (0..space.rows()).map(|row| bits.row_any(row)).collect(), bits }
-    }
-
-    fn empty(space: &Space) -> Frontier {
-        Frontier { bits: Set::new(space), live: vec![false; space.rows()] }
-    }
-
-    /// Whether it has no member.
-    pub fn is_empty(&self) -> bool {
-        !self.live.contains(&true)
-    }
-
-    /// One row's members, unless it has none.
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> Option<&[u64]> {
-        self.live[row].then(|| self.bits.row(row))
-    }
-
-    /// The positions on the full board that it stands for.
-    pub fn count(&self, space: &Space) -> u64 {
-        if self.is_empty() { 0 } else { space.count_rows(&self.bits, |row| self.live[row]) }
-    }
-
-    /// Writes a value into a field, at its members.
-    pub fn stamp(&self, space: &Space, field: &mut Field<u16>, value: u16) {
-        field.update(
-            #[inline(always)]
-            |row, lanes| {
-                if let Some(bits) = self.row(row) {
-                    unpack(space.board().squares(), bits, lanes, |old, member| if member { value } else { old });
-                }
-            },
-        );
-    }
-
-    /// Flips its members in a set: adds them if none is there, removes them if all are.
-    pub fn toggle(&self, set: &mut Set) {
-        if self.is_empty() {
-            return;
-        }
-        set.update(
-            #[inline(always)]
-            |row, bits| {
-                if self.live[row] {
-                    bits.iter_mut().zip(self.bits.row(row)).for_each(|(bits, fresh)| *bits ^= fresh);
-                }
-            },
-        );
-    }
-
-    /// Its members as a set.
-    pub fn to_set(&self, space: &Space) -> Set {
-        let mut set = Set::new(space);
-        self.toggle(&mut set);
-        set
-    }
-}
+/// What it costs to follow one word back, in rows swept. The loser's other moves must be looked at too.
+const WINNER_WORD_COST: f64 = 2.0;
+const LOSER_WORD_COST: f64 = 3.0;
 
 /// A least fixed point in progress. The winner wins a position if some move reaches a lost one; the
 /// loser loses one of `unlost` if every move reaches a won one.
@@ -90,6 +28,8 @@ pub struct Retrograde<'a> {
     pub lost: Frontier,
     /// The loser's rows to look at even if no successor has changed.
     unseen: Vec<bool>,
+    /// Words and bits that are known to be lost at the next ply, if they are in `unlost`.
+    doomed: Vec<(usize, u64)>,
 }
 
 impl<'a> Retrograde<'a> {
@@ -106,6 +46,7 @@ impl<'a> Retrograde<'a> {
             won: Frontier::empty(space),
             lost: Frontier::from_set(space, lost),
             unseen: vec![true; space.rows()],
+            doomed: Vec::new(),
         }
     }
 
@@ -115,9 +56,25 @@ impl<'a> Retrograde<'a> {
         self
     }
 
+    /// Spares the first ply its sweep of every row, given the loser's positions in which he has no move to make.
+    pub(crate) fn know_doomed(&mut self, doomed: Vec<(usize, u64)>) {
+        self.unseen.fill(false);
+        self.doomed = doomed;
+    }
+
+    /// Counts the doomed positions as lost already. Where plies do not matter, that halves the work: each side's
+    /// positions then fall at every other ply.
+    pub(crate) fn hasten_doomed(&mut self) {
+        self.lost.admit(std::mem::take(&mut self.doomed).into_iter(), &mut self.unlost, None);
+    }
+
     /// Whether further plies would settle nothing, given no more seeds.
     pub fn is_settled(&self) -> bool {
-        self.won.is_empty() && self.lost.is_empty() && !self.unseen.contains(&true)
+        self.won.is_empty() && self.lost.is_empty() && self.doomed.is_empty() && !self.has_unseen()
+    }
+
+    fn has_unseen(&self) -> bool {
+        self.unseen.iter().fold(false, |any, &unseen| any | unseen)
     }
 
     /// Adds bits to one word of `unlost`.
@@ -129,51 +86,41 @@ impl<'a> Retrograde<'a> {
     /// Settles the next ply. `seeds` are words and bits of positions that the winner wins at this ply
     /// by other means, unless they are won already.
     pub fn advance(&mut self, seeds: impl IntoIterator<Item = (usize, u64)>) {
-        let Retrograde { winner, loser, unwon, unlost, winnable, won, lost, unseen } = self;
-        let threatened = loser.origins(&won.live);
-        let reaching = winner.origins(&lost.live);
-        won.live = winner.back_into(
-            &lost.bits,
-            Some(&lost.live),
-            &mut won.bits,
-            #[inline(always)]
-            |row| reaching[row] && unwon.row_any(row),
-            #[inline(always)]
-            |row, reached, fresh| {
-                let (unwon, winnable) = (unwon.row(row), winnable.unwrap_or(unwon).row(row));
-                for (((fresh, reached), unwon), winnable) in fresh.iter_mut().zip(&*reached).zip(unwon).zip(winnable) {
-                    *fresh = reached & unwon & winnable;
-                }
-                any(fresh)
-            },
-        );
-        lost.live = loser.back_into(
-            unwon,
-            None,
-            &mut lost.bits,
-            #[inline(always)]
-            |row| (threatened[row] || unseen[row]) && unlost.row_any(row),
-            #[inline(always)]
-            |row, escapes, fresh| {
-                for ((fresh, escapes), unlost) in fresh.iter_mut().zip(&*escapes).zip(unlost.row(row)) {
-                    *fresh = unlost & !escapes;
-                }
-                any(fresh)
-            },
-        );
-        unseen.fill(false);
-        let row_len = winner.space.row_len::<u64>();
-        let (open, allowed): (&[u64], &[u64]) = (unwon, winnable.unwrap_or(unwon));
-        for (word, bits) in seeds {
-            let bits = bits & open[word] & allowed[word];
-            if bits != 0 {
-                if !std::mem::replace(&mut won.live[word / row_len], true) {
-                    won.bits.row_mut(word / row_len).fill(0);
-                }
-                won.bits[word] |= bits;
+        self.step_back();
+        self.won.admit(seeds.into_iter(), &mut self.unwon, self.winnable);
+    }
+
+    fn step_back(&mut self) {
+        let has_unseen = self.has_unseen();
+        let Retrograde { winner, loser, unwon, unlost, winnable, won, lost, unseen, doomed } = self;
+        // Both sides' steps read the last ply's sets, so each set changes only once the other step is done with it.
+        let few_wins = winner.prefers_words(lost, WINNER_WORD_COST).then(|| winner.reaching(lost, unwon));
+        let few_losses =
+            (!has_unseen && loser.prefers_words(won, LOSER_WORD_COST)).then(|| loser.cornered(won, unlost, unwon));
+        if few_losses.is_none() {
+            unseen.iter_mut().zip(loser.origins(&won.live)).for_each(|(unseen, threatened)| *unseen |= threatened);
+        }
+        if few_wins.is_none() {
+            let source = Source { step: *winner, lanes: &lost.bits, live: Some(&lost.live) };
+            let rule = Rule::SomeMove { allowed: *winnable };
+            let closes = few_losses.is_some();
+            won.sweep(Sweep { source, wanted: &winner.origins(&lost.live), rule, closes }, unwon);
+        }
+        if let Some(losses) = few_losses {
+            lost.clear();
+            lost.admit(losses.into_iter(), unlost, None);
+        } else {
+            let source = Source { step: *loser, lanes: &unwon[..], live: None };
+            lost.sweep(Sweep { source, wanted: unseen, rule: Rule::NoMove, closes: true }, unlost);
+            unseen.fill(false);
+            if few_wins.is_none() {
+                won.toggle(unwon);
             }
         }
-        won.toggle(unwon);
-        lost.toggle(unlost);
+        if let Some(wins) = few_wins {
+            won.clear();
+            won.admit(wins.into_iter(), unwon, *winnable);
+        }
+        lost.admit(std::mem::take(doomed).into_iter(), unlost, None);
     }
 }

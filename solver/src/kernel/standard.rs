@@ -9,7 +9,8 @@ pub type Row = [u64; 64];
 const NOT_A_FILE: u64 = 0xfefe_fefe_fefe_fefe;
 const NOT_H_FILE: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 
-const BIT: Row = {
+/// Each square as a set.
+pub const BIT: Row = {
     let mut bits = [0; 64];
     let mut square = 0;
     while square < 64 {

@@ -1,12 +1,62 @@
 //! Zeroed memory, aligned for vectors.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+use rayon::prelude::*;
 
 const ALIGNMENT: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
+/// The largest buffer that is recycled, and the most that wait to be.
+const LARGEST_SPARE: usize = 32 << 20;
+const MOST_SPARES: usize = 12;
+
+/// Memory that buffers have let go of.
+struct Spares {
+    maps: Vec<MmapMut>,
+    /// How many [`Recycling`] there are.
+    users: usize,
+}
+
+fn spares() -> MutexGuard<'static, Spares> {
+    static SPARES: Mutex<Spares> = Mutex::new(Spares { maps: Vec::new(), users: 0 });
+    SPARES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// While it lives, buffers take over one another's memory. Clearing that is several times quicker than getting more.
+pub(crate) struct Recycling(());
+
+impl Recycling {
+    pub fn start() -> Recycling {
+        spares().users += 1;
+        Recycling(())
+    }
+}
+
+impl Drop for Recycling {
+    fn drop(&mut self) {
+        let mut spares = spares();
+        spares.users -= 1;
+        if spares.users == 0 {
+            spares.maps.clear();
+        }
+    }
+}
+
+/// The least spare memory that holds so many bytes. If none does, all is given back, to make room.
+fn recycled(bytes: usize) -> Option<MmapMut> {
+    let mut spares = spares();
+    let fitting = (0..spares.maps.len()).filter(|&place| spares.maps[place].len() >= bytes);
+    let Some(place) = fitting.min_by_key(|&place| spares.maps[place].len()) else {
+        spares.maps.clear();
+        return None;
+    };
+    Some(spares.maps.swap_remove(place))
+}
 
 #[derive(Debug)]
 enum Storage<T> {
@@ -26,6 +76,12 @@ impl<T: Pod> Buffer<T> {
     pub fn zeroed(len: usize) -> Self {
         let bytes = len * size_of::<T>();
         if bytes >= HUGE_PAGE
+            && let Some(mut map) = recycled(bytes)
+        {
+            map[..bytes].par_chunks_mut(HUGE_PAGE).for_each(|page| page.fill(0));
+            return Buffer { storage: Storage::Mapped(map), len };
+        }
+        if bytes >= HUGE_PAGE
             && let Ok(map) = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
         {
             // Huge pages are only a hint: the memory works without them.
@@ -36,6 +92,20 @@ impl<T: Pod> Buffer<T> {
         let items = vec![T::zeroed(); len + ALIGNMENT / size_of::<T>()];
         let start = items.as_ptr().addr().wrapping_neg() % ALIGNMENT / size_of::<T>();
         Buffer { storage: Storage::Heap { items, start }, len }
+    }
+}
+
+impl<T> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        let storage = std::mem::replace(&mut self.storage, Storage::Heap { items: Vec::new(), start: 0 });
+        if let Storage::Mapped(map) = storage
+            && map.len() <= LARGEST_SPARE
+        {
+            let mut spares = spares();
+            if spares.users > 0 && spares.maps.len() < MOST_SPARES {
+                spares.maps.push(map);
+            }
+        }
     }
 }
 

@@ -52,6 +52,10 @@ impl<T: Lane> Field<T> {
         self.items.par_chunks_mut(rows * self.row_len).enumerate().map(move |(batch, lanes)| (batch * rows, lanes))
     }
 
+    pub(crate) fn row_len(&self) -> usize {
+        self.row_len
+    }
+
     pub(crate) fn batch_rows(&self) -> usize {
         BATCH_BYTES.div_ceil(self.row_len * size_of::<T>())
     }
@@ -84,6 +88,18 @@ impl<T: Lane> Field<T> {
 #[inline(always)]
 pub(crate) fn any<T: Lane>(lanes: &[T]) -> bool {
     lanes.iter().fold(T::default(), |all, &lane| all.join(lane)) != T::default()
+}
+
+/// A bit for each word that has members. Words 64 apart share a bit.
+#[inline(always)]
+pub(crate) fn filled(words: &[u64]) -> u64 {
+    let mut filled = 0;
+    for words in words.chunks(64) {
+        for (&word, &bit) in words.iter().zip(&crate::kernel::standard::BIT) {
+            filled |= if word != 0 { bit } else { 0 };
+        }
+    }
+    filled
 }
 
 impl Set {

@@ -1,16 +1,14 @@
 //! Which diagrams are legal with each side to move.
 
-use rayon::prelude::*;
-
 use super::{Placement, Set, Space};
-use crate::{Bits, Colour, WHITE_KING, vector::vectorised, with_bits};
+use crate::{Bits, Colour, MAX_MEN, WHITE_KING, vector::vectorised, with_bits};
 
 impl Space {
     /// The legal positions with a side to move.
     pub fn legal(&self, turn: Colour) -> &Set {
         // Not `get_or_init`: its lock, held across parallel work, could be asked for by a stolen task.
         if self.legal.get().is_none() {
-            let _ = self.legal.set(with_bits!(self.board(), N => self.find_legal::<N>()));
+            let _ = self.legal.set(Colour::BOTH.map(|turn| self.find_legal(turn)));
         }
         &self.legal.get().expect("just set")[turn.index()]
     }
@@ -20,7 +18,7 @@ impl Space {
     #[inline(always)]
     pub fn for_each_cell<const N: usize>(&self, row: usize, mut visit: impl FnMut(usize, &Placement, Bits<N>)) {
         let mut placement = self.placement(row);
-        let fixed: Bits<N> = self.outer().iter().chain(&[WHITE_KING]).map(|&slot| placement[slot]).collect();
+        let fixed: Bits<N> = self.fixed(&placement);
         let Some(inner) = self.inner() else { return visit(0, &placement, fixed) };
         let margin = if self.ending().men()[inner].is_pawn() { self.board().files() } else { 0 };
         for square in margin..self.cells() - margin {
@@ -31,50 +29,133 @@ impl Space {
         }
     }
 
-    fn find_legal<const N: usize>(&self) -> [Set; 2] {
-        let (mut white, mut black) = (Set::new(self), Set::new(self));
-        let row_len = self.row_len::<u64>();
-        let board: Bits<N> = (0..self.board().squares()).collect();
-        white.batches().zip(black.batches()).for_each(|((first, white), (_, black))| {
-            let rows = white.chunks_exact_mut(row_len).zip(black.chunks_exact_mut(row_len));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (row, (white, black)) in rows.enumerate() {
-                        self.legal_row(first + row, board, [white, black]);
-                    }
-                },
-            );
+    /// The squares open to the inner man, given those of the row's other men.
+    #[inline(always)]
+    pub(crate) fn free_cells<const N: usize>(&self, fixed: Bits<N>) -> Bits<N> {
+        let is_pawn = self.inner().is_some_and(|inner| self.ending().men()[inner].is_pawn());
+        let margin = if is_pawn { self.board().files() } else { 0 };
+        Bits::below(self.board().squares() - margin) - Bits::below(margin) - fixed
+    }
+
+    fn find_legal(&self, turn: Colour) -> Set {
+        let mut legal = Set::new(self);
+        legal.update(|row, bits| {
+            self.legal_row(turn, row, bits);
+            with_bits!(self.board(), N => {
+                if let Some(open) = self.open_cells::<N>(row) {
+                    let cells = bits.chunks_exact_mut(self.board().words()).enumerate();
+                    cells.filter(|&(cell, _)| !open.has(cell)).for_each(|(_, lanes)| lanes.fill(0));
+                }
+            });
         });
-        [white, black]
+        legal
+    }
+
+    /// Writes one row's legal positions, those of other slices included, without needing all the other rows'.
+    pub(crate) fn legal_row(&self, turn: Colour, row: usize, out: &mut [u64]) {
+        if let Some(legal) = self.legal.get().filter(|_| !self.shares_rows()) {
+            return out.copy_from_slice(legal[turn.index()].row(row));
+        }
+        out.fill(0);
+        with_bits!(self.board(), N => vectorised(
+            #[inline(always)]
+            || {
+                match turn {
+                    Colour::White => self.black_out_of_check::<N>(row, out),
+                    Colour::Black => self.white_out_of_check::<N>(row, out),
+                }
+                if row >= self.diagram_rows() {
+                    self.keep_just_stepped::<N>(turn, row, out);
+                }
+            },
+        ));
+    }
+
+    /// The squares left for Black's king by White's, and by men on the `fixed` squares.
+    #[inline(always)]
+    fn vacant<const N: usize>(&self, placement: &Placement, fixed: Bits<N>) -> Bits<N> {
+        Bits::below(self.board().squares()) - fixed - self.reach(WHITE_KING).span(placement[WHITE_KING])
     }
 
     #[inline(always)]
-    fn legal_row<const N: usize>(&self, row: usize, board: Bits<N>, out: [&mut [u64]; 2]) {
+    fn black_out_of_check<const N: usize>(&self, row: usize, out: &mut [u64]) {
         let (men, words) = (self.ending().men(), self.board().words());
-        self.for_each_cell::<N>(
-            row,
-            #[inline(always)]
-            |cell, placement, occupied| {
-                let king = placement[WHITE_KING];
-                let mut legal = [board - occupied - self.reach(WHITE_KING).span(king); 2];
-                for (slot, piece) in men.iter().enumerate().skip(2) {
-                    if piece.colour == Colour::White {
-                        legal[0] -= self.reach(slot).attacks(placement[slot], occupied);
-                    } else if let Some(shelter) = self.reach(slot).blockable(placement[slot], king, occupied) {
-                        legal[1] &= shelter;
-                    }
+        let placement = self.placement(row);
+        let fixed: Bits<N> = self.fixed(&placement);
+        let vacant = self.vacant(&placement, fixed);
+        let Some(inner) = self.inner() else { return vacant.store(out, words, 0) };
+        let attackers = self.outer().iter().copied().filter(|&slot| men[slot].colour == Colour::White);
+        // What an outer man attacks changes only in the few cells where the inner man stands on one of his lines.
+        let mut attacks = [Bits::EMPTY; MAX_MEN];
+        let mut lines = Bits::EMPTY;
+        let mut safe = vacant;
+        for slot in attackers.clone() {
+            attacks[slot] = self.reach(slot).attacks(placement[slot], fixed);
+            safe -= attacks[slot];
+            if !self.reach(slot).ride_offsets.is_empty() {
+                lines |= attacks[slot];
+            }
+        }
+        let inner_attacker = (men[inner].colour == Colour::White).then(|| self.reach(inner));
+        for cell in self.free_cells(fixed).squares() {
+            let mut lanes = safe;
+            if lines.has(cell) {
+                lanes = vacant;
+                for slot in attackers.clone() {
+                    lanes -= if attacks[slot].has(cell) {
+                        self.reach(slot).attacks(placement[slot], fixed | Bits::one(cell))
+                    } else {
+                        attacks[slot]
+                    };
                 }
-                if let Some(slot) = self.stepped_pawn(row, placement) {
-                    let (colour, square) = (men[slot].colour, placement[slot]);
-                    let behind: Bits<N> = self.board().ray(square, (0, -colour.forward())).take(2).collect();
-                    let possible = self.ending().variant().own_rank(colour, square) == 3 && !(behind & occupied).any();
-                    legal[colour.index()] = Bits::EMPTY;
-                    legal[(!colour).index()] -= if possible { behind } else { board };
-                }
-                legal[0].store(out[0], words, cell);
-                legal[1].store(out[1], words, cell);
-            },
-        );
+            }
+            if let Some(reach) = inner_attacker {
+                lanes -= reach.attacks(cell, fixed);
+            }
+            (lanes - Bits::one(cell)).store(out, words, cell);
+        }
+    }
+
+    #[inline(always)]
+    fn white_out_of_check<const N: usize>(&self, row: usize, out: &mut [u64]) {
+        let (men, words) = (self.ending().men(), self.board().words());
+        let placement = self.placement(row);
+        let king = placement[WHITE_KING];
+        let fixed: Bits<N> = self.fixed(&placement);
+        let vacant = self.vacant(&placement, fixed);
+        let Some(inner) = self.inner() else { return vacant.store(out, words, 0) };
+        // Where Black's king shields White's from every outer man that gives check.
+        let shields = |occupied: Bits<N>| {
+            let attackers = self.outer().iter().filter(|&&slot| men[slot].colour == Colour::Black);
+            let checks = attackers.filter_map(|&slot| self.reach(slot).blockable(placement[slot], king, occupied));
+            checks.reduce(|all, between| all & between)
+        };
+        let is_checked = shields(fixed).is_some();
+        let inner_attacker = (men[inner].colour == Colour::Black).then(|| self.reach(inner));
+        for cell in self.free_cells(fixed).squares() {
+            let mut lanes = vacant - Bits::one(cell);
+            if is_checked && let Some(between) = shields(fixed | Bits::one(cell)) {
+                lanes &= between;
+            }
+            if let Some(between) = inner_attacker.and_then(|reach| reach.blockable(cell, king, fixed)) {
+                lanes &= between;
+            }
+            lanes.store(out, words, cell);
+        }
+    }
+
+    /// In an en passant row, keeps the positions in which the other side's pawn can just have stepped twice.
+    #[inline(always)]
+    fn keep_just_stepped<const N: usize>(&self, turn: Colour, row: usize, out: &mut [u64]) {
+        let words = self.board().words();
+        self.for_each_cell::<N>(row, |cell, placement, occupied| {
+            let Some(slot) = self.stepped_pawn(row, placement) else { return };
+            let (colour, square) = (self.ending().men()[slot].colour, placement[slot]);
+            let behind: Bits<N> = self.board().ray(square, (0, -colour.forward())).take(2).collect();
+            let has_landed = colour != turn && self.ending().variant().own_rank(colour, square) == 3;
+            let is_possible = has_landed && !(behind & occupied).any();
+            let lanes = if is_possible { Bits::load(out, words, cell) - behind } else { Bits::EMPTY };
+            lanes.store(out, words, cell);
+        });
     }
 }

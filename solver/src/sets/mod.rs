@@ -7,18 +7,22 @@
 
 mod buffer;
 mod classes;
+mod confinement;
 mod field;
 mod lane;
 mod legality;
 mod moves;
 mod space;
 mod web;
+mod words;
 
 pub use buffer::Buffer;
-pub(crate) use field::any;
+pub(crate) use buffer::Recycling;
 pub use field::{Field, Set};
+pub(crate) use field::{any, filled};
 pub use lane::Lane;
 pub use moves::QuietMove;
-pub(crate) use space::INNER_PAWN;
+pub(crate) use space::{INNER_PAWN, inner_slot};
 pub use space::{Placement, Space};
 pub use web::{Node, Ply, Web};
+pub(crate) use words::{Words, decode};

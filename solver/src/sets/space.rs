@@ -5,8 +5,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Lane, Set};
-use crate::{BLACK_KING, Board, Colour, Ending, MAX_MEN, Position, Reach, Square, Symmetry, WHITE_KING};
+use super::{Lane, Set, confinement::Confinement};
+use crate::{
+    BLACK_KING, Bits, Board, Colour, Ending, MAX_MEN, Position, Reach, Square, Symmetry, WHITE_KING, chess::Slice,
+};
 
 /// A square for each slot of an ending. Slots past its last man are unused.
 pub type Placement = [Square; MAX_MEN];
@@ -49,6 +51,8 @@ pub struct Space {
     /// For each en passant row, the row that it repeats and the square of the pawn that stepped.
     passant: Vec<(usize, Square)>,
     passant_row: HashMap<(usize, Square), usize>,
+    /// What it leaves out, if it is the space of one slice.
+    pub(super) confinement: Option<Confinement>,
     pub(super) legal: OnceLock<[Set; 2]>,
     pub(super) canonical: OnceLock<Set>,
     pub(super) lane_order: OnceLock<Vec<u64>>,
@@ -113,6 +117,7 @@ impl Space {
             diagram_rows: 0,
             passant: Vec::new(),
             passant_row: HashMap::new(),
+            confinement: None,
             legal: OnceLock::new(),
             canonical: OnceLock::new(),
             lane_order: OnceLock::new(),
@@ -125,6 +130,39 @@ impl Space {
             space.number_rows(&mut placement, 0, space.anchors[anchor].0);
         }
         space.diagram_rows = space.rows.len();
+        space.add_passant_rows();
+        space
+    }
+
+    /// The space of one of its slices. Every move that stays in the ending stays in it.
+    pub(crate) fn confined(&self, slice: Slice) -> Space {
+        let confinement = Confinement::new(self, slice);
+        let mut renumbered = vec![NO_ROW; self.diagram_rows];
+        for (row, &whole_row) in confinement.whole_rows.iter().enumerate() {
+            renumbered[whole_row as usize] = row as u32;
+        }
+        let renumber = |&row: &u32| renumbered.get(row as usize).copied().unwrap_or(NO_ROW);
+        let mut space = Space {
+            ending: self.ending.clone(),
+            images: self.images.clone(),
+            reaches: self.reaches.clone(),
+            outer: self.outer.clone(),
+            anchors: self.anchors.clone(),
+            king_steps: self.king_steps.clone(),
+            king_origins: self.king_origins.clone(),
+            row_of_key: self.row_of_key.iter().map(renumber).collect(),
+            rows: confinement.whole_rows.iter().map(|&row| self.rows[row as usize]).collect(),
+            diagram_rows: confinement.whole_rows.len(),
+            passant: Vec::new(),
+            passant_row: HashMap::new(),
+            confinement: Some(confinement),
+            legal: OnceLock::new(),
+            canonical: OnceLock::new(),
+            lane_order: OnceLock::new(),
+            bit_masks: OnceLock::new(),
+            value_masks: OnceLock::new(),
+            ..*self
+        };
         space.add_passant_rows();
         space
     }
@@ -249,6 +287,12 @@ impl Space {
         &self.outer
     }
 
+    /// The squares of White's king and the outer men, which all the cells of a row share.
+    #[inline(always)]
+    pub(crate) fn fixed<const N: usize>(&self, placement: &Placement) -> Bits<N> {
+        self.outer.iter().fold(Bits::one(placement[WHITE_KING]), |fixed, &slot| fixed | Bits::one(placement[slot]))
+    }
+
     /// The cells in a row.
     #[inline(always)]
     pub fn cells(&self) -> usize {
@@ -305,10 +349,16 @@ impl Space {
     /// There is none if White's king and the outer men do not stand apart, on squares open to them.
     #[inline(always)]
     pub fn locate(&self, placement: &Placement) -> Option<(usize, Symmetry)> {
+        let (row, cell, symmetry) = self.locate_in_row(placement)?;
+        Some((row * self.cells() + cell, symmetry))
+    }
+
+    /// The same, as a row and the cell's place in it.
+    #[inline(always)]
+    pub(crate) fn locate_in_row(&self, placement: &Placement) -> Option<(usize, usize, Symmetry)> {
         let symmetry = self.anchors[placement[WHITE_KING]].1;
         let row = self.row_at(self.key(placement, symmetry))?;
-        let cell = self.inner.map_or(0, |slot| self.images(symmetry)[placement[slot]]);
-        Some((row * self.cells() + cell, symmetry))
+        Some((row, self.inner.map_or(0, |slot| self.images(symmetry)[placement[slot]]), symmetry))
     }
 
     /// The cell and lane of a diagram, given a square for each slot.
@@ -325,6 +375,18 @@ impl Space {
         let image = self.images(symmetry);
         let outer = self.outer.iter().map(|&slot| image[placement[slot]] * self.strides[slot]);
         self.anchors[placement[WHITE_KING]].0 + outer.sum::<usize>()
+    }
+
+    /// The symmetry through which a placement is read, given the square of White's king.
+    #[inline(always)]
+    pub(crate) fn anchoring(&self, king: Square) -> Symmetry {
+        self.anchors[king].1
+    }
+
+    /// What a step of one square by a slot's man adds to a row's key. It is 0 for the inner man.
+    #[inline(always)]
+    pub(crate) fn stride(&self, slot: usize) -> usize {
+        self.strides[slot]
     }
 
     #[inline(always)]
@@ -375,7 +437,7 @@ impl Space {
 
 /// The inner man: not a pawn, without like men, with the fewest lines to ride, and the last such.
 /// Table files depend on this choice.
-fn inner_slot(ending: &Ending) -> Option<usize> {
+pub(crate) fn inner_slot(ending: &Ending) -> Option<usize> {
     let men = ending.men();
     let like = |slot: usize| men.iter().filter(|&&other| other == men[slot]).count();
     (2..men.len()).rev().min_by_key(|&slot| (men[slot].is_pawn(), like(slot), ending.man(slot).rides().len()))

@@ -14,7 +14,7 @@ use std::{
 use super::{Interrupted, Journal, Pass, State, journal::Entry};
 use crate::{AtomicFile, Colour, Error, Result, Retrograde, Set, Space, files::remove_abandoned};
 
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 3;
 
 pub(crate) struct Checkpoints {
     path: PathBuf,
@@ -43,7 +43,7 @@ impl Checkpoints {
         &mut self,
         space: &Space,
         state: &State,
-        journal: &Journal,
+        journal: &mut Journal,
         ply: u32,
         now: &Retrograde,
     ) -> Result<()> {
@@ -51,7 +51,7 @@ impl Checkpoints {
         if start < self.due {
             return Ok(());
         }
-        let save = || {
+        let mut save = || {
             let (entries, file) = (journal.secure()?, AtomicFile::create(&self.path)?);
             let counts = [
                 space.rows(),

@@ -1,10 +1,10 @@
 //! Captures and promotions: the moves that leave an ending for another table.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::BTreeSet;
 
 use crate::{
-    BLACK_KING, Bits, Colour, Ending, Field, Lane, MAX_MEN, Metric, Piece, Placement, Result, Space, Square, Table,
-    Value,
+    Colour, Ending, MAX_MEN, Piece,
+    chess::{Pawn, Slice},
 };
 
 /// One way of changing the men.
@@ -59,133 +59,47 @@ impl Ending {
     }
 }
 
-struct Conversion {
-    slots: [usize; MAX_MEN],
-    space: Arc<Space>,
-    /// What reaching each diagram of the new ending is worth to the mover.
-    worth: Arc<Field<u16>>,
-}
-
-/// One side's conversions, with the tables that they lead to in memory.
-pub(super) struct Conversions<'a> {
-    space: &'a Space,
-    mover: Colour,
-    /// By the slot captured and the slot promoted, where 0 is none.
-    kinds: [[Vec<Conversion>; MAX_MEN]; MAX_MEN],
-}
-
-impl<'a> Conversions<'a> {
-    pub fn load(
-        space: &'a Space,
-        mover: Colour,
-        metric: Metric,
-        table: &dyn Fn(&Ending) -> Result<Arc<Table>>,
-    ) -> Result<Self> {
-        let mut conversions = Conversions { space, mover, kinds: Default::default() };
-        let mut loaded: HashMap<String, Arc<Field<u16>>> = HashMap::new();
-        for change in changes(space.ending(), mover) {
-            let (table, name) = (table(&change.ending)?, change.ending.to_string());
-            if !loaded.contains_key(&name) {
-                let mut worth = table.load(!mover)?;
-                worth.update(
-                    #[inline(always)]
-                    |_, lanes| lanes.iter_mut().for_each(|lane| *lane = Value(*lane).before(metric != Metric::Dtm).0),
-                );
-                loaded.insert(name.clone(), Arc::new(worth));
-            }
-            let conversion =
-                Conversion { slots: change.slots, space: table.space().clone(), worth: loaded[&name].clone() };
-            conversions.kinds[change.victim.unwrap_or(0)][change.promotion.map_or(0, |(slot, _)| slot)]
-                .push(conversion);
+/// The endings that one move can lead to from a slice, each with the slices of it that can be entered.
+///
+/// It looks at the pawns alone, and takes it that the other men can stand anywhere.
+pub(crate) fn exits(ending: &Ending, slice: Slice, mover: Colour) -> Vec<(Ending, BTreeSet<Slice>)> {
+    let placements = slice.placements(ending.board());
+    let mut exits: Vec<(Ending, BTreeSet<Slice>)> = Vec::new();
+    for change in changes(ending, mover) {
+        // Changes that lead to one ending differ only in which of like men they name.
+        if exits.iter().all(|(known, _)| *known != change.ending) {
+            let after = placements.iter().flat_map(|pawns| pawns_after(ending, mover, &change, pawns));
+            let slices = after.map(|pawns| Slice::of(ending.board(), pawns.into_iter())).collect();
+            exits.push((change.ending, slices));
         }
-        Ok(conversions)
     }
-
-    /// Whether the side has any conversion at all.
-    pub fn exist(&self) -> bool {
-        self.kinds.iter().flatten().any(|kind| !kind.is_empty())
-    }
-
-    /// Writes the value of each position's best conversion, or zero if it has none.
-    /// The result is meaningful only where the position is legal.
-    #[inline(always)]
-    pub fn best<const N: usize>(&self, row: usize, out: &mut [u16], spare: &mut [u16]) {
-        let (space, mover) = (self.space, self.mover);
-        let (men, variant, board) = (space.ending().men(), space.ending().variant(), space.board());
-        let squares = board.squares();
-        let victims: Vec<usize> = (2..men.len()).filter(|&slot| men[slot].colour != mover).collect();
-        let movers: Vec<usize> =
-            (0..men.len()).filter(|&slot| men[slot].colour == mover && slot != BLACK_KING).collect();
-        out.fill(0);
-        space.for_each_cell::<N>(
-            row,
-            #[inline(always)]
-            |cell, placement, occupied| {
-                let out = &mut out[cell * squares..][..squares];
-                for &slot in &movers {
-                    let (from, pawn) = (placement[slot], men[slot].is_pawn());
-                    let mut play = |to: Square, victim: usize, blockable: Bits<N>| {
-                        let promoted = if pawn && !variant.holds_pawn(to) { slot } else { 0 };
-                        let mut after = *placement;
-                        after[slot] = to;
-                        for conversion in &self.kinds[victim][promoted] {
-                            conversion.join(&after, blockable, out, spare);
-                        }
-                    };
-                    for &victim in &victims {
-                        if let Some(blockable) = space.reach(slot).blockable(from, placement[victim], occupied) {
-                            play(placement[victim], victim, blockable);
-                        }
-                    }
-                    if pawn {
-                        let ahead =
-                            |square: Square| square.wrapping_add_signed(mover.forward() * board.files() as isize);
-                        if !occupied.has(ahead(from)) {
-                            play(ahead(from), 0, Bits::EMPTY);
-                        }
-                        if let Some(victim) = space.stepped_pawn(row, placement).filter(|slot| victims.contains(slot))
-                            && space.reach(slot).span::<N>(from).has(ahead(placement[victim]))
-                            && !occupied.has(ahead(placement[victim]))
-                        {
-                            play(ahead(placement[victim]), victim, Bits::EMPTY);
-                        }
-                    }
-                }
-                if mover == Colour::Black {
-                    for &victim in &victims {
-                        let worth = self.kinds[victim][0][0].at(placement, placement[victim]);
-                        if worth != 0 {
-                            for &lane in &space.reach(BLACK_KING).leaps[placement[victim]] {
-                                out[lane] = out[lane].max(worth);
-                            }
-                        }
-                    }
-                }
-            },
-        );
-    }
+    exits.retain(|(_, slices)| !slices.is_empty());
+    exits
 }
 
-impl Conversion {
-    /// The lanes that follow a move, and the symmetry that they are seen through.
-    #[inline(always)]
-    fn lanes(&self, after: &Placement) -> Option<(&[u16], crate::Symmetry)> {
-        let squares = self.space.board().squares();
-        let (cell, symmetry) = self.space.locate(&self.slots.map(|slot| after[slot]))?;
-        Some((&self.worth[cell * squares..][..squares], symmetry))
+/// The ways that the pawns can stand after a change.
+fn pawns_after(ending: &Ending, mover: Colour, change: &Change, pawns: &[Pawn]) -> Vec<Vec<Pawn>> {
+    let (board, variant) = (ending.board(), ending.variant());
+    let without =
+        |gone: &[usize]| pawns.iter().copied().filter(|(_, square)| !gone.contains(square)).collect::<Vec<_>>();
+    let squares_of = |side| pawns.iter().filter(move |&&(colour, _)| colour == side).map(|&(_, square)| square);
+    if change.promotion.is_some() {
+        let promoting = squares_of(mover).filter(|&square| variant.own_rank(!mover, square) == 1);
+        return promoting.map(|square| without(&[square])).collect();
     }
-
-    #[inline(always)]
-    fn at(&self, after: &Placement, lane: Square) -> u16 {
-        self.lanes(after).map_or(0, |(lanes, symmetry)| lanes[self.space.images(symmetry)[lane]])
+    let takes_pawn = change.victim.is_some_and(|slot| ending.men()[slot].is_pawn());
+    let mut after = match takes_pawn {
+        true => squares_of(!mover).map(|square| without(&[square])).collect(),
+        false => vec![pawns.to_vec()],
+    };
+    // En passant ends like the capture of a pawn that has stepped once, which is in the same slice.
+    for from in squares_of(mover) {
+        for to in [-1, 1].into_iter().filter_map(|across| board.step(from, (across, mover.forward()))) {
+            let standing = pawns.iter().find(|&&(_, square)| square == to).map(|&(colour, _)| colour);
+            if variant.holds_pawn(to) && standing == takes_pawn.then_some(!mover) {
+                after.push([without(&[from, to]), vec![(mover, to)]].concat());
+            }
+        }
     }
-
-    /// Joins the move's worth into every lane but those in which Black's king blocks it.
-    #[inline(always)]
-    fn join<const N: usize>(&self, after: &Placement, blockable: Bits<N>, out: &mut [u16], spare: &mut [u16]) {
-        let Some((lanes, symmetry)) = self.lanes(after) else { return };
-        blockable.squares().for_each(|lane| spare[lane] = out[lane]);
-        u16::join_image(&self.space, symmetry, lanes, out);
-        blockable.squares().for_each(|lane| out[lane] = spare[lane]);
-    }
+    after
 }

@@ -1,177 +1,208 @@
-//! Depths, kept out of memory: each ply's positions are appended to a file, and gathered again to be saved.
+//! Depths, kept out of the solver's loop: each ply's positions are set aside, and gathered again to be saved.
 //!
-//! A ply is written as one segment for each run of rows that it touches, so that one run's values can
-//! later be put together from its own segments alone.
+//! A ply is one segment for each run of rows that it touches, so that one run's values can later be put together from
+//! its own segments alone. The first segments stay in memory, and the rest go to a file.
 
 use std::{
+    borrow::Cow,
     fs::{self, File},
     io::{self, Read, Seek, SeekFrom, Write},
     path::PathBuf,
     sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
 };
 
 use rayon::prelude::*;
 
-use super::words::{Words, decode};
 use crate::{
     Colour, Error, Frontier, Result, Space, Value,
-    table::block_rows,
-    vector::{unpack, vectorised},
+    kernel::Log,
+    table::{Canvas, Entries, Layer, Runs},
 };
 
-/// The runs that the rows are cut into, unless that makes them shorter than a few blocks of the table.
-const RUNS: usize = 1024;
-const LEAST_RUN_BLOCKS: usize = 4;
+/// The most bytes of segments that stay in memory.
+pub(crate) const HELD_BYTES: usize = 96 << 20;
 
-/// A segment's list, value, start, length and checksum.
-pub(super) type Entry = [u64; 5];
+/// A segment in the file, as a checkpoint holds it: its list, value, members, start, length and checksum.
+pub(super) type Entry = [u64; 6];
+
+/// The positions of one run that were settled with one value.
+struct Segment {
+    value: Value,
+    members: u64,
+    place: Place,
+}
+
+enum Place {
+    Memory(Box<[u8]>),
+    File(Extent),
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    start: u64,
+    length: u64,
+    checksum: u32,
+}
+
+/// The journal's file, which is made when it is first needed.
+struct Overflow {
+    path: PathBuf,
+    file: Mutex<Option<File>>,
+    length: AtomicU64,
+}
+
+impl Overflow {
+    fn at<T>(&self, offset: u64, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
+        let open = || File::options().read(true).write(true).create(true).truncate(false).open(&self.path);
+        let mut file = lock(&self.file);
+        let file = match &mut *file {
+            Some(file) => file,
+            none => none.insert(open().map_err(Error::at(&self.path))?),
+        };
+        file.seek(SeekFrom::Start(offset)).and_then(|_| work(file)).map_err(Error::at(&self.path))
+    }
+
+    fn append(&self, bytes: &[u8]) -> Result<Extent> {
+        let length = bytes.len() as u64;
+        let start = self.length.fetch_add(length, Relaxed);
+        self.at(start, |file| file.write_all(bytes))?;
+        Ok(Extent { start, length, checksum: crc32fast::hash(bytes) })
+    }
+
+    fn read(&self, extent: Extent) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; extent.length as usize];
+        self.at(extent.start, |file| file.read_exact(&mut bytes))?;
+        if crc32fast::hash(&bytes) == extent.checksum {
+            return Ok(bytes);
+        }
+        let problem = "the journal changed while it was in use; solve again".into();
+        Err(Error::Damaged { path: self.path.clone(), problem })
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(crate) struct Journal<'a> {
     space: &'a Space,
-    path: PathBuf,
-    file: Mutex<File>,
-    length: AtomicU64,
-    run_rows: usize,
+    runs: &'a Runs,
+    overflow: Overflow,
+    held: AtomicUsize,
     /// The segments of each run, with White to move and then with Black.
-    lists: Vec<Vec<Entry>>,
+    lists: Vec<Vec<Segment>>,
+    /// Those that no thread is using.
+    canvases: Mutex<Vec<Canvas>>,
 }
 
 impl<'a> Journal<'a> {
-    /// Opens a journal. What the file holds counts for nothing until [`Journal::restore`] says so.
-    pub fn open(space: &'a Space, path: PathBuf) -> Result<Self> {
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .map_err(Error::at(&path))?;
-        let (rows, block) = (space.diagram_rows(), block_rows(space));
-        let run_rows = block * (rows / block / RUNS).max(LEAST_RUN_BLOCKS);
-        Ok(Journal {
+    /// An empty journal. What its file holds counts for nothing until [`Journal::restore`] says so.
+    pub fn new(space: &'a Space, runs: &'a Runs, path: PathBuf) -> Self {
+        Journal {
             space,
-            path,
-            file: Mutex::new(file),
-            length: 0.into(),
-            run_rows,
-            lists: vec![vec![]; 2 * rows.div_ceil(run_rows)],
-        })
-    }
-
-    pub fn run_rows(&self) -> usize {
-        self.run_rows
-    }
-
-    fn list(&self, turn: Colour, row: usize) -> usize {
-        turn.index() * self.lists.len() / 2 + row / self.run_rows
-    }
-
-    fn at<T>(&self, offset: u64, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
-        let mut file = self.file.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        file.seek(SeekFrom::Start(offset)).and_then(|_| work(&mut file)).map_err(Error::at(&self.path))
-    }
-
-    /// Records the positions that have been settled with one value.
-    pub(super) fn record(&mut self, turn: Colour, value: Value, settled: &Frontier) -> Result<()> {
-        if settled.is_empty() {
-            return Ok(());
+            runs,
+            overflow: Overflow { path, file: Mutex::default(), length: 0.into() },
+            held: 0.into(),
+            lists: (0..2 * runs.count()).map(|_| Vec::new()).collect(),
+            canvases: Mutex::default(),
         }
-        let (rows, run_rows) = (self.space.diagram_rows(), self.run_rows);
-        let segment = |first: usize| {
-            let mut words = Words::default();
-            vectorised(
-                #[inline(always)]
-                || {
-                    for row in first..rows.min(first + run_rows) {
-                        if let Some(bits) = settled.row(row) {
-                            words.extend((row - first) * bits.len(), bits);
-                        }
-                    }
-                },
-            );
-            if words.bytes.is_empty() {
-                return None;
+    }
+
+    /// An empty log with its runs.
+    pub(super) fn log(&self) -> Log {
+        Log::new(self.space.rows(), (0..self.runs.count()).map(|run| self.runs.rows(self.space, run)))
+    }
+
+    /// Records positions that have been settled with one value, and that no log has noted.
+    pub(super) fn record_all(&mut self, turn: Colour, value: Value, settled: &Frontier) -> Result<()> {
+        let log = self.log();
+        log.add(settled);
+        self.record(turn, value, &log)
+    }
+
+    /// Records the positions of a log as having one value, and empties it.
+    pub(super) fn record(&mut self, turn: Colour, value: Value, log: &Log) -> Result<()> {
+        let runs = self.runs.count();
+        let lists = self.lists[turn.index() * runs..][..runs].par_iter_mut().with_min_len(16);
+        lists.enumerate().try_for_each(|(run, list)| {
+            let mut words = log.run(run);
+            let bytes = words.bytes();
+            if bytes.is_empty() {
+                return Ok(());
             }
-            let length = words.bytes.len() as u64;
-            let start = self.length.fetch_add(length, Relaxed);
-            let entry =
-                [self.list(turn, first) as u64, value.0.into(), start, length, crc32fast::hash(&words.bytes).into()];
-            Some(self.at(start, |file| file.write_all(&words.bytes)).map(|()| entry))
-        };
-        let entries = (0..rows)
-            .into_par_iter()
-            .step_by(run_rows)
-            .with_max_len(4)
-            .filter_map(segment)
-            .collect::<Result<Vec<Entry>>>()?;
-        entries.into_iter().for_each(|entry| self.lists[entry[0] as usize].push(entry));
-        Ok(())
-    }
-
-    fn read(&self, &[_, _, start, length, checksum]: &Entry, bytes: &mut Vec<u8>) -> Result<()> {
-        bytes.resize(length as usize, 0);
-        self.at(start, |file| file.read_exact(bytes))?;
-        if u64::from(crc32fast::hash(bytes)) == checksum {
-            return Ok(());
-        }
-        Err(Error::Damaged {
-            path: self.path.clone(),
-            problem: "the journal changed while it was in use; solve again".into(),
+            let fits = self.held.fetch_add(bytes.len(), Relaxed) + bytes.len() <= HELD_BYTES;
+            let place = if fits { Place::Memory(bytes.into()) } else { Place::File(self.overflow.append(bytes)?) };
+            list.push(Segment { value, members: words.members, place });
+            if fits {
+                words.clear();
+            } else {
+                // A solve this large needs the room.
+                *words = Default::default();
+            }
+            Ok(())
         })
     }
 
-    /// Writes the values of the run that starts at a row. Whatever is legal and was never settled is drawn.
-    pub fn values(&self, turn: Colour, first: usize, lanes: &mut [u16]) -> Result<()> {
-        let (space, mut bytes) = (self.space, Vec::new());
-        let (squares, words) = (space.board().squares(), space.board().words());
-        let legal = &space.legal(turn)[first * space.row_len::<u64>()..];
-        vectorised(
-            #[inline(always)]
-            || {
-                unpack(squares, legal, lanes, |_, legal| if legal { Value::DRAW.0 } else { Value::ILLEGAL.0 });
-                for entry in &self.lists[self.list(turn, first)] {
-                    self.read(entry, &mut bytes)?;
-                    let stamp = |old, settled| if settled { entry[1] as u16 } else { old };
-                    for (word, bits) in decode(&bytes) {
-                        if squares == 64 {
-                            unpack(64, &[bits], &mut lanes[word * 64..][..64], stamp);
-                        } else {
-                            let lanes = &mut lanes[word / words * squares + word % words * 64..];
-                            crate::Bits([bits]).squares().for_each(|lane| lanes[lane] = entry[1] as u16);
-                        }
-                    }
-                }
-                Ok(())
-            },
-        )
+    /// The won and lost positions of a run.
+    pub fn entries(&self, turn: Colour, run: usize) -> Result<Entries> {
+        let mut layers = Vec::new();
+        for Segment { value, members, place } in &self.lists[turn.index() * self.runs.count() + run] {
+            let words = match place {
+                Place::Memory(bytes) => Cow::Borrowed(&bytes[..]),
+                Place::File(extent) => Cow::Owned(self.overflow.read(*extent)?),
+            };
+            layers.push(Layer { value: *value, members: *members, words });
+        }
+        let rows = self.runs.rows(self.space, run);
+        let row_len = self.space.row_len::<u64>();
+        let mut canvas = lock(&self.canvases).pop().unwrap_or_default();
+        let entries = Entries::gather(rows.start * row_len..rows.end * row_len, &layers, &mut canvas);
+        lock(&self.canvases).push(canvas);
+        Ok(entries)
     }
 
-    /// Makes the file safe on disk, and returns what [`Journal::restore`] needs.
-    pub(super) fn secure(&self) -> Result<Vec<Entry>> {
-        self.at(0, |file| file.sync_data())?;
-        Ok(self.lists.concat())
+    /// Makes every segment safe on disk, and returns what [`Journal::restore`] needs.
+    pub(super) fn secure(&mut self) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for (list, segments) in (0..).zip(&mut self.lists) {
+            for segment in segments {
+                let extent = match &segment.place {
+                    Place::Memory(bytes) => self.overflow.append(bytes)?,
+                    Place::File(extent) => *extent,
+                };
+                segment.place = Place::File(extent);
+                let Extent { start, length, checksum } = extent;
+                entries.push([list, segment.value.0.into(), segment.members, start, length, checksum.into()]);
+            }
+        }
+        self.overflow.at(0, |file| file.sync_data())?;
+        Ok(entries)
     }
 
     /// Takes up the segments of an earlier solve, if all are still there, and says whether they were.
-    pub(super) fn restore(&mut self, mut entries: Vec<Entry>) -> bool {
-        entries.sort_unstable_by_key(|entry| entry[2]);
-        let mut bytes = Vec::new();
-        let whole =
-            entries.iter().all(|entry| (entry[0] as usize) < self.lists.len() && self.read(entry, &mut bytes).is_ok());
-        for entry in entries.into_iter().filter(|_| whole) {
-            self.length = (entry[2] + entry[3]).into();
-            self.lists[entry[0] as usize].push(entry);
+    pub(super) fn restore(&mut self, entries: Vec<Entry>) -> bool {
+        let mut lists: Vec<Vec<Segment>> = self.lists.iter().map(|_| Vec::new()).collect();
+        let mut end = 0;
+        for [list, value, members, start, length, checksum] in entries {
+            let extent = Extent { start, length, checksum: checksum as u32 };
+            let Some(list) = lists.get_mut(list as usize).filter(|_| self.overflow.read(extent).is_ok()) else {
+                return false;
+            };
+            list.push(Segment { value: Value(value as u16), members, place: Place::File(extent) });
+            end = end.max(start + length);
         }
-        whole
+        self.lists = lists;
+        self.overflow.length = end.into();
+        true
     }
 
     /// Removes the file.
     pub fn remove(self) {
-        drop(self.file);
-        // One that stays is listed, and overwritten by the next solve.
-        let _ = fs::remove_file(self.path);
+        drop(self.overflow.file);
+        // There may be none. One that stays is listed, and overwritten by the next solve.
+        let _ = fs::remove_file(self.overflow.path);
     }
 }

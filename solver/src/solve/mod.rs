@@ -1,7 +1,7 @@
-//! Solves one ending, given the tables that it converts to.
+//! Solves one ending or one slice of it, given the tables that it converts to.
 //!
 //! Each colour's wins are a [`Retrograde`] of their own, seeded with mates and won conversions. Pawns
-//! are men like any other, so an ending is solved whole. Where a pawn move ends the count (`dtz`, and the
+//! are men like any other, so a slice is solved whole. Where a pawn move ends the count (`dtz`, and the
 //! 50-move rule) its worth must be known first, and the solve takes several passes:
 //!
 //! 1. `Results` finds who wins, with no limit.
@@ -9,19 +9,23 @@
 //!    plies, again and again until nothing changes. Pawns never move back, so the fixed point is unique.
 //! 3. `Depths` records plies. Under the rule, a metric that the clock does not follow is counted
 //!    among the positions that pass 2 left won.
+//!
+//! Where results alone are wanted, there is no pass 3.
 
 mod checkpoint;
 pub(crate) mod conversions;
+mod exchange;
 mod journal;
 mod seeds;
-mod words;
 
 pub(crate) use checkpoint::Checkpoints;
-pub(crate) use journal::Journal;
+pub(crate) use journal::{HELD_BYTES, Journal};
+pub(crate) use seeds::PAGED_BYTES;
 pub use seeds::Seeds;
 
 use crate::{
-    Colour, Frontier, Metric, Movers, RULE50_PLIES, Result, Retrograde, Scoring, Set, Space, Step, Value, error::refuse,
+    Colour, Frontier, Metric, Movers, RULE50_PLIES, Result, Retrograde, Scoring, Set, Space, Step, Value,
+    error::refuse, table::Detail,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +55,7 @@ struct Interrupted {
 pub(crate) struct Solver<'a, 'b> {
     pub space: &'a Space,
     pub scoring: Scoring,
+    pub detail: Detail,
     pub seeds: [Seeds; 2],
     pub journal: &'b mut Journal<'a>,
     pub checkpoints: &'b mut Checkpoints,
@@ -63,6 +68,13 @@ impl Solver<'_, '_> {
         let Scoring { metric, rule50 } = self.scoring;
         let pawns = self.space.ending().has_pawns();
         let first = match metric {
+            _ if self.detail == Detail::Results => {
+                if rule50 && !pawns {
+                    Pass::Clocked
+                } else {
+                    Pass::Results
+                }
+            }
             _ if pawns && (rule50 || metric == Metric::Dtz) => Pass::Results,
             Metric::Dtm if rule50 => Pass::Clocked,
             _ => Pass::Depths,
@@ -74,16 +86,29 @@ impl Solver<'_, '_> {
             None => self.checkpoints.remove(),
         }
         loop {
-            let found = self.pass(&state, interrupted.take())?;
+            let mut found = self.pass(&state, interrupted.take())?;
             (state.winner, state.pass) = match (state.winner, state.pass) {
                 (winner, Pass::Results) if rule50 => (winner, Pass::Clocked),
                 (winner, Pass::Clocked) if pawns && found != state.prior => (winner, Pass::Clocked),
-                (winner, Pass::Results | Pass::Clocked) => (winner, Pass::Depths),
-                (Colour::White, Pass::Depths) => (Colour::Black, first),
-                (Colour::Black, Pass::Depths) => return Ok(()),
+                (winner, Pass::Results | Pass::Clocked) if self.detail == Detail::Depths => (winner, Pass::Depths),
+                (winner, _) => {
+                    self.record_results(winner, std::mem::take(&mut found))?;
+                    if winner == Colour::Black {
+                        return Ok(());
+                    }
+                    (Colour::Black, first)
+                }
             };
             state.prior = found;
         }
+    }
+
+    /// Records what a last pass has found, unless it recorded depths itself. Each result stands as one in one ply.
+    fn record_results(&mut self, winner: Colour, found: Vec<Set>) -> Result<()> {
+        let Ok([mut unwon, lost]) = <[Set; 2]>::try_from(found) else { return Ok(()) };
+        unwon.combine(self.space.legal(winner), |unwon, legal| legal & !unwon);
+        self.journal.record_all(winner, Value::win(1), &Frontier::from_set(self.space, unwon))?;
+        self.journal.record_all(!winner, Value::loss(1), &Frontier::from_set(self.space, lost))
     }
 
     /// Runs one pass. Unless it records depths, it returns the winner's unwon positions and the lost ones.
@@ -113,7 +138,16 @@ impl Solver<'_, '_> {
         }
         let could_be_lost = (!records).then(|| losable.clone());
         let (mut ply, mut retrograde) = match interrupted {
-            None => (0, Retrograde::new(space, winner, movers, defence.mated(space), losable)),
+            None => {
+                let mut retrograde = Retrograde::new(space, winner, movers, defence.mated(space), losable);
+                if movers == Movers::All {
+                    retrograde.know_doomed(defence.doomed.all().collect());
+                }
+                if state.pass == Pass::Results {
+                    retrograde.hasten_doomed();
+                }
+                (0, retrograde)
+            }
             Some(Interrupted { ply, unwon, unlost, won, lost }) => {
                 drop(losable);
                 let mut retrograde = Retrograde::new(space, winner, movers, lost, unlost);
@@ -123,8 +157,10 @@ impl Solver<'_, '_> {
         };
         retrograde.winnable = confined.as_ref().map(|(won, _)| won);
         if records && ply == 0 {
-            self.journal.record(!winner, Value::loss(0), &retrograde.lost)?;
+            self.journal.record_all(!winner, Value::loss(0), &retrograde.lost)?;
         }
+        retrograde.won.log = records.then(|| self.journal.log());
+        retrograde.lost.log = records.then(|| self.journal.log());
 
         let last_seed = if timed { attack.wins.last_ply().max(defence.releases.last_ply()) } else { 1 };
         while (ply < last_seed || !retrograde.is_settled()) && !(clocked && rule50 && ply == RULE50_PLIES) {
@@ -141,9 +177,12 @@ impl Solver<'_, '_> {
             } else {
                 retrograde.advance([]);
             }
-            if records {
-                self.journal.record(winner, Value::win(ply), &retrograde.won)?;
-                self.journal.record(!winner, Value::loss(ply), &retrograde.lost)?;
+            for (turn, value, settled) in
+                [(winner, Value::win(ply), &retrograde.won), (!winner, Value::loss(ply), &retrograde.lost)]
+            {
+                if let Some(log) = settled.log.as_ref().filter(|_| !settled.is_empty()) {
+                    self.journal.record(turn, value, log)?;
+                }
             }
             (self.report)("solving", &format!("{winner}'s wins, ply {ply}"));
             if let Err(error) = self.checkpoints.save_if_due(space, state, self.journal, ply, &retrograde) {

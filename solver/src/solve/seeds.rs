@@ -4,15 +4,22 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{
-    conversions::Conversions,
-    words::{Words, decode},
-};
+use super::exchange::Exchanges;
 use crate::{
-    Bits, Buffer, Colour, Ending, Metric, Result, Set, Space, Step, Table, Value,
+    Bits, Buffer, Colour, Ending, Result, Set, Space, Step, Symmetry, Value, WHITE_KING,
+    sets::{Words, decode},
+    table::{Pages, Worth},
     vector::{pack, vectorised},
     with_bits,
 };
+
+/// The rows are seeded in so many waves, between which the other endings' rows may be let go.
+const WAVES: usize = 64;
+/// The bytes of those rows that are worth keeping, or one set's if that is more.
+pub(crate) const PAGED_BYTES: usize = 64 << 20;
+
+/// Gives what entering an ending is worth to the mover, unless no position in hand can enter it.
+type Target<'a, T> = &'a mut dyn FnMut(&Ending) -> Result<Option<Arc<Pages<T>>>>;
 
 /// Words of a set, each due at some ply.
 #[derive(Debug, Default)]
@@ -32,22 +39,20 @@ impl Schedule {
         &mut parts[0]
     }
 
-    fn merged(schedules: Vec<Schedule>) -> Schedule {
-        let mut plies = vec![Vec::new(); schedules.iter().map(|schedule| schedule.plies.len()).max().unwrap_or(0)];
+    /// Empties some schedules into one.
+    fn merged<'a>(schedules: impl Iterator<Item = &'a mut Schedule>) -> Schedule {
+        let mut plies: Vec<Vec<Words>> = Vec::new();
         for schedule in schedules {
-            plies.iter_mut().zip(schedule.plies).for_each(|(all, parts)| all.extend(parts));
+            plies.resize_with(plies.len().max(schedule.plies.len()), Vec::new);
+            plies.iter_mut().zip(schedule.plies.drain(..)).for_each(|(all, parts)| all.extend(parts));
         }
+        plies.iter_mut().flatten().for_each(|words| words.shrink_to_fit());
         Schedule { plies }
-    }
-
-    fn shrunk(mut self) -> Schedule {
-        self.plies.iter_mut().flatten().for_each(|words| words.bytes.shrink_to_fit());
-        self
     }
 
     /// The words that fall due at a ply.
     pub fn at(&self, ply: u32) -> impl Iterator<Item = (usize, u64)> {
-        self.plies.get(ply as usize).into_iter().flatten().flat_map(|words| decode(&words.bytes))
+        self.plies.get(ply as usize).into_iter().flatten().flat_map(|words| decode(words.bytes()))
     }
 
     /// All the words, whenever they fall due.
@@ -91,62 +96,103 @@ pub struct Seeds {
     pub(super) releases: Schedule,
     /// The positions with no legal move.
     stuck: Schedule,
+    /// The positions whose moves are all conversions that lose.
+    pub(super) doomed: Schedule,
     losable: Set,
 }
 
+/// The seeds of some rows, other than the losable positions.
+#[derive(Default)]
+struct Found {
+    wins: Schedule,
+    releases: Schedule,
+    stuck: Schedule,
+    doomed: Schedule,
+}
+
+/// How the worth of a row's conversions becomes seeds.
+trait Sown: Worth {
+    /// Schedules the legal positions that a conversion settles or keeps alive. Gives those that have one, and then
+    /// those that one saves. `spare` is as long as three rows of a set.
+    fn sow<'a>(space: &Space, row: Row<'a, Self>, spare: &'a mut [u64], found: &mut Found) -> [&'a [u64]; 2];
+}
+
+/// One row's legal positions, and the worth of their best conversions.
+struct Row<'a, T> {
+    number: usize,
+    legal: &'a [u64],
+    best: &'a [T],
+}
+
+impl Sown for u64 {
+    #[inline(always)]
+    fn sow<'a>(_: &Space, row: Row<'a, u64>, spare: &'a mut [u64], found: &mut Found) -> [&'a [u64]; 2] {
+        let words = row.legal.len();
+        let [converts, safe, wins] = [0, 1, 2].map(|plane| &row.best[plane * words..][..words]);
+        let chosen = &mut spare[..words];
+        chosen.iter_mut().zip(wins).zip(row.legal).for_each(|((chosen, wins), legal)| *chosen = wins & legal);
+        found.wins.due(1).extend(row.number * words, chosen);
+        [converts, safe]
+    }
+}
+
+impl Sown for u16 {
+    #[inline(always)]
+    fn sow<'a>(space: &Space, row: Row<'a, u16>, spare: &'a mut [u64], found: &mut Found) -> [&'a [u64]; 2] {
+        let Row { number, legal, best } = row;
+        let squares = space.board().squares();
+        let (converts, spare) = spare.split_at_mut(legal.len());
+        let (safe, chosen) = spare.split_at_mut(legal.len());
+        pack(squares, best, converts, |best| best != 0);
+        pack(squares, best, safe, |best| best >= Value::DRAW.0);
+        pack(squares, best, chosen, |best| Value(best).is_win());
+        chosen.iter_mut().zip(legal).for_each(|(chosen, legal)| *chosen &= legal);
+        found.wins.push_row(space, number, chosen, best);
+        (0..legal.len()).for_each(|word| chosen[word] = converts[word] & !safe[word] & legal[word]);
+        found.releases.push_row(space, number, chosen, best);
+        [converts, safe]
+    }
+}
+
 impl Seeds {
-    /// Finds one side's seeds. `table` supplies the endings that it converts to, in this metric.
-    pub(crate) fn find(
-        space: &Space,
-        side: Colour,
-        metric: Metric,
-        table: &dyn Fn(&Ending) -> Result<Arc<Table>>,
-    ) -> Result<Seeds> {
-        let conversions = Conversions::load(space, side, metric, table)?;
-        let (legal, waiting) = (space.legal(side), space.legal(!side));
+    /// Finds one side's seeds from the results of the endings that it converts to, for a count that a conversion ends.
+    pub(crate) fn from_results(space: &Space, side: Colour, target: Target<u64>) -> Result<Seeds> {
+        Seeds::find(space, side, Exchanges::new(space, side, target)?)
+    }
+
+    /// Finds them from those endings' depths, for a count that runs on.
+    pub(crate) fn from_depths(space: &Space, side: Colour, target: Target<u16>) -> Result<Seeds> {
+        Seeds::find(space, side, Exchanges::new(space, side, target)?)
+    }
+
+    fn find<T: Sown>(space: &Space, side: Colour, mut exchanges: Exchanges<T>) -> Result<Seeds> {
         // First the positions with a quiet move; then, row by row, those that can be lost.
-        let mut losable = Step::new(space, side).back(waiting);
-        let (row_len, squares) = (space.row_len::<u64>(), space.board().squares());
-        let batch = |(first, rows): (usize, &mut [u64])| {
-            let mut found: [Schedule; 3] = Default::default();
-            let [wins, releases, stuck] = &mut found;
-            let (mut best, mut spare) = (Buffer::zeroed(space.row_len::<u16>()), vec![0; squares]);
-            let [mut converts, mut safe, mut chosen] = [(); 3].map(|()| vec![0; row_len]);
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (row, losable) in (first..).zip(rows.chunks_exact_mut(row_len)) {
-                        let (legal, waiting) = (legal.row(row), waiting.row(space.plain_row(row)));
-                        if conversions.exist() {
-                            with_bits!(space.board(), N => conversions.best::<N>(row, &mut best, &mut spare));
-                            pack(squares, &best, &mut converts, |best| best != 0);
-                            pack(squares, &best, &mut safe, |best| best >= Value::DRAW.0);
-                            pack(squares, &best, &mut chosen, |best| Value(best).is_win());
-                            chosen.iter_mut().zip(legal).for_each(|(chosen, legal)| *chosen &= legal);
-                            if metric == Metric::Dtm {
-                                wins.push_row(space, row, &chosen, &best);
-                                (0..row_len).for_each(|word| chosen[word] = converts[word] & !safe[word] & legal[word]);
-                                releases.push_row(space, row, &chosen, &best);
-                            } else {
-                                wins.due(1).extend(row * row_len, &chosen);
-                            }
-                        }
-                        for word in 0..row_len {
-                            let (moves, check) = (losable[word] | converts[word], !waiting[word]);
-                            chosen[word] = legal[word] & !moves;
-                            losable[word] = legal[word] & (moves | check) & !safe[word];
-                        }
-                        stuck.due(0).extend(row * row_len, &chosen);
-                    }
-                },
-            );
-            let [wins, releases, stuck] = found.map(Schedule::shrunk);
-            (wins, (releases, stuck))
+        let mut losable = Step::new(space, side).back(space.legal(!side));
+        let row_len = space.row_len::<u64>();
+        let batch_rows = losable.batch_rows();
+        let mut batches: Vec<(usize, &mut [u64])> =
+            (0..).step_by(batch_rows).zip(losable.chunks_mut(batch_rows * row_len)).collect();
+        // Squares of White's king that are alike once the pawns are gone read the same rows of those endings.
+        let board = space.board();
+        let king_class = |row: usize| {
+            let king = space.placement(row)[WHITE_KING];
+            Symmetry::group(board, false).iter().map(|symmetry| symmetry.apply(board, king)).min()
         };
-        let (wins, (releases, stuck)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            losable.batches().with_max_len(1).map(batch).unzip();
-        let [wins, releases, stuck] = [wins, releases, stuck].map(Schedule::merged);
-        Ok(Seeds { wins, releases, stuck, losable })
+        batches.sort_by_cached_key(|&(first, _)| king_class(first));
+        let wave_batches = batches.len().div_ceil(WAVES).max(8 * rayon::current_num_threads());
+        let mut found = Vec::new();
+        for wave in batches.chunks_mut(wave_batches) {
+            let sow = |(first, rows): &mut (usize, &mut [u64])| sow_rows(space, side, &exchanges, *first, rows);
+            found.extend(wave.par_iter_mut().with_max_len(1).map(sow).collect::<Result<Vec<Found>>>()?);
+            exchanges.trim(PAGED_BYTES.max(space.rows() * row_len * size_of::<u64>()));
+        }
+        Ok(Seeds {
+            wins: Schedule::merged(found.iter_mut().map(|found| &mut found.wins)),
+            releases: Schedule::merged(found.iter_mut().map(|found| &mut found.releases)),
+            stuck: Schedule::merged(found.iter_mut().map(|found| &mut found.stuck)),
+            doomed: Schedule::merged(found.iter_mut().map(|found| &mut found.doomed)),
+            losable,
+        })
     }
 
     /// The positions in which this side is mated.
@@ -175,4 +221,45 @@ impl Seeds {
     pub(super) fn losable_at_once(&self, space: &Space) -> Set {
         self.losable.without(&self.releases.to_set(space))
     }
+}
+
+/// Finds the seeds of the rows from `first` on. They hold the positions with a quiet move, and are left the losable ones.
+fn sow_rows<T: Sown>(
+    space: &Space,
+    side: Colour,
+    exchanges: &Exchanges<T>,
+    first: usize,
+    rows: &mut [u64],
+) -> Result<Found> {
+    let row_len = space.row_len::<u64>();
+    let mut found = Found::default();
+    let mut best = Buffer::<T>::zeroed(T::PLANES * space.row_len::<T>());
+    let mut spare = vec![0; 3 * row_len];
+    let mut stuck = vec![0; row_len];
+    let mut doomed = vec![0; row_len];
+    vectorised(
+        #[inline(always)]
+        || {
+            for (number, losable) in (first..).zip(rows.chunks_exact_mut(row_len)) {
+                let legal = space.legal(side).row(number);
+                let waiting = space.legal(!side).row(space.plain_row(number));
+                if exchanges.exist() {
+                    with_bits!(space.board(), N => exchanges.best::<N>(number, &mut best))?;
+                }
+                let [converts, safe] = T::sow(space, Row { number, legal, best: &best }, &mut spare, &mut found);
+                let [legal, waiting, converts, safe] = [legal, waiting, converts, safe].map(|row| &row[..row_len]);
+                let (losable, stuck, doomed) = (&mut losable[..row_len], &mut stuck[..row_len], &mut doomed[..row_len]);
+                for word in 0..row_len {
+                    let moves = losable[word] | converts[word];
+                    let in_check = !waiting[word];
+                    stuck[word] = legal[word] & !moves;
+                    doomed[word] = legal[word] & !losable[word] & converts[word] & !safe[word];
+                    losable[word] = legal[word] & (moves | in_check) & !safe[word];
+                }
+                found.stuck.due(0).extend(number * row_len, stuck);
+                found.doomed.due(0).extend(number * row_len, doomed);
+            }
+            Ok(found)
+        },
+    )
 }

@@ -1,116 +1,127 @@
-//! Turns a block's values into compressed bytes, and back. docs/formats.md has the format.
+//! A block of either format, decompressed.
 
-use std::cell::RefCell;
+use std::ops::Range;
 
-use zstd::bulk::{Compressor, Decompressor};
+use super::{fragment::Fragment, plain::Codes};
+use crate::{
+    Space, Value,
+    vector::{pack, unpack, vectorised},
+};
 
-use crate::{Value, vector::vectorised};
+/// Some rows of a table with one side to move. In a slice's file, others of the block's rows are missing.
+pub(crate) struct Block(pub(super) Contents);
 
-const LEVEL: i32 = 1;
-
-thread_local! {
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(LEVEL).expect("a valid level"));
-    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-}
-
-/// 0 for illegal, 1 for a draw, and otherwise 2 + 2 × plies, plus 1 for a win.
-#[inline(always)]
-fn code(value: u16) -> u16 {
-    if value < Value::DRAW.0 { value << 1 } else { value.wrapping_neg() << 1 | 1 }
-}
-
-#[inline(always)]
-fn value(code: u16) -> u16 {
-    match code {
-        1 => Value::DRAW.0,
-        _ if code & 1 == 0 => code >> 1,
-        _ => (code >> 1).wrapping_neg(),
-    }
-}
-
-/// Compresses the low bytes of the values' codes, then their high bytes unless all are zero.
-pub(super) fn encode(values: &[u16], bytes: &mut Vec<u8>) -> std::io::Result<Vec<u8>> {
-    bytes.resize(2 * values.len(), 0);
-    let (low, high) = bytes.split_at_mut(values.len());
-    let wide = vectorised(
-        #[inline(always)]
-        || {
-            let mut all = 0;
-            for ((&value, low), high) in values.iter().zip(low).zip(high) {
-                [*low, *high] = code(value).to_le_bytes();
-                all |= *high;
-            }
-            all != 0
-        },
-    );
-    COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(&bytes[..values.len() << usize::from(wide)]))
-}
-
-/// A block that is decompressed, but still in codes. That takes half the room of its values, unless it is deep.
-pub(super) struct Block {
-    bytes: Vec<u8>,
-    values: usize,
+pub(super) enum Contents {
+    Codes(Codes),
+    Fragments(Vec<Fragment>),
 }
 
 impl Block {
-    /// Undoes the compression of [`encode`], if the bytes hold exactly so many values.
-    pub fn inflate(compressed: &[u8], values: usize) -> Option<Block> {
-        let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(compressed, 2 * values)).ok()?;
-        [values, 2 * values].contains(&bytes.len()).then_some(Block { bytes, values })
+    /// The bytes that it takes.
+    pub(super) fn size(&self) -> usize {
+        match &self.0 {
+            Contents::Codes(codes) => codes.size(),
+            Contents::Fragments(all) => all.iter().map(|own| own.entries.size() + size_of_val(&own.legal[..])).sum(),
+        }
     }
 
-    /// The same with no room to spare, for keeping.
-    pub fn compact(mut self) -> Block {
-        self.bytes.shrink_to_fit();
-        self
+    /// The value at a cell, counted through the block, and a lane.
+    pub(super) fn get(&self, space: &Space, cell: usize, lane: usize) -> Value {
+        let fragments = match &self.0 {
+            Contents::Codes(codes) => return codes.get(cell * space.board().squares() + lane),
+            Contents::Fragments(fragments) => fragments,
+        };
+        let mut value = Value::ILLEGAL;
+        for (fragment, words) in holding(fragments, space, cell / space.cells()) {
+            let word = words.start + cell % space.cells() * space.board().words() + lane / 64;
+            if let Some(decisive) = fragment.entries.get(word, lane % 64) {
+                return decisive;
+            } else if fragment.legal[word] >> (lane % 64) & 1 != 0 {
+                value = Value::DRAW;
+            }
+        }
+        value
     }
 
-    /// The bytes that it takes when compact.
-    pub fn size(&self) -> usize {
-        self.bytes.len()
-    }
-
-    /// One of its values.
-    pub fn get(&self, place: usize) -> Value {
-        let high = self.bytes.get(self.values + place).copied().unwrap_or(0);
-        Value(value(u16::from_le_bytes([self.bytes[place], high])))
-    }
-
-    /// Fills `out` with all of them.
-    pub fn decode(&self, out: &mut [u16]) {
-        let (low, high) = self.bytes.split_at(self.values);
-        vectorised(
-            #[inline(always)]
-            || {
-                if high.is_empty() {
-                    out.iter_mut().zip(low).for_each(|(out, &low)| *out = value(low.into()));
-                } else {
-                    for ((out, &low), &high) in out.iter_mut().zip(low).zip(high) {
-                        *out = value(u16::from_le_bytes([low, high]));
+    /// Writes a row's raw values, and says whether the block has that row. If not, nothing is written.
+    pub(super) fn values(&self, space: &Space, row: usize, out: &mut [u16]) -> bool {
+        let fragments = match &self.0 {
+            Contents::Codes(codes) => {
+                codes.decode(row * out.len(), out);
+                return true;
+            }
+            Contents::Fragments(fragments) => fragments,
+        };
+        let squares = space.board().squares();
+        let mut is_held = false;
+        for (fragment, words) in holding(fragments, space, row) {
+            vectorised(
+                #[inline(always)]
+                || {
+                    if !is_held {
+                        let drawn = |_, legal| if legal { Value::DRAW.0 } else { Value::ILLEGAL.0 };
+                        unpack(squares, &fragment.legal[words.clone()], out, drawn);
                     }
-                }
-            },
-        )
+                    if squares == 64 {
+                        for (word, lanes) in words.zip(out.as_chunks_mut::<64>().0) {
+                            fragment.entries.stamp(word, lanes);
+                        }
+                    } else {
+                        for (word, lanes) in words.zip(out.chunks_mut(squares).flat_map(|cell| cell.chunks_mut(64))) {
+                            fragment.entries.stamp(word, lanes);
+                        }
+                    }
+                },
+            );
+            is_held = true;
+        }
+        is_held
+    }
+
+    /// Writes a row's legal, won and lost positions, and says whether the block has that row.
+    pub(super) fn results(
+        &self,
+        space: &Space,
+        row: usize,
+        legal: &mut [u64],
+        won: &mut [u64],
+        lost: &mut [u64],
+    ) -> bool {
+        let Contents::Fragments(fragments) = &self.0 else {
+            let squares = space.board().squares();
+            let mut values = vec![0; space.row_len::<u16>()];
+            self.values(space, row, &mut values);
+            vectorised(
+                #[inline(always)]
+                || {
+                    pack(squares, &values, legal, |value| value != Value::ILLEGAL.0);
+                    pack(squares, &values, won, |value| Value(value).is_win());
+                    pack(squares, &values, lost, |value| Value(value).is_loss());
+                },
+            );
+            return true;
+        };
+        won.fill(0);
+        lost.fill(0);
+        let mut is_held = false;
+        for (fragment, words) in holding(fragments, space, row) {
+            legal.copy_from_slice(&fragment.legal[words.clone()]);
+            let own = fragment.entries.decisive[words.clone()].iter().zip(&fragment.entries.won[words]);
+            for ((won, lost), (decisive, own_won)) in won.iter_mut().zip(&mut *lost).zip(own) {
+                *won |= own_won;
+                *lost |= decisive & !own_won;
+            }
+            is_held = true;
+        }
+        is_held
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shallow_and_deep_values_round_trip() {
-        for deepest in [5, 126, 127, 255, 256, Value::MAX_PLIES] {
-            let values =
-                [Value::ILLEGAL, Value::DRAW, Value::loss(0), Value::win(1), Value::win(deepest), Value::loss(deepest)];
-            let raw = values.map(|value| value.0);
-            let bytes = encode(&raw, &mut vec![]).unwrap();
-            let block = Block::inflate(&bytes, 6).unwrap();
-            let mut back = [7; 6];
-            block.decode(&mut back);
-            assert_eq!(back, raw);
-            assert_eq!(std::array::from_fn(|place| block.get(place)), values);
-            assert!(Block::inflate(&bytes, 5).is_none());
-        }
-    }
+/// The fragments that have a row, each with that row's words. There are several if the inner man is a pawn.
+fn holding<'a>(all: &'a [Fragment], space: &Space, row: usize) -> impl Iterator<Item = (&'a Fragment, Range<usize>)> {
+    let row_len = space.row_len::<u64>();
+    all.iter().filter_map(move |fragment| {
+        let place = fragment.rows.binary_search(&row).ok()?;
+        Some((fragment, place * row_len..(place + 1) * row_len))
+    })
 }

@@ -80,11 +80,17 @@ impl Cache {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::block::encode, *};
+    use super::{
+        super::{
+            block::Contents,
+            plain::{Codes, encode},
+        },
+        *,
+    };
 
     #[test]
     fn the_blocks_of_many_tables_stay_under_one_limit() {
-        let block = Arc::new(Block::inflate(&encode(&[0; 100], &mut vec![]).unwrap(), 100).unwrap());
+        let block = Arc::new(Block(Contents::Codes(Codes::inflate(&encode(&[0; 100]).unwrap(), 100).unwrap())));
         let keys = [(); 50].map(|()| (Shelf::new(), Colour::White, 0));
         let mut cache = Cache::new(350);
         for key in keys {

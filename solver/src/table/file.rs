@@ -10,13 +10,14 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    TableId,
-    block::{self, Block},
+    Detail,
+    block::{Block, Contents},
+    fragment::Fragment,
+    plain::Codes,
 };
-use crate::{AtomicFile, Buffer, Colour, Error, Result, Space, error::excerpt};
+use crate::{AtomicFile, Colour, Error, Result, Space, error::excerpt};
 
 const MAGIC: &[u8; 8] = b"ENDLORE\0";
-const VERSION: u32 = 1;
 /// The magic, the version, and the identity's length.
 const PREAMBLE: usize = 16;
 const LONGEST_IDENTITY: usize = 1 << 16;
@@ -29,56 +30,56 @@ const CHECKED_WHOLE: u64 = 1 << 20;
 /// The bytes written between flushes, so that little is left to wait for at the end.
 const FLUSHED_EVERY: u64 = 4 << 20;
 
+/// The versions of the format. They differ in what a block holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Codes = 1,
+    Fragments = 2,
+}
+
+impl Format {
+    /// The rows in a block. Slices share the blocks of an ending with pawns, so those are longer.
+    pub fn block_rows(self, space: &Space) -> usize {
+        fragment_rows(space) * if self == Format::Fragments && space.ending().has_pawns() { 4 } else { 1 }
+    }
+}
+
+/// About as many rows as are compressed together.
+pub(super) fn fragment_rows(space: &Space) -> usize {
+    (BLOCK_POSITIONS / space.row_len::<u16>()).max(1)
+}
+
 #[derive(Debug)]
 pub(super) struct TableFile {
     path: PathBuf,
-    file: Mutex<File>,
+    /// Without it, the file is opened for each read.
+    file: Option<Mutex<File>>,
+    format: Format,
     block_rows: usize,
-    row_len: usize,
-    rows: usize,
     start: u64,
     /// Each block's end and checksum: White to move, then Black.
     index: Vec<(u64, u32)>,
 }
 
-pub(crate) fn block_rows(space: &Space) -> usize {
-    (BLOCK_POSITIONS / space.row_len::<u16>()).max(1)
-}
-
-fn header(id: &TableId, space: &Space) -> Vec<u8> {
-    let identity = id.identity();
-    let sizes =
-        [space.diagram_rows(), space.row_len::<u16>(), block_rows(space)].map(|size| (size as u64).to_le_bytes());
-    let lengths = [VERSION, identity.len() as u32].map(u32::to_le_bytes);
+pub(super) fn header(format: Format, identity: &str, space: &Space) -> Vec<u8> {
+    let sizes = [space.diagram_rows(), space.row_len::<u16>(), format.block_rows(space)];
+    let sizes = sizes.map(|size| (size as u64).to_le_bytes());
+    let lengths = [format as u32, identity.len() as u32].map(u32::to_le_bytes);
     [MAGIC, lengths.as_flattened(), identity.as_bytes(), sizes.as_flattened()].concat()
 }
 
-/// Writes a table. `values` fills in a run of `run_rows` rows, a whole number of blocks, from the row given.
+/// Writes a file. Each side's blocks come in so many runs, and `blocks` compresses those of one.
 pub(super) fn write(
     path: &Path,
-    id: &TableId,
-    space: &Space,
-    run_rows: usize,
-    values: impl Fn(Colour, usize, &mut [u16]) -> Result<()> + Sync,
+    header: &[u8],
+    runs: usize,
+    blocks: impl Fn(Colour, usize) -> Result<Vec<Vec<u8>>> + Sync,
 ) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
-    let header = header(id, space);
-    file.append(&header)?;
-    let (rows, row_len) = (space.diagram_rows(), space.row_len::<u16>());
-    let starts = |turn| (0..rows).step_by(run_rows).map(move |first| (turn, first));
-    let runs: Vec<(Colour, usize)> = Colour::BOTH.into_iter().flat_map(starts).collect();
-    let spare = Mutex::new(Vec::<(Buffer<u16>, Vec<u8>)>::new());
-    let spare = || spare.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let compress = |&(turn, first): &(Colour, usize)| {
-        let (mut buffer, mut bytes) =
-            spare().pop().unwrap_or_else(|| (Buffer::zeroed(run_rows.min(rows) * row_len), Vec::new()));
-        let lanes = &mut buffer[..run_rows.min(rows - first) * row_len];
-        values(turn, first, lanes)?;
-        let blocks = lanes.chunks(block_rows(space) * row_len).map(|lanes| block::encode(lanes, &mut bytes));
-        let blocks = blocks.collect::<std::io::Result<Vec<_>>>().map_err(Error::at(path));
-        spare().push((buffer, bytes));
-        blocks
-    };
+    file.append(header)?;
+    let runs: Vec<(Colour, usize)> =
+        Colour::BOTH.into_iter().flat_map(|turn| (0..runs).map(move |run| (turn, run))).collect();
+    let compress = |&(turn, run): &(Colour, usize)| blocks(turn, run);
     // One thread waits for the disk while the others compress.
     let (sender, waves) = mpsc::sync_channel::<Vec<Vec<u8>>>(4);
     let store = |file: &mut AtomicFile| {
@@ -93,7 +94,7 @@ pub(super) fn write(
                 file.sync()?;
             }
         }
-        index.extend(checksum(&header, &index).to_le_bytes());
+        index.extend(checksum(header, &index).to_le_bytes());
         file.append(&index)
     };
     std::thread::scope(|scope| {
@@ -134,31 +135,34 @@ fn number<const N: usize>(bytes: &[u8], at: usize) -> u64 {
     bytes[at..at + N].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
-/// What a file says that it holds.
-pub(super) fn read_identity(file: &mut File, path: &Path) -> Result<String> {
+/// A file's format, and what it says that it holds.
+pub(super) fn read_identity(file: &mut File, path: &Path) -> Result<(Format, String)> {
     let preamble = read_at(file, path, 0, PREAMBLE)?;
     let (version, length) = (number::<4>(&preamble, 8), number::<4>(&preamble, 12) as usize);
+    let newest = Format::Fragments as u64;
     if !preamble.starts_with(MAGIC) {
         return Err(damaged(path, "this is not an Endlore table"));
-    } else if version > VERSION.into() {
-        let problem = format!("the table has format {version}, newer than this program's {VERSION}; update Endlore");
+    } else if version > newest {
+        let problem = format!("the table has format {version}, newer than this program's {newest}; update Endlore");
         return Err(Error::Damaged { path: path.to_owned(), problem });
     } else if version == 0 || length > LONGEST_IDENTITY {
         return Err(damaged(path, "the table's header is damaged"));
     }
-    Ok(String::from_utf8_lossy(&read_at(file, path, PREAMBLE as u64, length)?).into_owned())
+    let format = if version == newest { Format::Fragments } else { Format::Codes };
+    Ok((format, String::from_utf8_lossy(&read_at(file, path, PREAMBLE as u64, length)?).into_owned()))
 }
 
 impl TableFile {
-    pub fn open(path: &Path, id: &TableId, space: &Space) -> Result<TableFile> {
+    pub fn open(path: &Path, identity: &str, space: &Space) -> Result<TableFile> {
         let mut file = File::open(path).map_err(Error::at(path))?;
-        let (found, header) = (read_identity(&mut file, path)?, header(id, space));
-        if found != id.identity() {
-            return Err(damaged(path, &format!("the table holds `{}`, not `{}`", excerpt(&found), id.identity())));
+        let (format, found) = read_identity(&mut file, path)?;
+        let header = header(format, identity, space);
+        if found != identity {
+            return Err(damaged(path, &format!("the table holds `{}`, not `{identity}`", excerpt(&found))));
         } else if read_at(&mut file, path, 0, header.len())? != header {
             return Err(damaged(path, "the table's header is damaged"));
         }
-        let (rows, block_rows) = (space.diagram_rows(), block_rows(space));
+        let (rows, block_rows) = (space.diagram_rows(), format.block_rows(space));
         let index_len = 2 * rows.div_ceil(block_rows) * INDEX_ENTRY;
         let size = file.metadata().map_err(Error::at(path))?.len();
         let index_start = size.saturating_sub(index_len as u64 + 4);
@@ -172,12 +176,17 @@ impl TableFile {
         {
             return Err(damaged(path, "the table is cut short or altered: its index fails its checksum"));
         }
-        let (path, start, row_len) = (path.to_owned(), header.len() as u64, space.row_len::<u16>());
-        let table = TableFile { path, file: Mutex::new(file), block_rows, row_len, rows, start, index };
+        let start = header.len() as u64;
+        let table = TableFile { path: path.to_owned(), file: Some(Mutex::new(file)), format, block_rows, start, index };
         if size <= CHECKED_WHOLE {
-            (0..table.index.len()).try_for_each(|block| table.compressed(block).map(drop))?;
+            (0..table.index.len()).try_for_each(|entry| table.checked(entry).map(drop))?;
         }
         Ok(table)
+    }
+
+    /// The same without a file that stays open.
+    pub fn closed(self) -> TableFile {
+        TableFile { file: None, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -188,42 +197,44 @@ impl TableFile {
         self.block_rows
     }
 
-    /// The values in a block. Only the last may be short.
-    pub fn block_len(&self, block: usize) -> usize {
-        self.block_rows.min(self.rows - block * self.block_rows) * self.row_len
-    }
-
-    fn compressed(&self, entry: usize) -> Result<Vec<u8>> {
+    fn checked(&self, entry: usize) -> Result<Vec<u8>> {
         let start = entry.checked_sub(1).map_or(self.start, |before| self.index[before].0);
         let (end, checksum) = self.index[entry];
-        let mut file = self.file.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let bytes = read_at(&mut file, &self.path, start, (end - start) as usize)?;
+        let read = |file: &mut File| read_at(file, &self.path, start, (end - start) as usize);
+        let bytes = match &self.file {
+            _ if start == end => Vec::new(),
+            Some(file) => read(&mut file.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))?,
+            None => read(&mut File::open(&self.path).map_err(Error::at(&self.path))?)?,
+        };
         if crc32fast::hash(&bytes) != checksum {
             return Err(damaged(&self.path, &format!("the table is altered: block {entry} fails its checksum")));
         }
         Ok(bytes)
     }
 
-    pub fn block(&self, turn: Colour, block: usize) -> Result<Block> {
-        let entry = turn.index() * self.index.len() / 2 + block;
-        Block::inflate(&self.compressed(entry)?, self.block_len(block))
-            .ok_or_else(|| damaged(&self.path, &format!("block {entry} of the table cannot be decoded")))
+    fn entry(&self, turn: Colour, block: usize) -> usize {
+        turn.index() * self.index.len() / 2 + block
     }
 
-    /// Fills `out` with the values from the `start`th on.
-    pub fn read(&self, turn: Colour, mut start: usize, mut out: &mut [u16]) -> Result<()> {
-        while !out.is_empty() {
-            let (block, skipped) = (start / self.block_len(0), start % self.block_len(0));
-            let (part, rest) = out.split_at_mut(out.len().min(self.block_len(block) - skipped));
-            if part.len() == self.block_len(block) {
-                self.block(turn, block)?.decode(part);
-            } else {
-                let mut whole = vec![0; self.block_len(block)];
-                self.block(turn, block)?.decode(&mut whole);
-                part.copy_from_slice(&whole[skipped..][..part.len()]);
-            }
-            (start, out) = (start + part.len(), rest);
+    /// A block's bytes.
+    pub fn compressed(&self, turn: Colour, block: usize) -> Result<Vec<u8>> {
+        self.checked(self.entry(turn, block))
+    }
+
+    pub fn block(&self, space: &Space, turn: Colour, block: usize, detail: Detail) -> Result<Block> {
+        let bytes = self.compressed(turn, block)?;
+        let rows = block * self.block_rows..space.diagram_rows().min((block + 1) * self.block_rows);
+        let unreadable =
+            || damaged(&self.path, &format!("block {} of the table cannot be decoded", self.entry(turn, block)));
+        if self.format == Format::Codes {
+            let codes = Codes::inflate(&bytes, rows.len() * space.row_len::<u16>()).ok_or_else(unreadable)?;
+            return Ok(Block(Contents::Codes(codes)));
         }
-        Ok(())
+        let mut fragments = Vec::new();
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            fragments.push(Fragment::decode(space, turn, rows.clone(), detail, &mut rest).ok_or_else(unreadable)?);
+        }
+        Ok(Block(Contents::Fragments(fragments)))
     }
 }

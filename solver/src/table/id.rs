@@ -54,7 +54,12 @@ impl TableId {
 
     /// All that the values depend on, as the file's header states it: `KXvK 8x8 dtc rule50 X=WF`.
     pub fn identity(&self) -> String {
-        let mut words = vec![self.ending.to_string(), self.ending.board().to_string(), self.scoring.metric.to_string()];
+        self.identity_with(&self.scoring.metric.to_string())
+    }
+
+    /// The same, with any word for the metric.
+    pub(super) fn identity_with(&self, metric: &str) -> String {
+        let mut words = vec![self.ending.to_string(), self.ending.board().to_string(), metric.to_owned()];
         words.extend(self.scoring.rule50.then(|| "rule50".into()));
         words.extend(self.special_rules());
         words.join(" ")
@@ -62,21 +67,29 @@ impl TableId {
 
     /// The file's name in a table folder.
     pub fn file_name(&self) -> String {
+        format!("{}.{EXTENSION}", self.stem_with(&self.scoring.metric.to_string()))
+    }
+
+    /// The same without its extension, and with any word for the metric.
+    pub(super) fn stem_with(&self, metric: &str) -> String {
         let mut parts = vec![self.ending.to_string()];
         parts
             .extend(Some(self.ending.board()).filter(|&board| board != Board::STANDARD).map(|board| board.to_string()));
         let rules = self.special_rules();
         parts.extend((!rules.is_empty()).then(|| format!("{:08x}", crc32fast::hash(rules.join(" ").as_bytes()))));
-        parts.push(format!("{}{}", self.scoring.metric, if self.scoring.rule50 { "50" } else { "" }));
-        format!("{}.{EXTENSION}", parts.join("-"))
+        parts.push(format!("{metric}{}", if self.scoring.rule50 { "50" } else { "" }));
+        parts.join("-")
     }
 }
 
 impl fmt::Display for TableId {
     /// The ending, and whatever is not the default.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let identity = self.identity();
-        let words: Vec<&str> = identity.split(' ').filter(|word| !matches!(*word, "8x8" | "dtc")).collect();
-        f.write_str(&words.join(" "))
+        f.write_str(&without_defaults(&self.identity()))
     }
+}
+
+/// An identity without the words that go without saying.
+pub(super) fn without_defaults(identity: &str) -> String {
+    identity.split(' ').filter(|word| !matches!(*word, "8x8" | "dtc")).collect::<Vec<_>>().join(" ")
 }

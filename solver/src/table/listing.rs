@@ -6,10 +6,15 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Tablebase, file::read_identity, id::EXTENSION};
+use super::{
+    Tablebase,
+    file::read_identity,
+    id::EXTENSION,
+    part::{RESULTS_EXTENSION, SLICE_EXTENSION},
+};
 use crate::{Error, Result};
 
-/// A table in a folder, or the checkpoint or journal of one that is not finished.
+/// A table in a folder, a part of one that is kept, or the checkpoint or journal of one that is not finished.
 #[derive(Debug)]
 pub struct Cached {
     /// The file.
@@ -18,12 +23,12 @@ pub struct Cached {
     pub bytes: u64,
     /// The ending that its name begins with.
     pub ending: String,
-    /// What its header says it holds, or why that cannot be read. Only a table has one.
+    /// What its header says it holds, or why that cannot be read. A checkpoint or journal has none.
     pub identity: Option<Result<String>>,
 }
 
 impl Tablebase {
-    /// The folder's tables and checkpoints, smallest endings first. Other files are passed over.
+    /// The folder's tables, parts and checkpoints, smallest endings first. Other files are passed over.
     pub fn list(&self) -> Result<Vec<Cached>> {
         let entries = match fs::read_dir(self.folder()) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(vec![]),
@@ -36,12 +41,16 @@ impl Tablebase {
             let (Some((ending, _)), Some((_, extension))) = (name.split_once('-'), name.rsplit_once('.')) else {
                 continue;
             };
+            let has_values = [EXTENSION, SLICE_EXTENSION, RESULTS_EXTENSION].contains(&extension);
             if ending.starts_with('K')
                 && ending.contains("vK")
-                && [EXTENSION, "checkpoint", "journal"].contains(&extension)
+                && (has_values || ["checkpoint", "journal"].contains(&extension))
             {
-                let identity = (extension == EXTENSION).then(|| {
-                    File::open(&path).map_err(Error::at(&path)).and_then(|mut file| read_identity(&mut file, &path))
+                let identity = has_values.then(|| {
+                    File::open(&path)
+                        .map_err(Error::at(&path))
+                        .and_then(|mut file| read_identity(&mut file, &path))
+                        .map(|(_, identity)| identity)
                 });
                 let bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
                 cached.push(Cached { ending: ending.to_owned(), path, bytes, identity });

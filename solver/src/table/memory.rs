@@ -4,8 +4,8 @@ use std::sync::{LazyLock, Mutex, PoisonError, Weak};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::{TableId, cache};
-use crate::{Colour, Ending, Error, Metric, Result, Scoring, Space, excerpt};
+use super::cache;
+use crate::{Error, Result, excerpt};
 
 const VARIABLE: &str = "ENDLORE_MEMORY_GIB";
 
@@ -58,13 +58,18 @@ pub fn share_memory_with(cache: Weak<dyn Reclaimable>) {
     caches.push(cache);
 }
 
-/// Fails with [`Error::TooLarge`] if a job needs more bytes than the limit. Otherwise caches shrink to leave it room.
-pub fn require_memory(job: impl FnOnce() -> String, needed: f64) -> Result<()> {
+/// Fails with [`Error::TooLarge`] if a job needs more bytes than the limit. Otherwise it gives the bytes to spare.
+pub(super) fn check(job: impl FnOnce() -> String, needed: f64) -> Result<f64> {
     let available = LIMIT.clone().map_err(Error::Input)?;
     if needed > available {
         return Err(Error::TooLarge { job: job(), needed, available });
     }
-    let mut room = available - needed;
+    Ok(available - needed)
+}
+
+/// Fails with [`Error::TooLarge`] if a job needs more bytes than the limit. Otherwise caches shrink to leave it room.
+pub fn require_memory(job: impl FnOnce() -> String, needed: f64) -> Result<()> {
+    let mut room = check(job, needed)?;
     let caches = CACHES.lock().unwrap_or_else(PoisonError::into_inner).clone();
     for cache in caches.iter().filter_map(Weak::upgrade) {
         room -= cache.shrink_to(room);
@@ -72,16 +77,4 @@ pub fn require_memory(job: impl FnOnce() -> String, needed: f64) -> Result<()> {
     // Blocks are the quickest to make again, so they get what is left.
     cache::shrink_to(room as usize);
     Ok(())
-}
-
-/// About the most memory that solving an ending takes.
-pub(super) fn to_solve(id: &TableId) -> f64 {
-    let (ending, Scoring { metric, rule50 }) = (id.ending(), id.scoring());
-    let set = Space::set_bytes(ending);
-    // Legal and losable positions for both sides, four working sets, the seeds, and an earlier pass's results.
-    let seeds = if metric == Metric::Dtm { 6.0 } else { 3.0 };
-    let stepping = set * (8.0 + seeds + if rule50 || metric == Metric::Dtz { 4.0 } else { 0.0 });
-    let values = |ending: &Ending| 16.0 * Space::set_bytes(ending);
-    let seeding = |mover| (4.0 + seeds) * set + ending.conversions(mover).iter().map(values).sum::<f64>();
-    Colour::BOTH.into_iter().map(seeding).fold(stepping, f64::max)
 }

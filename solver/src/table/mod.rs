@@ -1,14 +1,26 @@
 //! Solved endings: their files, the folder that caches them, and what can be asked of them.
 
 mod block;
+mod build;
 mod cache;
+mod cost;
+mod entries;
 mod file;
+mod fragment;
+mod frames;
 mod id;
 mod listing;
 mod memory;
+mod pages;
+mod part;
+mod plain;
+mod plan;
 mod probe;
+mod runs;
 mod stats;
+mod swap;
 mod tablebase;
+mod worth;
 
 use std::{
     path::Path,
@@ -17,18 +29,25 @@ use std::{
 
 use rayon::prelude::*;
 
-pub(crate) use file::block_rows;
+pub use build::ANNOUNCEMENT;
+pub(crate) use entries::{Canvas, Entries, Layer};
 pub use id::TableId;
 pub use listing::Cached;
 pub use memory::{Reclaimable, memory_limit, require_memory, share_memory_with};
+pub(crate) use pages::{Line, Pages};
+pub(crate) use part::Detail;
+pub use plan::{Plan, Task, duration};
 pub use probe::{Probe, ProbedMove};
+pub(crate) use runs::Runs;
 pub use stats::{SideStats, Stats, Zugzwang};
 pub use tablebase::{Building, Progress, Tablebase};
+pub(crate) use worth::Worth;
 
-use crate::{BLACK_KING, Colour, Ending, Field, MAX_MEN, Result, Space, Square, Symmetry, Value};
-use block::Block;
+use crate::{BLACK_KING, Colour, Ending, Error, Field, Result, Space, Square, Value};
+use block::{Block, Contents};
 use cache::Shelf;
-use file::TableFile;
+use file::{Format, TableFile};
+use swap::Swap;
 
 /// The value of every position of one ending. It reads its file on demand.
 #[derive(Debug)]
@@ -56,24 +75,46 @@ enum Source {
 impl Table {
     /// Opens the file of an ending whose colours are [as stored](Ending::is_stored).
     pub fn open(path: &Path, id: &TableId) -> Result<Table> {
-        let space = Arc::new(Space::new(id.ending()));
-        let file = TableFile::open(path, id, &space)?;
+        Table::open_as(path, id, &id.identity(), Arc::new(Space::new(id.ending())))
+    }
+
+    /// Opens a file that may hold only a part of the table.
+    fn open_as(path: &Path, id: &TableId, identity: &str, space: Arc<Space>) -> Result<Table> {
+        let file = TableFile::open(path, identity, &space)?;
         Ok(Table { id: id.clone(), space: space.into(), source: Source::File { file, shelf: Shelf::new() } })
     }
 
     /// Writes a table file. `values` fills in the raw [`Value`]s of one row of the ending's [`Space`].
+    ///
+    /// The file has format 1, which holds any value for any entry, legal or not.
     pub fn write(
         path: &Path,
         id: &TableId,
         space: &Space,
         values: impl Fn(Colour, usize, &mut [u16]) + Sync,
     ) -> Result<()> {
-        file::write(path, id, space, block_rows(space), |turn, first, lanes| {
-            (first..)
-                .zip(lanes.chunks_exact_mut(space.row_len::<u16>()))
-                .for_each(|(row, lanes)| values(turn, row, lanes));
-            Ok(())
+        let (rows, row_len) = (space.diagram_rows(), space.row_len::<u16>());
+        let block_rows = Format::Codes.block_rows(space);
+        let header = file::header(Format::Codes, &id.identity(), space);
+        file::write(path, &header, rows.div_ceil(block_rows), |turn, block| {
+            let first = block * block_rows;
+            let mut lanes = vec![0; block_rows.min(rows - first) * row_len];
+            (first..).zip(lanes.chunks_exact_mut(row_len)).for_each(|(row, lanes)| values(turn, row, lanes));
+            Ok(vec![plain::encode(&lanes).map_err(Error::at(path))?])
         })
+    }
+
+    /// One block of a whole table, or of several slices of one ending taken together.
+    fn joined_block(tables: &[Arc<Table>], turn: Colour, number: usize, detail: Detail) -> Result<Block> {
+        let mut fragments = Vec::new();
+        for table in tables {
+            let Source::File { file, .. } = &table.source else { unreachable!("pages are read from files") };
+            match file.block(table.space(), turn, number, detail)? {
+                Block(Contents::Fragments(own)) => fragments.extend(own),
+                whole => return Ok(whole),
+            }
+        }
+        Ok(Block(Contents::Fragments(fragments)))
     }
 
     fn swapped(stored: Arc<Table>) -> Table {
@@ -134,13 +175,13 @@ impl Table {
             Source::File { file, shelf } => (file, shelf),
             Source::View { stored, swapped: false, .. } => return stored.get_each(squares, turn),
             Source::View { stored, .. } => {
-                let (swap, men) = (self.swapper(), self.ending().men().len());
-                let swapped = each.flat_map(|own| swap(own).into_iter().take(men));
+                let (swap, men) = (Swap::new(self.ending()), self.ending().men().len());
+                let swapped = each.flat_map(|own| swap.apply(own).into_iter().take(men));
                 return stored.get_each(&Vec::from_iter(swapped), !turn);
             }
         };
         let space = self.space();
-        let block_len = file.block_rows() * space.row_len::<u16>();
+        let block_cells = file.block_rows() * space.cells();
         let mut values = Vec::with_capacity(each.len());
         // Neighbouring positions mostly lie in one block, which then needs no second visit to the cache.
         let mut latest: Option<(usize, Arc<Block>)> = None;
@@ -149,13 +190,12 @@ impl Table {
                 values.push(Value::ILLEGAL);
                 continue;
             };
-            let place = cell * space.board().squares() + lane;
-            let number = place / block_len;
+            let number = cell / block_cells;
             let block = match latest {
                 Some((held, block)) if held == number => block,
-                _ => shelf.block(turn, number, || Ok(file.block(turn, number)?.compact()))?,
+                _ => shelf.block(turn, number, || file.block(space, turn, number, Detail::Depths))?,
             };
-            values.push(block.get(place % block_len));
+            values.push(block.get(space, cell % block_cells, lane));
             latest = Some((number, block));
         }
         Ok(values)
@@ -168,7 +208,7 @@ impl Table {
         let (out, beyond) = out.split_at_mut(out.len().min(space.diagram_rows().saturating_sub(first) * row_len));
         beyond.fill(0);
         match &self.source {
-            Source::File { file, .. } => file.read(turn, first * row_len, out),
+            Source::File { file, .. } => read_file(file, space, turn, first, out),
             Source::View { stored, swapped, loaded } => {
                 let loaded = &loaded[turn.index()];
                 if loaded.get().is_none() {
@@ -202,7 +242,7 @@ impl Table {
     }
 
     fn read_view(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
-        let (space, swap) = (self.space(), self.swapper());
+        let (space, swap) = (self.space(), Swap::new(self.ending()));
         let is_swapped = matches!(self.source, Source::View { swapped: true, .. });
         let (squares, cells) = (space.board().squares(), space.cells());
         for (row, out) in (first..).zip(out.chunks_exact_mut(cells * squares)) {
@@ -212,7 +252,7 @@ impl Table {
                 for cell in 0..cells {
                     diagram[space.inner().unwrap_or(BLACK_KING)] = cell;
                     diagram[BLACK_KING] = lane;
-                    let swapped = if is_swapped { swap(&diagram) } else { diagram };
+                    let swapped = if is_swapped { swap.apply(&diagram) } else { diagram };
                     let value =
                         |(cell, symmetry)| values[cell * squares + stored.images(symmetry)[swapped[BLACK_KING]]];
                     out[cell * squares + lane] = stored.locate(&swapped).map_or(0, value);
@@ -220,17 +260,27 @@ impl Table {
             }
         }
     }
+}
 
-    /// Maps this ending's squares to those of the same position with the colours exchanged.
-    fn swapper(&self) -> impl Fn(&[Square]) -> [Square; MAX_MEN] + use<> {
-        let (board, men) = (self.ending().board(), self.ending().men());
-        let mut order: Vec<usize> = (0..men.len()).collect();
-        order.sort_by_key(|&slot| (!men[slot].is_king(), men[slot].swapped().order()));
-        let order: [usize; MAX_MEN] = std::array::from_fn(|slot| order.get(slot).copied().unwrap_or(0));
-        let flipped: Vec<Square> =
-            (0..board.squares()).map(|square| Symmetry::FLIP_RANKS.apply(board, square)).collect();
-        move |squares| std::array::from_fn(|slot| flipped[squares[order[slot]]])
+/// Fills `out` with the values from row `first` on. The last row may be cut short.
+fn read_file(file: &TableFile, space: &Space, turn: Colour, first: usize, out: &mut [u16]) -> Result<()> {
+    let row_len = space.row_len::<u16>();
+    let mut block = None;
+    for (row, lanes) in (first..).zip(out.chunks_mut(row_len)) {
+        let place = row % file.block_rows();
+        let block = match &mut block {
+            Some(block) if place > 0 => block,
+            other => other.insert(file.block(space, turn, row / file.block_rows(), Detail::Depths)?),
+        };
+        if lanes.len() < row_len {
+            let mut whole = vec![0; row_len];
+            block.values(space, place, &mut whole);
+            lanes.copy_from_slice(&whole[..lanes.len()]);
+        } else if !block.values(space, place, lanes) {
+            lanes.fill(Value::ILLEGAL.0);
+        }
     }
+    Ok(())
 }
 
 /// Reads a table's rows, keeping the last block that it needed.

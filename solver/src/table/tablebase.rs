@@ -1,24 +1,31 @@
 //! A folder of tables, which builds those that it lacks.
 
 use std::{
-    collections::{HashMap, HashSet},
-    fs,
+    collections::HashMap,
     io::ErrorKind,
+    num::NonZero,
     path::{Path, PathBuf},
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
     time::Duration,
 };
 
-use super::{Table, TableId, file, memory};
-use crate::{
-    Colour, Ending, Error, FileLock, Metric, Piece, Result, Scoring, Seeds, Space,
-    error::size,
-    files::remove_abandoned,
-    solve::{Checkpoints, Journal, Solver},
+use lru::LruCache;
+
+use super::{
+    Detail, Plan, Table, TableId,
+    build::{Builder, entered},
+    part::{Part, Slicing},
+    plan::{Foundations, Planner, converted_tables},
 };
+use crate::{
+    Colour, Ending, Error, Metric, Piece, Position, Result, Scoring, Seeds, Space,
+    error::{excerpt, refuse, size},
+};
+
+/// Four men on the orthodox board are solved in one piece, and five with a pawn by slices.
+const SLICED_ABOVE: f64 = (4 << 20) as f64;
+/// The most slices and files of results that stay open for probes.
+const OPEN_PARTS: NonZero<usize> = NonZero::new(32).unwrap();
 
 /// Takes a line that says what a long job is doing, as `job: step`. One that starts with `note: ` is a warning.
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
@@ -53,9 +60,13 @@ pub struct Tablebase {
     folder: PathBuf,
     building: Building,
     progress: Progress,
-    checkpoint_interval: Duration,
+    foundations: Foundations,
+    pub(super) slicing: Slicing,
+    pub(super) checkpoint_interval: Duration,
     open: Arc<Mutex<HashMap<Key, Arc<Table>>>>,
-    has_warned_of_locks: Arc<AtomicBool>,
+    /// By the identity of the part that was asked for.
+    open_parts: Arc<Mutex<LruCache<String, Arc<Table>>>>,
+    pub(super) has_warned_of_locks: Arc<AtomicBool>,
 }
 
 impl Tablebase {
@@ -66,7 +77,10 @@ impl Tablebase {
             building: Building::Always,
             progress: Arc::new(|_| {}),
             checkpoint_interval: Duration::from_secs(60),
+            foundations: Foundations::Whole,
+            slicing: Slicing { above: SLICED_ABOVE },
             open: Arc::default(),
+            open_parts: Arc::new(Mutex::new(LruCache::new(OPEN_PARTS))),
             has_warned_of_locks: Arc::default(),
         }
     }
@@ -86,6 +100,18 @@ impl Tablebase {
         Tablebase { checkpoint_interval, ..self }
     }
 
+    /// Builds a table from the results alone of the endings that it converts to, as a probe does, and not from their
+    /// whole tables. That is quicker and takes less disk. Under `dtm` their depths are needed all the same.
+    pub fn lean(self) -> Tablebase {
+        Tablebase { foundations: Foundations::Least, ..self }
+    }
+
+    /// Solves by slices every ending with pawns whose [sets](Space::set_bytes) take more than so many bytes, in place
+    /// of 4 MiB. The values are the same either way.
+    pub fn with_slices_above(self, bytes: f64) -> Tablebase {
+        Tablebase { slicing: Slicing { above: bytes }, ..self }
+    }
+
     /// The folder.
     pub fn folder(&self) -> &Path {
         &self.folder
@@ -98,37 +124,69 @@ impl Tablebase {
 
     /// Where an ending's table is, or would be. Both colourings of an ending share one file.
     pub fn path(&self, ending: &Ending, scoring: Scoring) -> PathBuf {
-        self.folder.join(stored(ending, scoring).file_name())
+        self.path_of(&Part::table(ending, scoring))
+    }
+
+    pub(super) fn path_of(&self, part: &Part) -> PathBuf {
+        self.folder.join(part.file_name())
     }
 
     /// The files that are not there yet, of an ending's table and of all those that building it would need.
     pub fn missing(&self, ending: &Ending, scoring: Scoring) -> Vec<PathBuf> {
         let mut missing = Vec::new();
-        let mut wanted = vec![stored(ending, scoring)];
-        while let Some(id) = wanted.pop() {
-            let path = self.folder.join(id.file_name());
+        let mut wanted = vec![Part::table(ending, scoring)];
+        while let Some(table) = wanted.pop() {
+            let path = self.path_of(&table);
             if !missing.contains(&path) && !path.exists() {
                 missing.push(path);
-                wanted.extend(prerequisites(&id));
+                wanted.extend(converted_tables(table.ending(), table.id.scoring()));
             }
         }
         missing
     }
 
+    /// What [`Tablebase::table`] would build. A job that cannot fit in memory is refused.
+    pub fn plan(&self, ending: &Ending, scoring: Scoring) -> Result<Plan> {
+        Planner::plan(self, &Part::table(ending, scoring), self.foundations)
+    }
+
+    /// What [`Tablebase::value`] would build for a position with its clock at zero.
+    pub fn plan_for(&self, position: &Position, scoring: Scoring) -> Result<Plan> {
+        let part = Part::around(position, &position.ending()?, scoring, Detail::Depths, self.slicing);
+        Planner::plan(self, &part, self.foundations_of(&part))
+    }
+
+    /// Makes one file of a [`Plan`], given its task's ending and file, unless that has been done. Any number of
+    /// processes may each take tasks whose needs are met. It gives the file that holds those values, which may be larger.
+    pub fn make(&self, ending: &Ending, scoring: Scoring, file: &str) -> Result<PathBuf> {
+        let table = Part::table(ending, scoring);
+        let depths = table.slices(self.slicing).into_iter().flatten().chain([table.clone()]);
+        let results = depths.clone().map(|part| Part { detail: Detail::Results, ..part });
+        let is_made = |part: &Part| part.slice.is_some() || part.is_table() || !self.slicing.applies(ending);
+        let Some(part) = depths.chain(results).filter(is_made).find(|part| part.file_name() == file) else {
+            refuse!("`{}` is not a file of {}; a plan lists those that there are", excerpt(file), table.id)
+        };
+        if self.holder(&part).is_some() && self.building != Building::Never {
+            // Its maker may have been killed before it had cleared up.
+            Builder::new(self).make(&part, &|_, _| {})?;
+        }
+        self.provide(&part, Foundations::Least)?;
+        Ok(self.path_of(&self.holder(&part).unwrap_or(part)))
+    }
+
     /// An ending's table, built first if need be, after those that it converts to.
     pub fn table(&self, ending: &Ending, scoring: Scoring) -> Result<Arc<Table>> {
         let id = TableId::new(ending, scoring);
-        let key = (ending.men().to_vec(), id.scoring());
-        if let Some(table) = self.opened().get(&key).filter(|table| *table.id() == id) {
-            return Ok(table.clone());
+        if let Some(table) = self.already_open(&id) {
+            return Ok(table);
         }
         let table = if ending.is_stored() {
-            self.open_or_build(&id)?
+            self.open_or_build(&Part::table(ending, scoring))?
         } else {
             Table::swapped(self.table(&ending.swapped(), scoring)?)
         };
         let table = Arc::new(table);
-        self.opened().insert(key, table.clone());
+        self.opened().insert((ending.men().to_vec(), id.scoring()), table.clone());
         Ok(table)
     }
 
@@ -136,105 +194,116 @@ impl Tablebase {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn open_or_build(&self, id: &TableId) -> Result<Table> {
-        let path = self.folder.join(id.file_name());
-        loop {
-            if !path.exists() {
-                self.check_buildable(id, &mut HashSet::new())?;
-                self.build(id, &path)?;
-                // Solving reads whole tables through views with the colours exchanged, which then hold all their values.
-                self.opened().retain(|_, table| table.ending().is_stored());
+    fn already_open(&self, id: &TableId) -> Option<Arc<Table>> {
+        let key = (id.ending().men().to_vec(), id.scoring());
+        self.opened().get(&key).filter(|table| table.id() == id).cloned()
+    }
+
+    /// A table, or a part of one, that has a position and all that follow from it in its ending.
+    pub(super) fn table_around(&self, position: &Position, scoring: Scoring, detail: Detail) -> Result<Arc<Table>> {
+        let ending = position.ending()?;
+        match self.already_open(&TableId::new(&ending, scoring)) {
+            Some(table) => Ok(table),
+            None => self.open_part(&Part::around(position, &ending, scoring, detail, self.slicing), &ending),
+        }
+    }
+
+    /// A file that holds a part, built first if need be, in the colours of an ending.
+    fn open_part(&self, part: &Part, ending: &Ending) -> Result<Arc<Table>> {
+        let open_parts = || self.open_parts.lock().unwrap_or_else(PoisonError::into_inner);
+        let identity = part.identity();
+        let known = open_parts().get(&identity).cloned();
+        let stored = match known {
+            Some(table) => table,
+            None if part.is_table() || self.path(ending, part.id.scoring()).exists() => {
+                return self.table(ending, part.id.scoring());
             }
-            match Table::open(&path, id) {
-                // Another process has removed it meanwhile.
-                Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {}
-                opened => return opened,
+            None => {
+                let table = Arc::new(self.open_or_build(part)?);
+                open_parts().put(identity, table.clone());
+                table
+            }
+        };
+        Ok(if ending.is_stored() { stored } else { Arc::new(Table::swapped(stored)) })
+    }
+
+    /// The largest file in the folder that holds a part.
+    pub(super) fn holder(&self, part: &Part) -> Option<Part> {
+        // From the least up, since a file is removed only after a larger one has come.
+        part.holders().into_iter().rev().filter(|holder| self.path_of(holder).exists()).last()
+    }
+
+    /// Opens the largest file that holds a part.
+    pub(super) fn open_holder(&self, part: &Part, space: &Arc<Space>) -> Result<(Part, Table)> {
+        loop {
+            let found = self.holder(part);
+            let holder = found.clone().unwrap_or_else(|| part.clone());
+            match Table::open_as(&self.path_of(&holder), &holder.id, &holder.identity(), space.clone()) {
+                Err(error) if found.is_some() && is_gone(&error) => {}
+                opened => return Ok((holder, opened?)),
             }
         }
+    }
+
+    fn open_or_build(&self, part: &Part) -> Result<Table> {
+        loop {
+            self.provide(part, self.foundations_of(part))?;
+            match self.open_holder(part, &Arc::new(Space::new(part.ending()))) {
+                // Another process has removed it meanwhile.
+                Err(error) if is_gone(&error) => {}
+                opened => return opened.map(|(_, table)| table),
+            }
+        }
+    }
+
+    fn foundations_of(&self, part: &Part) -> Foundations {
+        if part.is_table() { self.foundations } else { Foundations::Least }
+    }
+
+    /// Builds a part unless it is there. What may not be built, or cannot fit, is refused before any work.
+    fn provide(&self, part: &Part, foundations: Foundations) -> Result<()> {
+        while self.holder(part).is_none() {
+            self.check_allowed(part)?;
+            let plan = Planner::plan(self, part, foundations)?;
+            match Builder::new(self).run(&plan) {
+                // Another process has removed a file that the plan counted on, so there is more to do.
+                Err(error) if is_gone(&error) && self.has_lost_ground(part, foundations, &plan) => {}
+                built => built?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a fresh plan would do anything other than try the failed task of an earlier one again.
+    fn has_lost_ground(&self, part: &Part, foundations: Foundations, earlier: &Plan) -> bool {
+        let stopped_at = earlier.tasks.iter().rev().take_while(|task| self.holder(&task.part).is_none()).last();
+        let fresh = Planner::plan(self, part, foundations).unwrap_or_default();
+        fresh.tasks.first().map(|task| &task.file) != stopped_at.map(|task| &task.file)
+    }
+
+    fn check_allowed(&self, part: &Part) -> Result<()> {
+        let remedy = match self.building {
+            Building::Never => "--no-solve forbids building it",
+            Building::Small if part.ending().men().len() > 4 => "--solve-missing builds it",
+            _ => return Ok(()),
+        };
+        let cost = format!("about {} of memory", size(super::cost::memory_for(part, self.slicing)));
+        Err(Error::Missing { table: part.id.to_string(), cost, remedy })
     }
 
     /// One side's mates and winning conversions. This reads other endings' tables, never the space's own.
     pub fn seeds(&self, space: &Space, side: Colour) -> Result<Seeds> {
-        Seeds::find(space, side, Metric::Dtc, &|ending| self.table(ending, Metric::Dtc.into()))
+        Seeds::from_results(space, side, &mut |ending| {
+            Ok(Some(Arc::new(entered(vec![self.stored_table(ending, Metric::Dtc.into())?], ending, side))))
+        })
     }
 
-    /// Refuses at once if a missing table, or one that it needs, may not be built or cannot fit.
-    fn check_buildable(&self, id: &TableId, seen: &mut HashSet<String>) -> Result<()> {
-        let (ending, memory) = (id.ending(), memory::to_solve(id));
-        let remedy = match self.building {
-            Building::Never => Some("--no-solve forbids building it"),
-            Building::Small if ending.men().len() > 4 => Some("--solve-missing builds it"),
-            _ => None,
-        };
-        if let Some(remedy) = remedy {
-            return Err(Error::Missing {
-                table: id.to_string(),
-                cost: format!("about {} of memory", size(memory)),
-                remedy,
-            });
-        }
-        memory::require_memory(|| format!("solving {id}"), memory)?;
-        for needed in prerequisites(id) {
-            if seen.insert(needed.identity()) && !self.folder.join(needed.file_name()).exists() {
-                self.check_buildable(&needed, seen)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn build(&self, id: &TableId, path: &Path) -> Result<()> {
-        if self.folder.is_file() {
-            return Err(Error::at(&self.folder)(std::io::Error::other("the table folder is a file")));
-        }
-        fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
-        for needed in prerequisites(id) {
-            self.table(needed.ending(), id.scoring())?;
-        }
-        let name = id.to_string();
-        let report = |job: &str, step: &str| (self.progress)(&format!("{job} {name}: {step}"));
-        let waiting = || report("waiting for", "another process is solving it");
-        let lock = FileLock::at(path.with_extension("lock"), &waiting)?;
-        if let Some(cause) = lock.refusal()
-            && !self.has_warned_of_locks.swap(true, Ordering::Relaxed)
-        {
-            let folder = self.folder.display();
-            (self.progress)(&format!("note: {folder} has no locks ({cause}), so solve in one process at a time"));
-        }
-        if !path.exists() {
-            self.solve(id, path, &report)?;
-        }
-        Ok(())
-    }
-
-    fn solve(&self, id: &TableId, path: &Path, report: &dyn Fn(&str, &str)) -> Result<()> {
-        remove_abandoned(path);
-        let (space, scoring) = (&Space::new(id.ending()), id.scoring());
-        report("solving", "mates and conversions");
-        let seeds = |side| Seeds::find(space, side, scoring.metric, &|ending| self.table(ending, scoring));
-        let seeds = [seeds(Colour::White)?, seeds(Colour::Black)?];
-        let mut journal = Journal::open(space, path.with_extension("journal"))?;
-        let mut checkpoints =
-            Checkpoints::new(path.with_extension("checkpoint"), &id.identity(), self.checkpoint_interval);
-        let solved =
-            Solver { space, scoring, seeds, journal: &mut journal, checkpoints: &mut checkpoints, report }.solve();
-        let saved = solved.and_then(|()| {
-            report("solving", "saving");
-            file::write(path, id, space, journal.run_rows(), |turn, first, lanes| journal.values(turn, first, lanes))
-        });
-        // After a failure, such as a full disk, what can be resumed from stays.
-        if saved.is_ok() || !checkpoints.exists() {
-            checkpoints.remove();
-            journal.remove();
-        }
-        saved
+    /// An ending's table in the colours that it is stored in.
+    pub(crate) fn stored_table(&self, ending: &Ending, scoring: Scoring) -> Result<Arc<Table>> {
+        self.table(Part::table(ending, scoring).ending(), scoring)
     }
 }
 
-fn stored(ending: &Ending, scoring: Scoring) -> TableId {
-    if ending.is_stored() { TableId::new(ending, scoring) } else { TableId::new(&ending.swapped(), scoring) }
-}
-
-fn prerequisites(id: &TableId) -> Vec<TableId> {
-    let endings = Colour::BOTH.into_iter().flat_map(|mover| id.ending().conversions(mover));
-    endings.map(|ending| stored(&ending, id.scoring())).collect()
+fn is_gone(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::NotFound)
 }

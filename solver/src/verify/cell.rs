@@ -5,7 +5,7 @@
 //! taken for that, since every entry's own legality is worked out here from the rules.
 
 use super::{
-    rules::{Change, Move, OFF},
+    rules::{Change, Move, OFF, Stride},
     worth::{Appraiser, entering},
 };
 use crate::{BLACK_KING, Colour, Placement, Result, Value, WHITE_KING};
@@ -19,16 +19,18 @@ pub(super) struct Cell<'a> {
     /// The worth of the move in hand.
     worth: Vec<u16>,
     best: Vec<u16>,
+    moves: Vec<Move<'a>>,
 }
 
 impl<'a> Cell<'a> {
     pub fn new(appraiser: Appraiser<'a>, turn: Colour) -> Cell<'a> {
         let squares = appraiser.rules.ending.board().squares();
         let checked = [vec![false; squares], vec![false; squares]];
-        Cell { appraiser, turn, checked, worth: vec![0; squares], best: vec![0; squares] }
+        Cell { appraiser, turn, checked, worth: vec![0; squares], best: vec![0; squares], moves: Vec::new() }
     }
 
     /// The raw value of each position by its best move, before the 50-move rule is applied to it.
+    #[inline(always)]
     pub fn values(&mut self, mut diagram: Placement) -> Result<&[u16]> {
         let rules = self.appraiser.rules;
         let men = rules.ending.men().len();
@@ -38,7 +40,12 @@ impl<'a> Cell<'a> {
         if !rules.is_diagram(diagram) {
             return Ok(&self.best);
         }
-        rules.each_move(diagram, self.turn, |played| self.try_move(diagram, played))?;
+        let mut moves = std::mem::take(&mut self.moves);
+        rules.list_moves(diagram, self.turn, &mut moves);
+        for &played in &moves {
+            self.try_move(diagram, played)?;
+        }
+        self.moves = moves;
         if self.turn == Colour::Black {
             self.try_king_moves(diagram)?;
         }
@@ -53,6 +60,7 @@ impl<'a> Cell<'a> {
         Ok(&self.best)
     }
 
+    #[inline(always)]
     fn find_checks(&mut self, diagram: Placement) {
         let (rules, [white, black]) = (self.appraiser.rules, &mut self.checked);
         white.fill(false);
@@ -69,9 +77,10 @@ impl<'a> Cell<'a> {
     }
 
     /// Takes account of a move by any man but Black's king.
+    #[inline(always)]
     fn try_move(&mut self, diagram: Placement, played: Move) -> Result<()> {
         let after = played.applied(diagram);
-        if self.appraiser.rules.en_passant(after, played).next().is_none() {
+        if played.passed.is_empty() || self.appraiser.rules.en_passant(after, played).next().is_none() {
             self.look_up(after, played.change, self.appraiser.ends_count(played.slot, played.change))?;
         } else {
             for (king, worth) in self.worth.iter_mut().enumerate() {
@@ -87,6 +96,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Takes account of Black's king's moves: what each is worth depends only on where it ends.
+    #[inline(always)]
     fn try_king_moves(&mut self, diagram: Placement) -> Result<()> {
         let rules = self.appraiser.rules;
         self.look_up(diagram, Change::default(), false)?;
@@ -96,20 +106,27 @@ impl<'a> Cell<'a> {
             let capture = Move { slot: BLACK_KING, to: diagram[prey], passed: &[], change };
             self.worth[capture.to] = self.appraiser.worth(diagram, capture)?.0;
         }
-        for (king, best) in self.best.iter_mut().enumerate() {
-            *best = rules.king_steps(king).map(|to| self.worth[to]).fold(*best, u16::max);
+        for Stride { by, stays } in &rules.king_strides {
+            let (from, to) = if *by > 0 { (0, by.unsigned_abs()) } else { (by.unsigned_abs(), 0) };
+            for ((best, &stays), &worth) in self.best[from..].iter_mut().zip(&stays[from..]).zip(&self.worth[to..]) {
+                *best = (worth & stays).max(*best);
+            }
         }
         Ok(())
     }
 
     /// Sets `worth` to that of entering a diagram.
+    #[inline(always)]
     fn look_up(&mut self, after: Placement, change: Change, ends_count: bool) -> Result<()> {
         let (values, lanes) = self.appraiser.successors.after(self.turn, change).cell(after)?;
+        let entered = |value: u16| entering(Value(value), ends_count).0;
         match lanes {
-            None => self.worth.copy_from_slice(values),
-            Some(lanes) => self.worth.iter_mut().zip(lanes).for_each(|(worth, &lane)| *worth = values[lane]),
+            None => self.worth.iter_mut().zip(values).for_each(|(worth, &value)| *worth = entered(value)),
+            Some(lanes) => {
+                self.worth.iter_mut().zip(lanes).for_each(|(worth, &lane)| *worth = values[lane]);
+                self.worth.iter_mut().for_each(|worth| *worth = entered(*worth));
+            }
         }
-        self.worth.iter_mut().for_each(|worth| *worth = entering(Value(*worth), ends_count).0);
         Ok(())
     }
 }

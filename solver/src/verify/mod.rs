@@ -11,18 +11,21 @@ mod rules;
 mod successors;
 mod worth;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use rayon::prelude::*;
 
 use crate::{
-    Colour, Ending, Metric, Placement, Position, RULE50_PLIES, Result, Scoring, Table, TableId, Tablebase, Value,
-    require_memory,
+    Colour, Ending, Error, Metric, Placement, Position, RULE50_PLIES, Result, Scoring, Table, TableId, Tablebase,
+    Value, memory_limit, require_memory, vector::vectorised,
 };
 use cell::Cell;
 use rules::Rules;
-use successors::Successors;
+use successors::{Footprint, Successors};
 use worth::Appraiser;
+
+/// The entries are checked in so many waves, between which the successors' rows may be let go.
+const WAVES: usize = 200;
+/// One wave reads about this share of those rows, at most.
+const WAVE_SHARE: f64 = 0.05;
 
 /// An entry that does not follow from its successors.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,8 +75,13 @@ impl Verdict {
 pub fn verify(tables: &Tablebase, ending: &Ending, scoring: Scoring) -> Result<Verdict> {
     let ending = &if ending.is_stored() { ending.clone() } else { ending.swapped() };
     let id = TableId::new(ending, scoring);
-    let bytes = Successors::bytes(ending, Colour::White)?.max(Successors::bytes(ending, Colour::Black)?);
-    require_memory(|| format!("verifying {id}"), bytes)?;
+    let mut kept_bytes = 0.0;
+    for turn in Colour::BOTH {
+        let Footprint { paged, fixed } = Successors::footprint(ending, turn)?;
+        let kept = paged.min(0.5 * (memory_limit() - fixed)).max(0.0);
+        require_memory(|| format!("verifying {id}"), fixed + paged.min(kept + WAVE_SHARE * paged))?;
+        kept_bytes = kept.max(kept_bytes);
+    }
 
     let table = tables.table(ending, scoring)?;
     let dtz = Scoring { metric: Metric::Dtz, ..scoring };
@@ -86,20 +94,20 @@ pub fn verify(tables: &Tablebase, ending: &Ending, scoring: Scoring) -> Result<V
     for turn in Colour::BOTH {
         let report = |percent| tables.progress()(&format!("verifying {id}: {turn} to move, {percent}%"));
         report(0);
-        let successors = &Successors::load(tables, ending, scoring, turn)?;
-        let side = Side { table: &table, turn, rule50, appraiser: Appraiser { rules, successors, scoring } };
+        let mut successors = Successors::open(tables, ending, scoring, turn)?;
         let blocks = table.space().diagram_rows().div_ceil(table.block_rows());
-        let (done, tenths) = (AtomicUsize::new(0), |done: usize| 10 * done / blocks);
-        let check = |block| {
-            let found = side.check(block);
-            let before = done.fetch_add(1, Ordering::Relaxed);
-            if tenths(before + 1) > tenths(before) {
-                report(10 * tenths(before + 1));
+        let wave = blocks.div_ceil(WAVES).max(4 * rayon::current_num_threads());
+        for first in (0..blocks).step_by(wave) {
+            let appraiser = Appraiser { rules, successors: &successors, scoring };
+            let side = Side { table: &table, turn, rule50, appraiser };
+            let end = blocks.min(first + wave);
+            let found = (first..end).into_par_iter().map(|block| side.check(block));
+            verdict = verdict.followed_by(found.try_reduce(Verdict::default, |one, later| Ok(one.followed_by(later)))?);
+            successors.trim(kept_bytes);
+            if 10 * end / blocks > 10 * first / blocks {
+                report(10 * (10 * end / blocks));
             }
-            found
-        };
-        let found = (0..blocks).into_par_iter().map(check);
-        verdict = verdict.followed_by(found.try_reduce(Verdict::default, |one, later| Ok(one.followed_by(later)))?);
+        }
     }
     Ok(verdict)
 }
@@ -134,9 +142,15 @@ impl Side<'_> {
 
         let mut cell = Cell::new(self.appraiser, self.turn);
         let mut expected = Vec::with_capacity(entries);
-        for place in 0..entries / squares {
-            expected.extend_from_slice(cell.values(space.diagram(first * space.cells() + place, 0))?);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for place in 0..entries / squares {
+                    expected.extend_from_slice(cell.values(space.diagram(first * space.cells() + place, 0))?);
+                }
+                Ok::<(), Error>(())
+            },
+        )?;
         match self.rule50 {
             Rule50::Off => {}
             Rule50::ByPlies => {

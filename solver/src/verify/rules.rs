@@ -25,10 +25,11 @@ pub(super) struct Move<'r> {
 
 impl Move<'_> {
     /// The squares after the move.
+    #[inline(always)]
     pub fn applied(&self, mut diagram: Placement) -> Placement {
-        diagram[self.slot] = self.to;
-        if let Some(captured) = self.change.captured {
-            diagram[captured] = OFF;
+        for (slot, square) in diagram.iter_mut().enumerate() {
+            let stays = if Some(slot) == self.change.captured { OFF } else { *square };
+            *square = if slot == self.slot { self.to } else { stays };
         }
         diagram
     }
@@ -36,6 +37,14 @@ impl Move<'_> {
 
 /// Squares in a line, nearest first. A leap is a ray of one.
 type Ray = Vec<Square>;
+
+/// A king's step in one direction, from every square at once.
+pub(super) struct Stride {
+    /// What it adds to a square's number.
+    pub by: isize,
+    /// By square, all ones if it stays on the board.
+    pub stays: Vec<u16>,
+}
 
 /// How the men of one ending move. A diagram is a square for each slot, or [`OFF`].
 pub(super) struct Rules {
@@ -46,6 +55,7 @@ pub(super) struct Rules {
     advances: [Vec<Ray>; 2],
     /// By square, where a king steps to.
     neighbours: Vec<Vec<Square>>,
+    pub king_strides: Vec<Stride>,
 }
 
 impl Rules {
@@ -69,7 +79,12 @@ impl Rules {
         });
         let rays: Vec<Vec<Vec<Ray>>> = ending.men().iter().enumerate().map(rays).collect();
         let neighbours = rays[BLACK_KING].iter().map(|steps| steps.concat()).collect();
-        Rules { ending: ending.clone(), rays, advances, neighbours }
+        let stride = |step: Offset| Stride {
+            by: step.0 + step.1 * board.files() as isize,
+            stays: (0..board.squares()).map(|from| board.step(from, step).map_or(0, |_| u16::MAX)).collect(),
+        };
+        let king_strides = ending.man(BLACK_KING).leaps().into_iter().map(stride).collect();
+        Rules { ending: ending.clone(), rays, advances, neighbours, king_strides }
     }
 
     pub fn piece(&self, slot: usize) -> Piece {
@@ -109,39 +124,46 @@ impl Rules {
         self.side(diagram, !colour).any(|slot| self.attacks(diagram, slot).any(|(square, _)| square == king))
     }
 
-    /// Gives `visit` each of a side's moves, other than en passant, until it fails.
-    pub fn each_move<'r, E>(
-        &'r self,
-        diagram: Placement,
-        colour: Colour,
-        mut visit: impl FnMut(Move<'r>) -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// A side's moves, other than en passant.
+    pub fn moves(&self, diagram: Placement, colour: Colour) -> Vec<Move<'_>> {
+        let mut moves = Vec::new();
+        self.list_moves(diagram, colour, &mut moves);
+        moves
+    }
+
+    /// The same, in place of what a list holds.
+    pub fn list_moves<'r>(&'r self, diagram: Placement, colour: Colour, moves: &mut Vec<Move<'r>>) {
         let variant = self.ending.variant();
+        moves.clear();
         for slot in self.side(diagram, colour) {
             let pawn = self.piece(slot).is_pawn();
             let mut arrive = |to, passed, captured| {
-                let mut with = |promoted| visit(Move { slot, to, passed, change: Change { captured, promoted } });
+                let with = |promoted| Move { slot, to, passed, change: Change { captured, promoted } };
                 if pawn && variant.own_rank(!colour, to) == 0 {
-                    variant.promotions().iter().try_for_each(|&letter| with(Some((slot, letter))))
+                    moves.extend(variant.promotions().iter().map(|&letter| with(Some((slot, letter)))));
                 } else {
-                    with(None)
+                    moves.push(with(None));
                 }
             };
-            for (to, passed) in self.attacks(diagram, slot) {
-                let standing = diagram.iter().position(|&square| square == to);
-                let prey = |man| self.piece(man).colour != colour && !self.piece(man).is_king();
-                if standing.map_or(!pawn, prey) {
-                    arrive(to, passed, standing)?;
+            for ray in &self.rays[slot][diagram[slot]] {
+                for (step, &to) in ray.iter().enumerate() {
+                    let standing = diagram.iter().position(|&square| square == to);
+                    let prey = |man| self.piece(man).colour != colour && !self.piece(man).is_king();
+                    if standing.map_or(!pawn, prey) {
+                        arrive(to, &ray[..step], standing);
+                    }
+                    if standing.is_some() {
+                        break;
+                    }
                 }
             }
             if pawn {
                 let ray = &self.advances[colour.index()][diagram[slot]];
                 for step in (0..ray.len()).take_while(|&step| !diagram.contains(&ray[step])) {
-                    arrive(ray[step], &ray[..step], None)?;
+                    arrive(ray[step], &ray[..step], None);
                 }
             }
         }
-        Ok(())
     }
 
     /// The en passant captures that answer a move, given the diagram after it.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::rules::Change;
 use crate::{
-    BLACK_KING, Colour, Ending, Error, Field, Piece, Placement, Result, Scoring, Space, Square, Symmetry, Table,
-    Tablebase, Value,
+    BLACK_KING, Colour, Ending, Error, Piece, Placement, Result, Scoring, Space, Square, Symmetry, Table, Tablebase,
+    Value, table::Pages,
 };
 
 /// Where one side's moves with one change of men lead.
@@ -60,42 +60,64 @@ fn changed(ending: &Ending, change: Change) -> Result<(Ending, Placement)> {
 }
 
 /// The values of the positions that one route leads to.
-pub(super) struct Successor {
-    route: Route,
-    table: Arc<Table>,
-    values: Option<Arc<Field<u16>>>,
+#[derive(Clone, Copy)]
+pub(super) struct Successor<'a> {
+    link: &'a Link,
+    pages: Option<&'a Pages<u16>>,
 }
 
-impl Successor {
+struct Link {
+    route: Route,
+    table: Arc<Table>,
+    /// The place of its values in [`Successors::pages`], if the route is busy.
+    pages: Option<usize>,
+}
+
+impl<'a> Successor<'a> {
     /// The raw values of a diagram with Black's king on each square, and, if the table holds an
     /// image of the diagram, where in them each square is.
-    pub fn cell(&self, after: Placement) -> Result<(&[u16], Option<&[Square]>)> {
-        let space = self.table.space();
-        let (cell, symmetry) = space.locate(&self.route.slots.map(|slot| after[slot])).ok_or_else(|| self.gap())?;
-        let (values, squares) = (self.values.as_ref().expect("a busy route"), space.board().squares());
-        Ok((&values[cell * squares..][..squares], (symmetry != Symmetry::IDENTITY).then(|| space.images(symmetry))))
+    #[inline(always)]
+    pub fn cell(self, after: Placement) -> Result<(&'a [u16], Option<&'a [Square]>)> {
+        let pages = self.pages.expect("a busy route");
+        let mut renumbered = after;
+        renumbered.iter_mut().zip(&self.link.route.slots).for_each(|(square, &slot)| *square = after[slot]);
+        let found = pages.find(&renumbered)?.ok_or_else(|| self.gap())?;
+        let squares = pages.space().board().squares();
+        let lanes = (found.symmetry != Symmetry::IDENTITY).then(|| pages.space().images(found.symmetry));
+        Ok((&found.row[found.cell * squares..][..squares], lanes))
     }
 
     /// The value of one diagram, with no en passant right.
-    pub fn value(&self, after: Placement) -> Result<Value> {
-        if self.values.is_none() {
-            return self.table.get(&self.route.slots.map(|slot| after[slot]), !self.route.mover);
+    pub fn value(self, after: Placement) -> Result<Value> {
+        let Link { route, table, .. } = self.link;
+        if self.pages.is_none() {
+            return table.get(&route.slots.map(|slot| after[slot]), !route.mover);
         }
         let ((values, lanes), king) = (self.cell(after)?, after[BLACK_KING]);
         Ok(Value(values[lanes.map_or(king, |lanes| lanes[king])]))
     }
 
-    fn gap(&self) -> Error {
-        Error::Damaged { path: self.table.path().into(), problem: "its layout leaves out a diagram".into() }
+    fn gap(self) -> Error {
+        Error::Damaged { path: self.link.table.path().into(), problem: "its layout leaves out a diagram".into() }
     }
 }
 
 /// All that checking the positions with one side to move has to look up.
-pub(super) struct Successors(Vec<Successor>);
+pub(super) struct Successors {
+    links: Vec<Link>,
+    pages: Vec<Pages<u16>>,
+}
+
+/// About how many bytes the values of one side's successors take.
+pub(super) struct Footprint {
+    /// Those whose rows can be let go and read again.
+    pub paged: f64,
+    /// Those of tables that are stored in the other colours, which stay.
+    pub fixed: f64,
+}
 
 impl Successors {
-    /// About the most bytes that [`Successors::load`] holds.
-    pub fn bytes(ending: &Ending, turn: Colour) -> Result<f64> {
+    pub fn footprint(ending: &Ending, turn: Colour) -> Result<Footprint> {
         let board = ending.board();
         let side = |ending| Space::set_bytes(ending) * 2.0 * board.squares() as f64 / (8 * board.words()) as f64;
         let routes = routes(ending, turn)?;
@@ -105,29 +127,44 @@ impl Successors {
                 held.push(&route.ending);
             }
         }
-        // A table stored in the other colours is in memory twice while it is turned round.
-        let turned = held.iter().filter(|ending| !ending.is_stored()).map(|ending| side(ending)).fold(0.0, f64::max);
-        Ok(held.into_iter().map(side).sum::<f64>() + turned)
+        let fixed = held.iter().filter(|ending| !ending.is_stored()).map(|ending| side(ending)).sum();
+        Ok(Footprint { paged: held.into_iter().map(side).sum(), fixed })
     }
 
-    pub fn load(tables: &Tablebase, ending: &Ending, scoring: Scoring, turn: Colour) -> Result<Successors> {
-        let mut all: Vec<Successor> = Vec::new();
+    pub fn open(tables: &Tablebase, ending: &Ending, scoring: Scoring, turn: Colour) -> Result<Successors> {
+        let mut all = Successors { links: Vec::new(), pages: Vec::new() };
         for route in routes(ending, turn)? {
             let table = tables.table(&route.ending, scoring)?;
-            let alike = all.iter().find(|known| known.route.mover == route.mover && known.route.ending == route.ending);
-            let values = match alike {
-                Some(known) => known.values.clone(),
-                None if route.busy => Some(Arc::new(table.load(!route.mover)?)),
+            let is_alike = |known: &&Link| known.route.mover == route.mover && known.route.ending == route.ending;
+            let pages = match all.links.iter().find(is_alike) {
+                Some(known) => known.pages,
+                None if route.busy => {
+                    let stored = tables.stored_table(&route.ending, scoring)?;
+                    all.pages.push(match route.ending.is_stored() {
+                        true => Pages::of_values(stored, !route.mover),
+                        false => Pages::of_values(stored, route.mover).swapped(),
+                    });
+                    Some(all.pages.len() - 1)
+                }
                 None => None,
             };
-            all.push(Successor { route, table, values });
+            all.links.push(Link { route, table, pages });
         }
-        Ok(Successors(all))
+        Ok(all)
+    }
+
+    /// Lets go of the rows that have been read, if they take more than so many bytes.
+    pub fn trim(&mut self, bytes: f64) {
+        if self.pages.iter().map(Pages::held).sum::<usize>() as f64 > bytes {
+            self.pages.iter_mut().for_each(Pages::forget);
+        }
     }
 
     /// Where a side's move leads.
-    pub fn after(&self, mover: Colour, change: Change) -> &Successor {
-        let found = self.0.iter().find(|known| known.route.mover == mover && known.route.change == change);
-        found.expect("every change has a route")
+    #[inline(always)]
+    pub fn after(&self, mover: Colour, change: Change) -> Successor<'_> {
+        let found = self.links.iter().find(|known| known.route.mover == mover && known.route.change == change);
+        let link = found.expect("every change has a route");
+        Successor { link, pages: link.pages.map(|place| &self.pages[place]) }
     }
 }

@@ -9,14 +9,11 @@ use crate::{Colour, Metric, Placement, Result, Scoring, Value};
 /// The value to the mover of entering a position. An illegal position leaves the move worth nothing.
 #[inline(always)]
 pub(super) fn entering(after: Value, ends_count: bool) -> Value {
-    let plies = if ends_count { 1 } else { after.plies().unwrap_or(0) + 1 };
-    if after.is_win() {
-        Value::loss(plies)
-    } else if after.is_loss() {
-        Value::win(plies)
-    } else {
-        after
-    }
+    // In 16 bits and with no early exit, so that many are worked out at once.
+    let plies = if after.is_win() { !after.0 } else { after.0.wrapping_sub(1) };
+    let plies = if ends_count { 1 } else { plies.wrapping_add(1) };
+    let decided = if after.is_win() { Value(plies.wrapping_add(1)) } else { Value(!plies) };
+    if after == Value::ILLEGAL || after == Value::DRAW { after } else { decided }
 }
 
 /// Values moves by the tables that they lead into.
@@ -29,6 +26,7 @@ pub(super) struct Appraiser<'a> {
 
 impl Appraiser<'_> {
     /// Whether a move ends the metric's count.
+    #[inline(always)]
     pub fn ends_count(&self, slot: usize, change: Change) -> bool {
         let converts = change != Change::default();
         match self.scoring.metric {
@@ -62,15 +60,15 @@ impl Appraiser<'_> {
         }
         let mut best = plain.max(capture);
         if plain == Value::DRAW && capture.is_win() && self.scoring.rule50 && self.scoring.metric == Metric::Dtm {
-            self.rules
-                .each_move(diagram, turn, |other| self.worth(diagram, other).map(|worth| best = best.max(worth)))?;
+            for other in self.rules.moves(diagram, turn) {
+                best = best.max(self.worth(diagram, other)?);
+            }
         }
         Ok(best)
     }
 
     /// Whether a side has a legal move other than en passant.
     fn can_move(&self, diagram: Placement, turn: Colour) -> bool {
-        let stop_if_legal = |played: Move| self.rules.in_check(played.applied(diagram), turn).then_some(()).ok_or(());
-        self.rules.each_move(diagram, turn, stop_if_legal).is_err()
+        self.rules.moves(diagram, turn).iter().any(|played| !self.rules.in_check(played.applied(diagram), turn))
     }
 }

@@ -17,13 +17,19 @@ fn problem(path: &Path, id: &TableId, bytes: &[u8]) -> String {
     }
 }
 
+/// The same table in format 2, joined from slices.
+const SLICED: &[u8] = include_bytes!("KPvKP-4x6-dtm.format-2");
+
 #[test]
-fn a_format_1_file_reads_like_a_fresh_table() {
+fn a_file_of_each_format_reads_like_a_fresh_table() {
     let ((tables, folder), id) = (tables(), TableId::new(&ending("KPvKP", "4x6"), Metric::Dtm.into()));
-    let path = folder.path().join("released");
-    fs::write(&path, RELEASED).unwrap();
-    let (released, fresh) = (Table::open(&path, &id).unwrap(), tables.table(id.ending(), id.scoring()).unwrap());
-    assert!(Colour::BOTH.iter().all(|&turn| released.load(turn).unwrap() == fresh.load(turn).unwrap()));
+    let fresh = tables.table(id.ending(), id.scoring()).unwrap();
+    for bytes in [RELEASED, SLICED] {
+        let path = folder.path().join("stored");
+        fs::write(&path, bytes).unwrap();
+        let stored = Table::open(&path, &id).unwrap();
+        assert!(Colour::BOTH.iter().all(|&turn| stored.load(turn).unwrap() == fresh.load(turn).unwrap()));
+    }
 }
 
 #[test]
@@ -39,7 +45,7 @@ fn every_cut_and_every_altered_byte_is_an_error_that_names_the_file() {
         }
     }
     assert!(problem(&path, &id, &[&whole[..], b"x"].concat()).contains("altered"));
-    assert!(problem(&path, &id, &[&whole[..8], &[2], &whole[9..]].concat()).contains("newer"));
+    assert!(problem(&path, &id, &[&whole[..8], &[3], &whole[9..]].concat()).contains("newer"));
     assert!(problem(&path, &id, b"[Event \"not a table at all\"]").contains("not an Endlore table"));
     assert!(problem(&path, &id, RELEASED).contains("holds `KPvKP 4x6 dtm`"));
 }

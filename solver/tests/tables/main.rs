@@ -3,6 +3,7 @@
 mod facts;
 mod files;
 mod kernel;
+mod slices;
 
 use std::sync::Arc;
 

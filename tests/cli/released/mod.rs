@@ -35,7 +35,7 @@ fn desk_with_stored_files() -> Desk {
     desk
 }
 
-/// Every released key is still there with its value, at any depth. There may be new keys, and timings may differ.
+/// Every released key is still there with its value, at any depth. There may be new keys, and timings and sizes may differ.
 fn assert_kept(released: &Value, present: &Value, place: &str) {
     match (released, present) {
         (Value::Object(released), Value::Object(present)) => {
@@ -43,7 +43,7 @@ fn assert_kept(released: &Value, present: &Value, place: &str) {
                 let place = format!("{place}: {key}");
                 let kept = present.get(key).unwrap_or_else(|| panic!("{place} is gone"));
                 match key.as_str() {
-                    "seconds" => assert!(kept.is_number(), "{place}"),
+                    "seconds" | "bytes" => assert!(kept.is_number(), "{place}"),
                     "builtins" => assert_among(value, kept, &place),
                     _ => assert_kept(value, kept, &place),
                 }
