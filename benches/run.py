@@ -1,6 +1,7 @@
 """Times whole commands, and checks what they answer. Run it on an otherwise idle machine.
 
     python3 benches/run.py solve --peer DIR --peer-tables DIR
+    python3 benches/run.py first --earlier BINARY
     python3 benches/run.py mine
     python3 benches/run.py boards
     python3 benches/run.py six
@@ -31,11 +32,17 @@ from typing import Any
 MIB = 1 << 20
 # The ending, the peer's program, the least speed-up, and White's longest win under dtc.
 RACES = [
-    ("KBBvKN", "rtbgen", 5, 66),
-    ("KRBvKR", "rtbgen", 2, 59),
+    ("KBBvKN", "rtbgen", 13, 66),
+    ("KRBvKR", "rtbgen", 7, 59),
+    ("KRNvKR", "rtbgen", 6, 33),
     ("KQRvKQ", "rtbgen", 2, 60),
     ("KQvKR", "rtbgen", 2, 31),
-    ("KRPvKR", "rtbgenp", 2, 60),
+    ("KRPvKR", "rtbgenp", 9, 60),
+]
+# A first question in each ending, and its result.
+FIRST_PROBES = [
+    ("KRPvKR", "8/8/4k3/8/4P3/r7/4K3/7R w", "draw"),
+    ("KPPvKP", "8/8/4k1p1/8/8/4KP2/6P1/8 w", "draw"),
 ]
 # The shipped lexical strategies that are proved, by the seconds that `prove` may take.
 PROOFS = {
@@ -100,7 +107,7 @@ def solve(bench: Bench, peer: Path | None, peer_tables: Path | None, repeats: in
         megabytes = json.loads(ours[0].output)["bytes"] / 1e6
         line = f"{ending}: {seconds:.3f} s, {peak:.0f} MiB, {megabytes:.1f} MB on disk"
         holds = bench.ask("stats", ending)["white_to_move"]["longest_win"] == longest
-        holds &= ("P" in ending or peak <= 1024) and (ending != "KBBvKN" or megabytes <= 45)
+        holds &= peak <= 400 and (ending != "KBBvKN" or megabytes <= 25)
         if theirs:
             ratio = statistics.median(theirs) / seconds
             line += f"; peer {statistics.median(theirs):.2f} s, {ratio:.1f}x"
@@ -111,7 +118,21 @@ def solve(bench: Bench, peer: Path | None, peer_tables: Path | None, repeats: in
     bench.show(f"KBBvKN, two threads against one: {gain:.2f}x", gain >= 1.7)
     probes = [bench.run("probe", "7B/6n1/5k2/8/8/7B/8/K7 w") for _ in range(21)]
     milliseconds = 1000 * statistics.median(run.seconds for run in probes)
-    bench.show(f"one probe: {milliseconds:.1f} ms", milliseconds <= 50 and json.loads(probes[0].output)["depth"] == 66)
+    bench.show(f"one probe: {milliseconds:.1f} ms", milliseconds <= 20 and json.loads(probes[0].output)["depth"] == 66)
+
+
+def first(bench: Bench, earlier: str | None) -> None:
+    """Times a probe from an empty folder, beside the same by the first release."""
+    for ending, position, result in FIRST_PROBES:
+        run = Bench(bench.binary, bench.tables / ending).run("probe", position)
+        answer = json.loads(run.output)
+        line = f"first probe in {ending}: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB"
+        holds = answer["result"] == result and run.peak_mib <= 1024
+        if earlier:
+            before = Bench(earlier, bench.tables / f"{ending}-earlier").run("probe", position)
+            line += f"; earlier {before.seconds:.1f} s, {before.seconds / run.seconds:.1f}x"
+            holds &= before.seconds >= 3 * run.seconds and json.loads(before.output)["moves"] == answer["moves"]
+        bench.show(line, holds)
 
 
 def mine(bench: Bench) -> None:
@@ -283,6 +304,7 @@ def main() -> int:
         "suite",
         choices=[
             "solve",
+            "first",
             "mine",
             "boards",
             "six",
@@ -298,6 +320,7 @@ def main() -> int:
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
     parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
+    parser.add_argument("--earlier", help="a build of release 0.1, for the first probes")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each solve, of which the median counts")
     parser.add_argument("--keep", type=Path, help="a new folder to work in and keep")
     options = parser.parse_args()
@@ -309,6 +332,8 @@ def main() -> int:
         bench = Bench(options.binary, (options.keep or Path(scratch)) / "tables")
         if options.suite == "solve":
             solve(bench, options.peer, options.peer_tables, options.repeats)
+        elif options.suite == "first":
+            first(bench, options.earlier)
         else:
             suites = (mine, boards, six, datasets, learners, proofs, choices, games, reasons, lessons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)

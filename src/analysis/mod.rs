@@ -22,6 +22,7 @@ pub mod matches;
 pub(crate) mod mates;
 pub mod method;
 pub mod occurrences;
+pub mod planned;
 pub mod probe;
 pub mod proof;
 pub mod reasons;

@@ -55,3 +55,23 @@ impl Solved {
         })
     }
 }
+
+/// One file of a plan, made unless the folder had its values already.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SolvedPart {
+    /// The file that holds its values: the one asked for, or a larger one.
+    #[serde(serialize_with = "super::lossy_path")]
+    pub path: PathBuf,
+    /// The time taken.
+    pub seconds: f64,
+}
+
+impl SolvedPart {
+    /// Builds a file of an ending, given its name.
+    pub fn new(tables: &Tablebase, ending: &Ending, scoring: Scoring, file: &str) -> Result<SolvedPart> {
+        let start = Instant::now();
+        let path = tables.make(ending, scoring, file)?;
+        Ok(SolvedPart { path, seconds: start.elapsed().as_secs_f64() })
+    }
+}

@@ -13,6 +13,7 @@ use std::{
 use crate::{
     Result,
     commands::{Listener, Response},
+    solver::ANNOUNCEMENT,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -34,7 +35,10 @@ struct Status {
 
 impl Status {
     fn show(&mut self, line: &str) {
-        if std::io::stderr().is_terminal() {
+        if line.starts_with(ANNOUNCEMENT) {
+            self.clear();
+            return note(line);
+        } else if std::io::stderr().is_terminal() {
             let spinner = self.spinner.get_or_insert_with(|| {
                 let style =
                     ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("a valid template");

@@ -5,12 +5,13 @@
 //! caller's use of it.
 //!
 //! ```
-//! use endlore::commands::{Settings, Workbench, solve::Solve};
+//! use endlore::commands::{Settings, Workbench, solve::{Solution, Solve}};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let workbench = Workbench::new(folder.path());
-//! let solved = workbench.job(Settings::default())?.answer(&Solve { ending: "KRvK".into() })?;
-//! assert!(solved.path.exists() && !solved.cached);
+//! let request = Solve { ending: "KRvK".into(), ..Solve::default() };
+//! let solution = workbench.job(Settings::default())?.answer(&request)?;
+//! assert!(matches!(solution, Solution::Table(solved) if solved.path.exists() && !solved.cached));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -6,16 +6,45 @@ use crate::{
         cache::{Inventory, Listing},
         census::{Census, MutualZugzwang, SideCensus},
         exported::Exported,
-        solved::Solved,
+        planned::Planned,
+        solved::{Solved, SolvedPart},
         verification::{Verified, WrongEntry},
     },
-    solver::{Colour, Scoring, size},
+    solver::{Colour, Scoring, duration, size},
 };
 
 /// One line that says where a table is.
 pub fn solved(solved: &Solved) -> String {
     let how = if solved.cached { "was solved already".into() } else { format!("solved in {:.2} s", solved.seconds) };
     format!("{} {how}: {} ({})", solved.table, solved.path.display(), size(solved.bytes as f64))
+}
+
+/// One line that says where a part of a table is.
+pub fn solved_part(part: &SolvedPart) -> String {
+    format!("ready in {:.2} s: {}", part.seconds, part.path.display())
+}
+
+/// A line for each ending that has files to be made, and their total.
+pub fn planned(planned: &Planned) -> String {
+    if planned.tasks.is_empty() {
+        return format!("{} is solved already: {}", planned.ending, planned.path.display());
+    }
+    let mut endings: Vec<&str> = Vec::new();
+    for task in &planned.tasks {
+        if !endings.contains(&&*task.ending) {
+            endings.push(&task.ending);
+        }
+    }
+    let mut rows = vec![words::row("ending", ["files", "time", "disk", "memory"])];
+    for ending in endings {
+        let tasks = planned.tasks.iter().filter(|task| task.ending == ending);
+        let seconds = tasks.clone().map(|task| task.seconds).sum();
+        let disk: u64 = tasks.clone().map(|task| task.disk).sum();
+        let memory = tasks.clone().map(|task| task.memory).max().unwrap_or(0);
+        let figures = [grouped(tasks.count()), duration(seconds), size(disk as f64), size(memory as f64)];
+        rows.push(words::row(ending, figures));
+    }
+    format!("{}{}", columns(&rows, 1..5), planned.plan)
 }
 
 /// Whether a table is right, and where it is not.

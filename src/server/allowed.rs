@@ -54,7 +54,7 @@ const COMMANDS: &[Allowed] = &[
     allow("landmarks", Reach::Ending, "ending from general limit concept_texts"),
     allow("lesson", Reach::Ending, "strategy ending concept_texts"),
     allow("prove", Reach::Ending, "strategy ending from concept_texts"),
-    allow("solve", Reach::Ending, "ending"),
+    allow("solve", Reach::Ending, "ending lean plan"),
     allow("start", Reach::Ending, "ending depth strategy goal drawn seed"),
     allow("stats", Reach::Ending, "ending examples"),
     allow("study", Reach::Ending, "text stipulation letters"),

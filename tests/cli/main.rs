@@ -24,6 +24,7 @@ mod playing;
 mod reasons;
 mod released;
 mod serve;
+mod slices;
 mod strategies;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod system;
