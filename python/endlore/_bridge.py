@@ -23,6 +23,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Json: TypeAlias = dict[str, Any]
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
+# How the line begins that says, before long work, what will be built.
+_ANNOUNCEMENT = "to build: "
 _listener: Callable[[str], None] | bool = True
 
 
@@ -41,6 +43,9 @@ def progress() -> Iterator[Callable[[str], None]]:
         nonlocal width
         if callable(_listener):
             _listener(line)
+        elif _listener and line.startswith(_ANNOUNCEMENT):
+            print(f"\r{line:{width}}", file=sys.stderr, flush=True)
+            width = 0
         elif _listener and time.monotonic() > start + 2:
             print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
             width = len(line)

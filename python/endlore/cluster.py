@@ -1,7 +1,7 @@
 """Spreads work over a Dask cluster, or over Dask's own threads if there is none.
 
-Every worker needs this package, and all should see one table folder. A task makes its shard from the recipe alone, so
-one that is lost with its worker is simply made again.
+Every worker needs this package, and all should see one table folder. A task makes its shard or its slice from a recipe
+alone, so one that is lost with its worker is simply made again.
 """
 
 import hashlib
@@ -16,12 +16,40 @@ import polars as pl
 from dask.base import compute
 from dask.delayed import delayed
 
-from ._bridge import Json, PathLike, encode
+from ._bridge import Json, PathLike, call_one, encode
 from ._native import EndloreError
 from .dataset import Dataset
 from .ending import Ending
 
-__all__ = ["export", "frame", "histogram", "survey"]
+__all__ = ["export", "frame", "histogram", "solve", "survey"]
+
+
+def _make(settings: Json, ending: str, file: str, *_needs: None) -> None:
+    call_one("solve", settings | {"ending": ending, "part": file})
+
+
+def solve(endings: Ending | Iterable[Ending], *, lean: bool = False) -> list[Path]:
+    """Builds tables in a shared folder, and gives their files. Each ending or slice is a task, after those it reads.
+
+    The files are those of `Ending.solve`, byte for byte. Run again, it makes only what is missing.
+    """
+    run = uuid.uuid4().hex
+    tasks: dict[Path, Any] = {}
+    tables = []
+    for ending in [endings] if isinstance(endings, Ending) else endings:
+        plan = ending.plan(lean=lean)
+        # A worker may have another working directory, and another default folder.
+        table = Path(plan["path"]).absolute()
+        settings = ending._settings() | {"tables": table.parent}
+        for task in plan["tasks"]:
+            path = table.with_name(task["file"])
+            if path not in tasks:
+                needs = [tasks[table.with_name(file)] for file in task["needs"]]
+                key = (f"solve-{run}", len(tasks), task["file"])
+                tasks[path] = delayed(_make)(settings, task["ending"], task["file"], *needs, dask_key_name=key)
+        tables.append(table)
+    compute(*tasks.values())
+    return tables
 
 
 def _pandas(rows: pl.DataFrame) -> Any:

@@ -64,9 +64,14 @@ class Ending:
         extended.features()
         return extended
 
-    def solve(self) -> Path:
-        """Builds the table, and gives its file."""
-        return Path(call_one("solve", self._settings() | {"ending": self.name}).figures["path"])
+    def solve(self, *, lean: bool = False) -> Path:
+        """Builds the table, and gives its file. With `lean`, other endings are solved only as far as it reads them."""
+        return Path(call_one("solve", self._settings() | {"ending": self.name, "lean": lean}).figures["path"])
+
+    def plan(self, *, lean: bool = False) -> Json:
+        """The files that `solve` would make, with estimates of their time, disk and memory. It builds nothing."""
+        request = self._settings() | {"ending": self.name, "lean": lean, "plan": True}
+        return dict(call_one("solve", request).figures)
 
     def verify(self, *, all: bool = False) -> Report:
         """Checks every position of the table against its successors; with `all`, the tables that it rests on too."""

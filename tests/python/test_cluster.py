@@ -1,5 +1,6 @@
 """Worker processes on loopback against one process."""
 
+import dataclasses
 import os
 import signal
 
@@ -50,3 +51,33 @@ def test_an_export_outlives_a_worker_and_a_rerun_skips_finished_shards(client, t
     assert {path: path.stat().st_ino for path in kept} == kept
     with pytest.raises(endlore.EndloreError, match="another dataset"):
         cluster.export(DATASET, folder, 13)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("lean", [False, True])
+def test_a_solve_outlives_a_worker_and_has_the_bytes_of_one_process(client, tmp_path, lean):
+    shared, alone, mark = tmp_path / "shared", tmp_path / "alone", tmp_path / "killed"
+
+    class Saboteur(WorkerPlugin):
+        """Kills the first worker to be halfway through a slice."""
+
+        def setup(self, worker):
+            def strike(line):
+                if "pawns=wb" in line and "ply 2" in line and not mark.exists():
+                    mark.touch()
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+            endlore.set_progress(strike)
+
+    client.register_plugin(Saboteur())
+    endings = [endlore.Ending(name, board="7x7", tables=shared) for name in ("KNNPvK", "KNPvK")]
+    paths = cluster.solve(endings, lean=lean)
+    assert mark.exists()
+    assert paths == [shared / "KNNPvK-7x7-dtc.table", shared / "KNPvK-7x7-dtc.table"]
+    for ending in endings:
+        dataclasses.replace(ending, tables=alone).solve(lean=lean)
+    assert contents(shared) == contents(alone)
+    assert cluster.solve(endings[0], lean=lean) == paths[:1]
