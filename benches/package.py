@@ -45,7 +45,7 @@ def tree(ending: endlore.Ending) -> bool:
     wrong = [int((said != won).sum()) for said in (ours.predict(records), np.asarray(theirs.predict(records)) > 0.5)]
     print(f"a tree on {records.shape}: {our_time:.2f} s and {wrong[0]:,} wrong; ", end="")
     print(f"LightGBM {their_time:.2f} s and {wrong[1]:,} wrong; {their_time / our_time:.1f}x")
-    return their_time >= 2 * our_time and wrong[0] <= wrong[1]
+    return their_time >= 5 * our_time and wrong[0] <= wrong[1]
 
 
 if __name__ == "__main__":

@@ -194,7 +194,11 @@ def datasets(bench: Bench) -> None:
 
 def learners(bench: Bench) -> None:
     """Raises the memory limit to what each refusal asks for, and compares the last with what the learner takes."""
-    for arguments in ["KRvKN --exact --turn white", "KRvKN --learner list --steps 2", "KRvK --target optimal"]:
+    for arguments in [
+        "KRvKN --learner tree --exact --turn white",
+        "KRvKN --learner list --steps 2",
+        "KRvK --target optimal",
+    ]:
         bench.run("solve", arguments.split()[0])
         command = [bench.binary, "learn", *arguments.split(), "--tables", str(bench.tables), "--threads=2", "--quiet"]
         limit_mib = 16.0

@@ -167,7 +167,7 @@ class Ending:
         self,
         target: str = "result",
         *,
-        learner: Literal["tree", "list", "regression", "sum"] = "tree",
+        learner: Literal["auto", "tree", "list", "regression", "sum"] = "auto",
         turn: Side | None = None,
         where: str | None = None,
         features: Sequence[str] | None = None,
@@ -178,19 +178,23 @@ class Ending:
         lookahead: int = 0,
         one_sided: str | None = None,
         holdout: float | None = None,
-        steps: int = 200,
+        steps: int | None = None,
+        budget: float | None = None,
+        weight: bool = False,
         seed: int = 0,
         name: str | None = None,
         strategy: Players | None = None,
     ) -> Rules:
         """Learns from every class. With no limit it goes on until it is exact, if the features allow.
 
-        With a `name`, `define(rules.lore)` makes the rules a feature.
+        `auto` picks the learner and its features within a `budget` of nominal seconds, as `figures["picked"]` says.
+        With `weight`, a class counts for as many positions as it has. With a `name`, `define(rules.lore)` makes the rules a feature.
         """
         request = self._settings() | {"source": self.name, "concept_texts": self.concepts, "target": target}
         request |= {"turn": turn, "where": where, "features": _names(features), "invent": invent}
         request |= {"leaves": leaves, "max_depth": max_depth, "max_size": max_size, "one_sided": one_sided}
         request |= {"learner": learner, "lookahead": lookahead, "steps": steps, "seed": seed, "holdout": holdout}
+        request |= {"budget": budget, "weight": "weight" if weight else None}
         request |= self._choices(strategy)
         figures = call_one("learn", request | {"as": name, "unlimited": True, "inline": True}, warn=True).figures
         inline = figures.pop("inline")

@@ -7,22 +7,15 @@ use crate::{
     games::notation::san,
     mining::{
         Feature, Scope,
-        concept::{Kind, Program},
         dataset::Omission,
-        rules::{Assessment, Checked, Learned, Miss},
+        rules::{Assessment, Checked, Learned, Miss, Picked},
     },
     solver::{Colour, Scoring},
 };
 
 /// The features that invention adds: the oracle-free concepts of a position, and compositions of the built-ins.
 pub fn inventions(scope: &Scope) -> Result<Vec<Feature>> {
-    let mut features = scope.oracle_free(&scope.concepts()?)?;
-    features.retain(|feature| {
-        let program = Program::compile(scope, Colour::White, [(&feature.usage, Some(Kind::Number))]);
-        program.is_ok_and(|program| program.guard.is_none())
-    });
-    features.extend(scope.inventions()?);
-    Ok(features)
+    Ok([scope.concepts_of_positions()?, scope.inventions()?].concat())
 }
 
 /// The size and accuracy of a learned model.
@@ -52,6 +45,9 @@ pub struct ModelFigures {
     pub start: Option<String>,
     /// The other rows that its figures do not count.
     pub omitted: Vec<Omission>,
+    /// What was chosen, if that was left to the learner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picked: Option<Picked>,
 }
 
 /// What a model of some size gets wrong.
@@ -79,6 +75,7 @@ impl ModelFigures {
             invented: learned.inventions.iter().map(|(name, ..)| name.clone()).collect(),
             start: learned.start.as_ref().map(|start| start.print()),
             omitted: learned.omitted.clone(),
+            picked: learned.picked.clone(),
         }
     }
 }
@@ -95,6 +92,9 @@ pub struct CheckedRules {
     pub rows: u64,
     /// Those on which it is wrong.
     pub errors: u64,
+    /// The same with each row counted by its weight, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weighted: Option<WeightedErrors>,
     /// Its size.
     pub size: usize,
     /// Whether it reads nothing of the table.
@@ -116,6 +116,16 @@ pub struct CheckedRules {
     pub misses: Vec<WrongAnswer>,
 }
 
+/// A check's figures in positions, rather than in classes.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WeightedErrors {
+    /// The weight of the rows.
+    pub weight: u64,
+    /// That of those on which the rules are wrong.
+    pub errors: u64,
+}
+
 /// A position that rules get wrong.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -131,6 +141,12 @@ pub struct WrongAnswer {
 }
 
 impl CheckedRules {
+    /// The figures of a check, with those by weight.
+    pub fn weighted(checked: &Checked) -> CheckedRules {
+        let weighted = Some(WeightedErrors { weight: checked.weight, errors: checked.weighted_errors });
+        CheckedRules { weighted, ..CheckedRules::new(checked) }
+    }
+
     /// The figures of a check.
     pub fn new(checked: &Checked) -> CheckedRules {
         CheckedRules {
@@ -138,6 +154,7 @@ impl CheckedRules {
             turn: checked.turn,
             rows: checked.rows,
             errors: checked.errors,
+            weighted: None,
             size: checked.size,
             oracle_free: checked.oracle_free,
             start: checked.start.as_ref().map(|start| start.print()),

@@ -32,11 +32,20 @@ pub struct Check {
     /// The most errors to list
     #[arg(long, value_name = "N", default_value_t = Check::default().limit)]
     pub limit: usize,
+    /// Also count each row by its weight: the positions in its class
+    #[arg(long)]
+    pub weight: bool,
 }
 
 impl Default for Check {
     fn default() -> Check {
-        Check { rules: StrategySource::default(), ending: None, concepts: Concepts::default(), limit: 10 }
+        Check {
+            rules: StrategySource::default(),
+            ending: None,
+            concepts: Concepts::default(),
+            limit: 10,
+            weight: false,
+        }
     }
 }
 
@@ -53,7 +62,7 @@ impl Command for Check {
         let scope = self.concepts.scope(job, &ending)?.with(&document)?;
         let context = Context::new(job.tables(), scope, scoring(job, &document))?;
         for checked in &rules::check(&context, &document, self.limit)? {
-            respond(CheckedRules::new(checked))?;
+            respond(if self.weight { CheckedRules::weighted(checked) } else { CheckedRules::new(checked) })?;
         }
         Ok(())
     }

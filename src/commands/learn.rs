@@ -13,9 +13,9 @@ use crate::{
     Error, Result,
     analysis::learning::{ModelFigures, inventions},
     mining::{
-        Context, Feature,
+        Context,
         dataset::Dataset,
-        rules::{Assessment, Family, Learned, Learner, Task},
+        rules::{Assessment, Budget, Extras, Family, Learned, Learner, Task},
     },
     render::{
         self, diagram,
@@ -26,10 +26,8 @@ use crate::{
 
 /// Learn rules from every position of an ending, or every row of a file
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
-#[command(
-    after_help = "Examples:\n  endlore learn KPvK --turn white --learner list --exact --invent -o rules.lore\n  \
-                        endlore learn games.csv --target outcome --exact --folds 10"
-)]
+#[command(after_help = "Examples:\n  endlore learn KPvK --turn white --exact -o rules.lore\n  \
+                        endlore learn games.csv --target outcome --exact --folds 10")]
 #[serde(default)]
 pub struct Learn {
     /// An ending, or a Parquet, Arrow or CSV file, or a folder of such
@@ -46,9 +44,13 @@ pub struct Learn {
     #[command(flatten)]
     #[serde(flatten)]
     pub choice: LearnerChoice,
-    /// Offer the ending's concepts and new compositions of the built-ins too, and define those that are kept
+    /// Offer the ending's concepts and new compositions of the built-ins too, and define those that are kept. auto
+    /// does so by itself where its budget allows, unless --features is given
     #[arg(long)]
     pub invent: bool,
+    /// Count each row by this column, in learning and in scoring [default: weight, the positions in a row's class]
+    #[arg(long, value_name = "COLUMN", num_args = 0..=1, default_missing_value = "weight")]
+    pub weight: Option<String>,
     /// Also measure the learner on this share of the rows, held out
     #[arg(long, value_name = "SHARE", conflicts_with = "folds")]
     pub holdout: Option<f64>,
@@ -148,7 +150,7 @@ impl Command for Learn {
         }
         self.note_unused_options(job, context.is_some())?;
         self.name.as_deref().map(|name| task.check_name(name)).transpose()?;
-        let learner = self.choice.learner(task.verdicts())?;
+        let learner = self.learner(&task)?;
         let held_out = self.held_out(job, &task, &learner)?;
         let learned = task.fit(&learner, &|line| job.report(line))?;
         let summary = summary(&learned, held_out.as_ref());
@@ -192,6 +194,49 @@ impl Learn {
         Ok(())
     }
 
+    fn is_auto(&self) -> Result<bool> {
+        Ok(self.choice.family()? == Family::Auto)
+    }
+
+    /// How many times the learner is fitted: on all the rows, and on those that are not held out.
+    fn fits(&self) -> usize {
+        1 + self.folds.map_or(self.holdout.is_some().into(), usize::from)
+    }
+
+    fn budget(&self) -> Budget {
+        self.choice.budget(self.invent || self.fits() > 1)
+    }
+
+    fn learner(&self, task: &Task) -> Result<Learner> {
+        let mut learner = self.choice.learner(task.verdicts())?;
+        learner.budget = self.budget().shared(self.fits());
+        learner.validates = self.is_auto()? && self.fits() > 1;
+        if self.prunes()? {
+            learner.prunes = true;
+            learner.leaves = None;
+        }
+        Ok(learner)
+    }
+
+    /// Whether the size is left to the learner: rows are held out to judge it by, and nothing says how large it is to be.
+    fn prunes(&self) -> Result<bool> {
+        Ok(self.is_auto()? && self.fits() > 1 && !self.choice.exact && self.choice.max_size.is_none())
+    }
+
+    /// What the task is to have besides the features that were asked for.
+    fn extras(&self) -> Result<Extras> {
+        let are_features_open = self.features.list.is_none();
+        let mut extras = Extras::default();
+        extras.weight.clone_from(&self.weight);
+        extras.coordinates = are_features_open && self.choice.exact && !self.invent;
+        if self.is_auto()? {
+            extras.coordinates = are_features_open && (self.choice.has_no_limit() || self.prunes()?);
+            extras.inventions = are_features_open.then(|| self.budget());
+            extras.must_invent = self.invent;
+        }
+        Ok(extras)
+    }
+
     /// Says which of the options that were given can make no difference.
     fn note_unused_options(&self, job: &Job, is_ending: bool) -> Result<()> {
         let unused = |options: &str, what: &str| {
@@ -231,14 +276,12 @@ impl Learn {
     fn on_ending(&self, job: &Job, context: &Context) -> Result<Task> {
         let scope = context.scope();
         let mut features = self.features.features(scope)?;
-        if self.invent {
+        if self.invent && !self.is_auto()? {
             features.extend(inventions(scope)?);
-        } else if self.choice.exact && self.features.list.is_none() {
-            features.extend(coordinates(context.ending())?);
         }
         let condition = self.filter.condition(job, scope)?;
         let target = self.target.as_deref().unwrap_or("result");
-        Ok(Task::on_ending(context, target, self.filter.turn(), condition.as_ref(), features)?)
+        Ok(Task::on_ending_with(context, target, self.filter.turn(), condition.as_ref(), features, &self.extras()?)?)
     }
 
     fn on_dataset(&self, job: &Job) -> Result<Task> {
@@ -251,16 +294,18 @@ impl Learn {
         let path = Path::new(&self.source);
         let features = self.features.names();
         let mut dialect = self.dialect.dialect(job)?;
-        dialect.wanted.extend(self.target.clone());
+        dialect.wanted.extend(self.target.iter().chain(&self.weight).cloned());
         dialect.wanted.extend(features.iter().flatten().map(|&name| name.to_owned()));
         let dataset = Dataset::open_as(path, &dialect)?;
         job.note_guess(path, dataset.guess);
 
         let result = dataset.column("result").ok();
-        let last = dataset.names().filter(|name| !name.starts_with("__")).last();
+        let last =
+            dataset.names().filter(|&name| !name.starts_with("__") && Some(name) != self.weight.as_deref()).last();
         let usual = result.or(last).unwrap_or("result");
         let target = self.target.as_deref().unwrap_or(usual);
-        let mut task = Task::on_dataset(&dataset, target, self.filter.turn(), features.as_deref())?;
+        let mut task =
+            Task::on_dataset_with(&dataset, target, self.filter.turn(), features.as_deref(), &self.extras()?)?;
         if self.target.is_none() && result.is_none() {
             task.notices.insert(0, format!("predicting `{usual}`, the last column; --target names another"));
         }
@@ -281,6 +326,7 @@ impl Learn {
 
     /// The command, with the options that decide what is learned.
     fn typed(&self, job: &Job) -> String {
+        let is_auto = self.is_auto().unwrap_or(false);
         let options = [
             job.settings().typed(),
             typed("encoding", job.settings().encoding.as_ref()),
@@ -293,23 +339,16 @@ impl Learn {
             self.choice.typed_limits(),
             typed("invent", self.invent.then_some("")),
             self.features.typed(),
+            typed("weight", self.weight.as_ref()),
+            // The fits share the budget, so their number decides what is learned.
+            typed("holdout", self.holdout.filter(|_| is_auto)),
+            typed("folds", self.folds.filter(|_| is_auto)),
             typed("as", self.name.as_ref()),
             self.choice.typed_search(),
         ];
         let source = Path::new(&self.source).file_name().unwrap_or_default();
         format!("endlore learn {}{}", source.display(), options.concat())
     }
-}
-
-/// Each man's file and rank, which together tell any two positions apart.
-fn coordinates(ending: &Ending) -> Result<Vec<Feature>> {
-    let mut features = Vec::new();
-    for slot in 0..ending.men().len() {
-        for axis in ["file", "rank"] {
-            features.push(Feature::expression("a feature", &format!("{axis}({})", ending.slot_name(slot)))?);
-        }
-    }
-    Ok(features)
 }
 
 impl Response for Model {

@@ -8,11 +8,11 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::learning::{CheckedRules, WrongAnswer},
+    analysis::learning::{CheckedRules, WeightedErrors, WrongAnswer},
     mining::{
         Context,
         dataset::Omission,
-        rules::{Assessment, Learned, Task},
+        rules::{Assessment, Learned, Picked, Task, Weighted},
     },
     solver::Scoring,
 };
@@ -60,7 +60,7 @@ pub fn statement(task: &Task, learned: &Learned, english: bool) -> String {
     task.definitions(learned) + &learned.statement()
 }
 
-/// A line on the rows learned from, and one on any held out.
+/// A line on the rows learned from, one on what the learner picked, and one on any rows held out.
 pub fn summary(learned: &Learned, held_out: Option<&Assessment>) -> Vec<String> {
     let question = words::question(&learned.set);
     let model = if learned.sum.is_some() { "a weighted sum".into() } else { counted(learned.set.rules.len(), "rule") };
@@ -69,10 +69,40 @@ pub fn summary(learned: &Learned, held_out: Option<&Assessment>) -> Vec<String> 
         lines.push(format!("Only the positions in which `{}` holds are counted.", start.print()));
     }
     lines.extend(learned.omitted.iter().map(|&omitted| omission(omitted).to_owned()));
+    lines.extend(learned.picked.as_ref().map(choice));
     if let Some(held_out) = held_out {
         lines.push(format!("Held out: {}", standing(held_out)));
     }
     lines
+}
+
+/// What a learner chose for itself, and what that cost.
+fn choice(Picked { kept, used, validated_leaves, budget, spent, tried, .. }: &Picked) -> String {
+    let mut text = format!("Picked a {} on {} of {}", kept.learner, grouped(used), counted(kept.features, "feature"));
+    if kept.invented > 0 {
+        text += &format!(" ({} of them invented)", grouped(kept.invented));
+    }
+    if kept.steps > 0 {
+        text += &format!(", after {}", counted(kept.steps, "change"));
+    }
+    if kept.lookahead > 0 {
+        text += &format!(", growing out {} splits of each node", kept.lookahead);
+    }
+    if let Some(leaves) = validated_leaves {
+        text += &format!(", with the number of leaves that did best on rows set aside, {}", grouped(leaves));
+    }
+    text += &format!("; {} tried in {spent:.1} of {budget:.1} nominal seconds.", counted(tried.len(), "model"));
+    if tried.len() == 1 && kept.errors > 0 && validated_leaves.is_none() {
+        text += " A greater --budget tries more.";
+    }
+    text
+}
+
+fn by_weight(Weighted { weight, errors, baseline_errors, mean_error, .. }: Weighted) -> String {
+    // Parts in a billion, so that a share is rounded as those of rows are.
+    let right = |errors: f64| percent(1_000_000_000 - (1e9 * errors / weight).ceil().min(1e9) as u64, 1_000_000_000);
+    let mean_error = mean_error.map_or(String::new(), |error| format!("; mean error {error:.2}"));
+    format!(" By weight, {} right, against {}{mean_error}.", right(errors), right(baseline_errors))
 }
 
 fn omission(omission: Omission) -> &'static str {
@@ -103,7 +133,7 @@ fn standing(assessment: &Assessment) -> String {
     if let Some(error) = assessment.mean_error {
         text += &format!("; mean error {error:.2}");
     }
-    text + "."
+    text + "." + &assessment.weighted.map_or(String::new(), by_weight)
 }
 
 /// The confusion, of the held-out rows if there are any, and the curve of size against errors.
@@ -153,6 +183,10 @@ pub fn checked(checked: &CheckedRules) -> String {
     if checked.scoring != Scoring::default() {
         let rule = if checked.scoring.rule50 { ", under the 50-move rule" } else { "" };
         text += &format!(", by {}{rule}", checked.scoring.metric);
+    }
+    if let Some(WeightedErrors { weight, errors, .. }) = checked.weighted {
+        let right = percent(weight - errors, weight);
+        text += &format!("\n  By weight, {} wrong of {} ({right} right).", grouped(errors), grouped(weight));
     }
     if let Some(start) = &checked.start {
         let filter = if checked.start_reads_oracle { "filtered by the oracle" } else { "filtered" };

@@ -73,7 +73,7 @@ fn find_export_and_learn_count_classes() {
         "fen",
     ];
     assert_eq!((&exported["rows"], &exported["columns"]), (&json!(100), &json!(columns)));
-    let learned = desk.json("learn KPvK --target result --turn white --exact -o kpk.lore");
+    let learned = desk.json("learn KPvK --target result --turn white --exact --budget 0 -o kpk.lore");
     assert_eq!([&learned["rows"], &learned["errors"]], [81_664, 0]);
     assert!(desk.read("kpk.lore").contains("rules result for white"));
 }

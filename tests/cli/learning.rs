@@ -8,9 +8,12 @@ use crate::Desk;
 fn what_each_learner_writes_makes_the_errors_that_it_claims() {
     let desk = Desk::new();
     for options in [
+        "--exact --turn black",
+        "--exact --turn black --target depth --holdout 0.2 --budget 1",
+        "--max-size 15 --invent --target 'won_within(4)' --budget 0.5 --weight",
         "--learner list --exact --steps 10 --turn black",
         "--learner list --max-size 12 --steps 6 --invent",
-        "--max-size 20 --target depth_band --turn white",
+        "--max-size 20 --target depth_band --turn white --budget 0.3",
         "--max-depth 4 --target 'lost_within(3)' --turn black --lookahead 3",
         "--learner regression --leaves 12 --target depth --turn white",
         "--learner sum --target depth --turn white",
@@ -44,6 +47,115 @@ fn the_first_line_of_learned_rules_makes_them_again() {
     let command = text.lines().next().unwrap().strip_prefix("# endlore ").unwrap();
     desk.ok(&format!("{command} -o other.lore"));
     assert_eq!(desk.read("other.lore"), text);
+}
+
+#[test]
+fn left_to_itself_it_finds_far_fewer_rules_than_a_plain_tree_and_says_how() {
+    let desk = Desk::new();
+    let task = "learn KPvK --board 5x6 --turn white --exact";
+    let plain = desk.json(&format!("{task} --learner tree"));
+    let chosen = desk.json(&format!("{task} --budget 2 -o rules.lore"));
+    assert!(3 * chosen["rules"].as_u64().unwrap() < plain["rules"].as_u64().unwrap(), "{chosen}");
+    assert_eq!([&chosen["picked"]["learner"], &plain["picked"]], [&json!("list"), &json!(null)]);
+    assert!(chosen["picked"]["spent"].as_f64() < Some(2.5) && desk.read("rules.lore").contains("Picked a list"));
+    let checked = desk.json("check rules.lore");
+    assert_eq!([&checked["errors"], &checked["size"]], [&json!(0), &chosen["size"]]);
+
+    let named =
+        desk.json(&format!("{task} --budget 1 --features 'edge(k),edge(K)'").replace("--exact", "--max-size 4"));
+    assert_eq!([&named["picked"]["features"], &named["picked"]["invented"]], [2, 0]);
+}
+
+#[test]
+fn a_list_of_ascending_depths_does_better_on_new_rows_than_a_tree() {
+    let desk = Desk::new();
+    let task = "learn KRvK --board 6x6 --turn black --target depth --exact --holdout 0.2";
+    let tree = desk.json(&format!("{task} --learner tree"));
+    let chosen = desk.json(&format!("{task} --budget 2 --steps 0 -o rules.lore"));
+    let wrong = |figures: &serde_json::Value| figures["held_out"]["errors"].as_u64().unwrap();
+    assert!(5 * wrong(&chosen) < 4 * wrong(&tree), "{} and {}", wrong(&chosen), wrong(&tree));
+    assert_eq!(desk.json("check rules.lore")["errors"], 0);
+}
+
+#[test]
+fn what_it_picks_does_not_depend_on_the_threads() {
+    let desk = Desk::new();
+    let task = "learn KRvK --board 5x5 --target depth --exact --budget 0.5";
+    assert_eq!(desk.ok(&format!("{task} --threads 1")), desk.ok(&format!("{task} --threads 3")));
+}
+
+#[test]
+fn rows_held_out_choose_the_size_of_a_tree_on_noisy_data() {
+    let desk = Desk::new();
+    // One answer in five is turned round, by no pattern that the columns show.
+    let is_turned =
+        |row: u64| row.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_mul(row | 1).is_multiple_of(5);
+    let row = |row: u64| format!("{},{},{}\n", row % 10, row * 7919 % 613, (row % 10 > 4) != is_turned(row));
+    desk.write("noisy.csv", format!("signal,noise,outcome\n{}", String::from_iter((0..2000).map(row))));
+    let errors = |options: &str| {
+        desk.json(&format!("learn noisy.csv --holdout 0.3 {options}"))["held_out"]["errors"].as_u64().unwrap()
+    };
+    assert!(5 * errors("") < 4 * errors("--learner tree --exact"));
+}
+
+#[test]
+fn no_test_of_a_rule_follows_from_its_others() {
+    let desk = Desk::new();
+    desk.ok("learn KRvK --board 5x5 --turn black --target depth --leaves 10 -o rules.lore");
+    let text = desk.read("rules.lore");
+    for rule in text.lines().filter_map(|line| line.strip_prefix("    when ")) {
+        let tests: Vec<&str> = rule.split(" then ").next().unwrap().split(" and ").collect();
+        for failed in &tests {
+            let others = tests.iter().filter(|test| *test != failed).map(|test| format!(" and {test}"));
+            let condition = format!("not ({failed}){}", String::from_iter(others));
+            let found = desk.json(&format!("find KRvK --board 5x5 --turn black --limit 0 --where '{condition}'"));
+            assert!(found["positions"].as_u64() > Some(0), "{rule}");
+        }
+    }
+}
+
+#[test]
+fn weights_count_in_learning_and_in_scoring() {
+    let desk = Desk::new();
+    desk.write("own.csv", "gap,outcome,times\n1,win,0.5\n1,win,0.5\n1,draw,3\n5,win,2\n9,loss,0\n");
+    for learner in ["tree", "list"] {
+        let figures = desk.json(&format!("learn own.csv --weight times --learner {learner}"));
+        assert_eq!([&figures["rows"], &figures["errors"]], [4, 2], "{learner}");
+        assert_eq!([&figures["fit"]["weighted"]["weight"], &figures["fit"]["weighted"]["errors"]], [6.0, 1.0]);
+    }
+    desk.write("bad.csv", "gap,outcome,times\n1,win,-1\n5,draw,2\n");
+    assert!(desk.run("learn bad.csv --weight times").err.contains("row 1 has the weight -1"));
+
+    let learned = desk.json("learn KRvK --board 5x5 --target depth_band --leaves 6 --weight -o rules.lore");
+    let checked = desk.run("check rules.lore --weight --json").lines().remove(0);
+    desk.ok("export KRvK --board 5x5 -o rows.parquet");
+    let positions = desk.json("find KRvK --board 5x5 --where 'not draw' --limit 0")["positions"].as_f64();
+    for key in ["weight", "errors"] {
+        assert_eq!(learned["fit"]["weighted"][key].as_f64(), checked["weighted"][key].as_f64());
+    }
+    assert_eq!(checked["weighted"]["weight"].as_f64(), positions);
+    let all = desk.json("learn rows.parquet --weight")["fit"]["weighted"]["weight"].as_f64();
+    assert_eq!(all, desk.json("find KRvK --board 5x5 --where true --limit 0")["positions"].as_f64());
+}
+
+#[test]
+fn check_agrees_with_rules_learned_from_rows_of_moves() {
+    let desk = Desk::new();
+    desk.write("own.lore", "feature hemmed = room(k) < 6");
+    desk.ok("export KRvK --board 5x5 --moves --concepts own.lore -o moves.parquet");
+    for options in [
+        "--target room_bk_after --leaves 6",
+        "--target hemmed_after --leaves 2 --features edge_bk,edge_wk",
+        "--target room_bk_after --learner sum",
+        "--target move_depth --learner regression --leaves 5",
+        "--target depth_lost --learner regression --leaves 5",
+        "--target move_depth --leaves 2",
+        "--target depth_lost --learner sum",
+    ] {
+        let learned = desk.json(&format!("learn moves.parquet {options} -o rules.lore"));
+        let checked = desk.run("check rules.lore --json").lines().remove(0);
+        assert_eq!([&checked["rows"], &checked["errors"]], [&learned["rows"], &learned["errors"]], "{options}");
+    }
 }
 
 #[test]

@@ -18,15 +18,18 @@ const SCORINGS: [&str; 5] = ["", "", "--metric dtm", "--metric dtz", "--rule50"]
 const TURNS: [&str; 3] = ["", "--turn white", "--turn black"];
 const CONDITIONS: [&str; 5] =
     ["", "", "--where 'not draw'", "--where 'edge(k) == 0'", "--where 'near or won_within(2)'"];
-const CLASSIFIERS: [&str; 8] = [
-    "",
-    "--exact",
-    "--max-size 9",
+const CLASSIFIERS: [&str; 11] = [
+    "--budget 0.02",
+    "--exact --learner tree",
+    "--max-size 9 --budget 0.05",
     "--max-depth 3 --lookahead 2",
     "--leaves 5 --holdout 0.3",
     "--learner list --steps 2 --max-size 9",
     "--learner list --steps 2 --max-size 15 --seed 7",
     "--leaves 4 --as learned",
+    "--exact --budget 0.1",
+    "--holdout 0.3 --budget 0.1",
+    "--max-size 12 --weight --budget 0.05",
 ];
 const REGRESSORS: [&str; 4] =
     ["--learner regression --leaves 6", "--learner regression --exact", "--learner sum", "--learner sum --max-size 5"];

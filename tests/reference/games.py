@@ -160,6 +160,8 @@ def marks():
 def learning(scratch):
     [figures] = lines("learn", FOLDER / "kr-vs-kp.data", "--exact", "--folds=10")
     assert figures["rows"] == 3196 and figures["held_out"]["errors"] <= 31, figures["held_out"]
+    [figures] = lines("learn", FOLDER / "krkopt.data", "--holdout=0.2")
+    assert figures["held_out"]["errors"] <= 0.09 * figures["held_out"]["rows"], figures["held_out"]["errors"]
     run("export", "KRvK", "--turn=black", "-o", scratch / "krk.data")
     ours, theirs = (sorted(path.read_text().split()) for path in (scratch / "krk.data", FOLDER / "krkopt.data"))
     assert ours == theirs

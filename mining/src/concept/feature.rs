@@ -117,7 +117,7 @@ impl Scope {
     }
 
     /// Whether a name has no value of its own, but can be counted.
-    fn is_set_of_squares(&self, name: &str) -> bool {
+    pub(super) fn is_set_of_squares(&self, name: &str) -> bool {
         let compiles = |formula: &Formula| Program::compile_for_moves(self, Colour::White, [(formula, None)]).is_ok();
         let usage = Formula::name(name);
         !compiles(&usage) && compiles(&Formula::call("count", [usage]))

@@ -5,7 +5,10 @@ use std::ops::{Add, Sub};
 
 use endlore_solver::{Colour, Ending};
 
-use super::feature::Feature;
+use super::{
+    compile::{self, Program},
+    feature::Feature,
+};
 use crate::{
     Formula, Result, Scope,
     lore::{
@@ -15,6 +18,16 @@ use crate::{
 };
 
 impl Scope {
+    /// The concepts that are numbers or conditions of a position, and need neither the oracle nor a search.
+    pub fn concepts_of_positions(&self) -> Result<Vec<Feature>> {
+        let mut concepts = self.oracle_free(&self.concepts()?)?;
+        concepts.retain(|concept| {
+            let program = Program::compile(self, Colour::White, [(&concept.usage, Some(compile::Kind::Number))]);
+            program.is_ok_and(|program| program.guard.is_none())
+        });
+        Ok(concepts)
+    }
+
     /// The compositions that are not default features already. Each one's usage is its whole expression.
     pub fn inventions(&self) -> Result<Vec<Feature>> {
         let known = self.features()?;

@@ -14,7 +14,7 @@
 //! | `compile/` | formulas into a [`Program`], and the [`BUILTINS`] |
 //! | `evaluate/` | a program's values on rows and on lists |
 //! | `context/` | an ending with its tables, which supply what a program reads |
-//! | `feature`, `invention` | named formulas that make columns |
+//! | `feature`, `invention`, `races` | named formulas that make columns |
 
 mod compile;
 mod context;
@@ -23,6 +23,7 @@ mod evaluate;
 mod feature;
 mod graph;
 mod invention;
+mod races;
 
 pub use compile::{BUILTINS, Builtin, Kind, MAX_GUARD, Output, Program};
 #[doc(hidden)]
@@ -32,3 +33,4 @@ pub use diagram::{Fit, Picture, pen};
 pub(crate) use diagram::{Pens, Stencil, View, views};
 pub use evaluate::Evaluator;
 pub use feature::Feature;
+pub(crate) use races::Race;

@@ -6,7 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Diagram, Expr, Form, Source, print, read, syntax::Precedence};
+use super::{
+    Diagram, Expr, Form, Source, print, read,
+    syntax::{Operator, Precedence},
+};
 use crate::Result;
 
 /// An expression, with the text that says it.
@@ -77,6 +80,15 @@ impl Formula {
     pub fn as_use(&self) -> Option<(&str, Vec<Formula>)> {
         let Form::Use(name, arguments) = &self.expr.form else { return None };
         Some((name, arguments.iter().map(|argument| self.part(argument)).collect()))
+    }
+
+    /// Whether it adds two numbers, or takes one from another of a different kind, as `distance(K, k) - rank(P)` does.
+    pub(crate) fn mixes_measures(&self) -> bool {
+        let Form::Chain(first, rest) = &self.expr.form else { return false };
+        rest.iter().any(|(operator, next)| match (operator, &first.form, &next.form) {
+            (Operator::Minus, Form::Use(first, _), Form::Use(next, _)) => first != next,
+            _ => true,
+        })
     }
 
     /// The diagram, if it is one.

@@ -8,15 +8,12 @@ use linfa::{
 use linfa_bayes::GaussianNb;
 use linfa_linear::LinearRegression;
 use ndarray::{Array1, Array2};
-use rand::{SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use super::{
     Labels, Learner,
     confusion::Confusion,
     labels::Split,
-    model::Model,
     training::{Sizes, Training, Unbinned},
 };
 use crate::{Error, Result, dataset::Column};
@@ -47,14 +44,31 @@ pub struct Assessment {
     pub mean_error: Option<f64>,
     /// One of linfa's own models, and the share of a sample of the same rows that it gets right.
     pub linfa: Option<(&'static str, f64)>,
+    /// The same figures with each row counted by its weight, if rows have weights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weighted: Option<Weighted>,
+}
+
+/// Predictions against the truth, with each row counted by its weight.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Weighted {
+    /// The weight of the rows measured.
+    pub weight: f64,
+    /// That of those predicted wrongly.
+    pub errors: f64,
+    /// That of the errors of always giving the heaviest answer.
+    pub baseline_errors: f64,
+    /// For a number, the mean size of the error.
+    pub mean_error: Option<f64>,
 }
 
 impl Assessment {
     /// How a model does on the rows that it learned from.
-    pub(super) fn on_training(learner: &Learner, model: &Model, training: Training) -> Assessment {
+    pub(super) fn on_training(learner: &Learner, confusion: &Confusion, training: Training) -> Assessment {
         let Training { columns, labels, .. } = training;
         let baseline = Baseline::measure(learner, columns, labels, labels);
-        Assessment::new(labels, &Confusion::of(model, training), baseline)
+        Assessment::new(labels, confusion, baseline)
     }
 
     /// Learns on all but a share of the rows and measures on that share; with several folds, on each share in turn.
@@ -66,14 +80,13 @@ impl Assessment {
         report: &dyn Fn(&str),
     ) -> Result<Assessment> {
         let Training { columns, labels, .. } = training;
-        let mut rows: Vec<u32> = labels.rows().map(|row| row as u32).collect();
+        let rows = labels.shuffled_rows(learner.seed);
         let all = rows.len();
         let start_of = |fold: usize| ((all as f64 * share * fold as f64).round() as usize).min(all);
         if !(share > 0.0 && share < 1.0) || start_of(1) == 0 || start_of(1) == all {
             let fault = format!("a share of {share} of {all} rows leaves none to learn from or none to test on");
             return Err(Error::Input(fault));
         }
-        rows.shuffle(&mut ChaCha8Rng::seed_from_u64(learner.seed));
 
         let mut confusion = Confusion::empty(labels.class_count());
         let mut baselines = Vec::new();
@@ -98,6 +111,12 @@ impl Assessment {
             other: if has_strays { confusion.strays.clone() } else { vec![] },
             mean_error: labels.numbers().map(|numbers| confusion.mean_error(numbers)),
             linfa: baseline.map(|baseline| (baseline.name, baseline.accuracy)),
+            weighted: labels.weights.as_ref().map(|weights| Weighted {
+                weight: confusion.weight() as f64 * weights.unit,
+                errors: confusion.loss as f64 * weights.unit,
+                baseline_errors: (confusion.weight() - confusion.heaviest()) as f64 * weights.unit,
+                mean_error: labels.numbers().map(|_| confusion.weighted_mean_error()),
+            }),
         }
     }
 }
@@ -105,7 +124,7 @@ impl Assessment {
 impl Learner {
     /// Learns on all but a share of the rows, chosen by the seed, and measures on that share.
     pub fn hold_out(&self, columns: &[Column], labels: &Labels, share: f64) -> Result<Assessment> {
-        let training = Training { columns, labels, sizes: &Sizes::new(columns, None), unbinned: &Unbinned::new() };
+        let training = Training { columns, labels, sizes: &Sizes::plain(columns), unbinned: &Unbinned::new() };
         Assessment::held_out(self, training, share, 1, &|_| {})
     }
 }

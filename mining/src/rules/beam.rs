@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use endlore_solver::vector::vectorised;
 
+use super::sparse::Sparse;
 use crate::dataset::{Column, Conjunction};
 
 /// The conjunctions that are kept at each length.
@@ -54,10 +55,8 @@ impl Examples {
         }
     }
 
-    fn all(&self) -> Admitted {
-        let count = self.rows.len();
-        let word = |place: usize| Word { place, bits: u64::MAX >> (64 - (count - 64 * place).min(64)) };
-        Admitted { words: (0..count.div_ceil(64)).map(word).collect(), count: count as u32 }
+    fn all(&self) -> Sparse {
+        Sparse::first(self.rows.len())
     }
 }
 
@@ -77,43 +76,12 @@ fn mark(below: &mut [Vec<u64>], column: &Column, start: usize, rows: &[u32]) {
     }
 }
 
-/// The examples that a conjunction admits. They soon grow few, so only the words that have any are kept.
-struct Admitted {
-    words: Vec<Word>,
-    count: u32,
-}
-
-struct Word {
-    place: usize,
-    bits: u64,
-}
-
-impl Admitted {
-    #[inline(always)]
-    fn count_in(&self, set: &[u64]) -> u32 {
-        self.words.iter().map(|word| (word.bits & set[word.place]).count_ones()).sum()
-    }
-
-    /// Those on one side of a cut, given all the examples below it.
-    fn narrowed(&self, below: &[u64], above: bool) -> Admitted {
-        let mut narrower = Admitted { words: vec![], count: 0 };
-        for &Word { place, bits } in &self.words {
-            let bits = if above { bits & !below[place] } else { bits & below[place] };
-            if bits != 0 {
-                narrower.words.push(Word { place, bits });
-                narrower.count += bits.count_ones();
-            }
-        }
-        narrower
-    }
-}
-
 /// A conjunction in the beam, which still admits some bad examples.
 struct Partial {
     tests: Conjunction,
     cost: usize,
-    good: Admitted,
-    bad: Admitted,
+    good: Sparse,
+    bad: Sparse,
 }
 
 /// How many examples of each kind are admitted.
@@ -184,6 +152,8 @@ impl Search<'_> {
     #[inline(always)]
     fn try_every_step(&mut self, beam: &[Partial], caution: f64) -> Vec<Step> {
         let mut steps = Vec::new();
+        // Each power is worked out once, when it is first needed.
+        let mut penalties = vec![0.0; self.bad.rows.len() + 1];
         for (parent, partial) in beam.iter().enumerate() {
             for (cut, &Cut { column, threshold }) in self.cuts.iter().enumerate() {
                 let cost = partial.cost + if partial.tests.uses(column) { 0 } else { self.costs[column] };
@@ -202,7 +172,11 @@ impl Search<'_> {
                         self.best = Some(partial.tests.and(self.columns, column, threshold, above));
                         self.best_worth = worth;
                     } else {
-                        let promise = worth / f64::from(counts.bad + 1).powf(caution);
+                        let penalty = &mut penalties[counts.bad as usize];
+                        if *penalty == 0.0 {
+                            *penalty = f64::from(counts.bad + 1).powf(caution);
+                        }
+                        let promise = worth / *penalty;
                         steps.push(Step { promise, parent, cut, above, cost, counts });
                     }
                 }

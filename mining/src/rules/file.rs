@@ -2,7 +2,7 @@
 
 use endlore_solver::{Position, Scoring};
 
-use super::{Learned, RuleSet, Task};
+use super::{Learned, RuleSet, Task, target::formula_after};
 use crate::{
     Context, Document, Error, Formula, Result, Scope,
     concept::BUILTINS,
@@ -77,7 +77,10 @@ impl Task {
     ) -> Result<String> {
         name.map(|name| self.check_name(name)).transpose()?;
         // Rules for a concept are checked against it, so the file has its definition too.
-        let target = self.scope.as_ref().and_then(|_| Formula::parse("the target", &learned.set.target).ok());
+        let target = self.scope.as_ref().and_then(|scope| {
+            let after = formula_after(&learned.set.target, scope).filter(|_| self.premises.each_move);
+            Formula::parse("the target", after.unwrap_or(&learned.set.target)).ok()
+        });
         let formulas = || learned.formulas.iter().chain(&learned.start).chain(&target);
         let premises = Premises { start: learned.start.clone(), ..self.premises.clone() };
         let mut text = comments(remarks) + &premises.heading(self.scope.as_ref(), formulas());

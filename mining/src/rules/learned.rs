@@ -1,16 +1,19 @@
 //! A learned model with all that is said of it.
 
 use super::{
-    Assessment, Family, Learner, Rule, RuleSet, Task,
+    Assessment, Family, Learner, Picked, Rule, RuleSet, Task,
     confusion::Confusion,
+    implied::drop_implied_tests,
     learner::{Curve, Trained},
     model::Model,
-    target::Target,
-    training::Training,
+    phrasing::{Phrased, in_words},
+    tally::Tally,
+    target::{Target, numbered},
+    training::{Origin, Training},
 };
 use crate::{
     Error, Formula, Result,
-    dataset::{Column, Omission},
+    dataset::{Column, MoveColumn, Omission},
     lore,
 };
 
@@ -43,6 +46,10 @@ pub struct Learned {
     pub start: Option<Formula>,
     /// The other rows that its figures do not count.
     pub omitted: Vec<Omission>,
+    /// What was chosen, if that was left to the learner.
+    pub picked: Option<Picked>,
+    /// Its target as its file puts it.
+    pub(super) subject: String,
     /// Its conditions or its sum.
     pub(super) formulas: Vec<Formula>,
 }
@@ -57,13 +64,16 @@ impl Learned {
     pub(super) fn statement_with(&self, name: Option<&str>, notes: &[String]) -> String {
         match &self.sum {
             Some(sum) => format!("estimate {} = {sum}\n", lore::subject(&self.set.target, self.set.turn)),
-            None => self.set.statement_with(name, notes),
+            None => self.set.statement_with(&self.subject, name, notes),
         }
     }
 
     /// Says that the rows with no number were not learned from. Unlike a sum, rules about depth are checked on drawn
-    /// positions too, unless their condition excludes those.
+    /// positions too, unless their condition excludes those. No condition can exclude moves, so there the target says it.
     fn omit_unnumbered(&mut self, family: Family, is_about_ending: bool) {
+        if is_about_ending && family != Family::Sum && MoveColumn::named(&self.set.target).is_some() {
+            self.subject = numbered(&self.set.target);
+        }
         if !is_about_ending || Target::parse(&self.set.target) != Target::Depth {
             if !self.omitted.contains(&Omission::Unanswered) {
                 self.omitted.push(Omission::Unanswered);
@@ -122,14 +132,31 @@ impl Task {
         })
     }
 
-    fn measure(&self, learner: &Learner, Trained { model, curve }: Trained, training: Training) -> Result<Learned> {
+    fn measure(
+        &self,
+        learner: &Learner,
+        Trained { mut model, curve, picked }: Trained,
+        training: Training,
+    ) -> Result<Learned> {
         let Training { columns, labels, .. } = training;
-        let formulas = model.conditions(columns);
-        let set = RuleSet::measure(&model, &formulas, columns, labels, self.turn);
-        let assessment = Assessment::on_training(learner, &model, training);
+        if !learner.nested {
+            drop_implied_tests(&mut model, training);
+        }
+        let phrased = Phrased::rules(&model, columns);
+        let tally = Tally::of(&model, columns, labels);
+        let set = RuleSet::measure(&model, &phrased, &tally, labels, self.turn);
+        let confusion = if model.sum.is_some() {
+            Confusion::of(&model, training)
+        } else {
+            Confusion::of_tally(&model, &tally, labels)
+        };
+        let assessment = Assessment::on_training(learner, &confusion, training);
         let curve = match curve {
             Curve::Measured(points) => points,
-            Curve::Models(smaller) => {
+            Curve::Models(mut smaller) => {
+                for model in smaller.iter_mut().filter(|_| !learner.nested) {
+                    drop_implied_tests(model, training);
+                }
                 let errors = |model: &Model| Confusion::of(model, training).errors();
                 let points = smaller.iter().map(|model| (learner.size_of(model, training), errors(model)));
                 points.chain([(learner.size_of(&model, training), assessment.errors)]).collect()
@@ -138,14 +165,16 @@ impl Task {
         let mut learned = Learned {
             near_misses: near_misses(&model, training),
             inventions: self.inventions_in(&model, &set),
-            size: model.uses().count(),
+            size: learner.size_of(&model, training).saturating_sub(joined_tests(&model, &phrased)),
             sum: None,
             start: self.premises.start.clone(),
             omitted: self.omitted.clone(),
             set,
             assessment,
             curve,
-            formulas,
+            picked,
+            subject: labels.target.clone(),
+            formulas: phrased.into_iter().map(|rule| rule.condition).collect(),
         };
         if labels.class_count() < self.verdicts().len() {
             learned.omit_unnumbered(learner.family, self.scope.is_some());
@@ -164,14 +193,20 @@ impl Task {
     fn inventions_in(&self, model: &Model, set: &RuleSet) -> Vec<(String, usize, i64)> {
         let mut inventions: Vec<(String, usize, i64)> = Vec::new();
         for (case, rule) in model.rules.iter().zip(&set.rules) {
-            for column in case.tests.columns().map(|column| &self.columns[column]) {
-                if self.invented.contains(&column.name) && inventions.iter().all(|(name, ..)| *name != column.name) {
+            for column in case.tests.columns().filter(|&column| self.origins[column] == Origin::Invented) {
+                let column = &self.columns[column];
+                if inventions.iter().all(|(name, ..)| *name != column.name) {
                     inventions.push((column.name.clone(), rule.example, column.value(rule.example)));
                 }
             }
         }
         inventions
     }
+}
+
+/// How many fewer tests a model's rules have once those on the slices of one feature are joined.
+fn joined_tests(model: &Model, phrased: &[Phrased]) -> usize {
+    model.rules.iter().zip(phrased).map(|(rule, phrased)| rule.tests.ranges.len() - phrased.words.len()).sum()
 }
 
 fn near_misses(model: &Model, training: Training) -> Vec<Option<(usize, String)>> {
@@ -189,9 +224,9 @@ fn near_miss(model: &Model, place: usize, training: Training, rows: &[usize]) ->
         // A tree's rules exclude one another, so no earlier one can stand in the way.
         if let Some(missed) = misses.next()
             && misses.next().is_none()
-            && (model.is_tree() || model.deciding_rule(bin) > place)
+            && (model.is_tree() || model.outlet(bin) > place)
         {
-            return Some((row, columns[missed].test_in_words(rule.tests.ranges[&missed])));
+            return Some((row, in_words(&columns[missed], rule.tests.ranges[&missed])));
         }
     }
     None

@@ -6,7 +6,8 @@ use endlore_solver::{excerpt, require_memory};
 
 use super::{
     Labels,
-    list::ListSearch,
+    auto::{self, Budget, Picked},
+    list::{Aim, ListSearch},
     model::Model,
     sum::Sum,
     training::Training,
@@ -36,6 +37,8 @@ pub enum Family {
     Regression,
     /// A small weighted sum that predicts a number.
     Sum,
+    /// A tree or a list, on the features that suit it: whichever does best within the learner's budget.
+    Auto,
 }
 
 impl FromStr for Family {
@@ -43,11 +46,15 @@ impl FromStr for Family {
 
     fn from_str(text: &str) -> Result<Family> {
         match text.to_ascii_lowercase().as_str() {
+            "auto" => Ok(Family::Auto),
             "tree" => Ok(Family::Tree),
             "list" => Ok(Family::List),
             "regression" => Ok(Family::Regression),
             "sum" => Ok(Family::Sum),
-            _ => Err(Error::Input(format!("the learner is tree, list, regression or sum, not `{}`", excerpt(text)))),
+            _ => Err(Error::Input(format!(
+                "the learner is auto, tree, list, regression or sum, not `{}`",
+                excerpt(text)
+            ))),
         }
     }
 }
@@ -89,12 +96,37 @@ pub struct Learner {
     pub steps: u64,
     /// The seed of those.
     pub seed: u64,
+    /// The least share of all the weight that a leaf or a rule may decide.
+    pub least_share: f64,
+    /// On an array, how much the rows of each class count, on top of their own weights.
+    pub class_weights: ClassWeights,
+    /// The work that [`Family::Auto`] may do.
+    pub budget: Budget,
+    /// Whether [`Family::Auto`] is after the model that does best on rows that it has not seen, and not the shortest.
+    pub validates: bool,
+    /// Whether it may then prune a tree that has no limit, and so not be exact.
+    pub prunes: bool,
+}
+
+/// How much the rows of each class count.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum ClassWeights {
+    /// No class is favoured.
+    #[default]
+    Equal,
+    /// Each class weighs as much as any other, however few its rows.
+    Balanced,
+    /// By class, from 0. Any beyond the end has 1.
+    Given(Vec<f64>),
 }
 
 /// A model, and what is known of smaller ones.
 pub(super) struct Trained {
     pub model: Model,
     pub curve: Curve,
+    /// What was chosen, if that was left to the learner.
+    pub picked: Option<Picked>,
 }
 
 /// Size against errors, smallest first.
@@ -106,13 +138,14 @@ pub(super) enum Curve {
 }
 
 /// One call to learn, whose request has been checked.
-struct Run<'a> {
-    learner: &'a Learner,
-    training: Training<'a>,
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub learner: &'a Learner,
+    pub training: Training<'a>,
     /// The class that must never be given wrongly.
-    protected: Option<usize>,
-    wants_curve: bool,
-    report: &'a dyn Fn(&str),
+    pub protected: Option<usize>,
+    pub wants_curve: bool,
+    pub report: &'a dyn Fn(&str),
 }
 
 impl Learner {
@@ -154,9 +187,10 @@ impl Learner {
         self.check_suits(training.labels)?;
         let run = Run { learner: self, training, protected, wants_curve, report };
         match (self.family, self.numbers(training.labels)) {
+            (Family::Auto, _) => auto::choose(run),
             (Family::List, _) => run.list(),
             (Family::Sum, Some(numbers)) => run.sum(numbers),
-            (_, numbers) => run.tree(numbers),
+            _ => run.tree(),
         }
     }
 
@@ -173,7 +207,7 @@ impl Learner {
     }
 
     fn check_suits(&self, labels: &Labels) -> Result<()> {
-        let is_tree = matches!(self.family, Family::Tree | Family::Regression);
+        let is_tree = matches!(self.family, Family::Tree | Family::Regression | Family::Auto);
         let fault = if labels.is_empty() {
             "there are no rows to learn from"
         } else if self.predicts_numbers() && (labels.numbers().is_none() || self.one_sided.is_some()) {
@@ -182,6 +216,10 @@ impl Learner {
             "only a tree with two verdicts can be nested"
         } else if !is_tree && (self.leaves.is_some() || self.depth.is_some()) {
             "leaves and depth limit a tree; a list or a sum is limited by its size"
+        } else if !(0.0..=0.5).contains(&self.least_share) {
+            "the least share of the weight in a leaf or a rule is from 0 to 0.5"
+        } else if self.family == Family::List && self.one_sided.is_some() && self.least_share > 0.0 {
+            "a one-sided list needs rules of any weight, so it takes no least share"
         } else {
             return Ok(());
         };
@@ -189,17 +227,26 @@ impl Learner {
     }
 }
 
-impl Run<'_> {
-    fn list(&self) -> Result<Trained> {
-        let Training { columns, labels, .. } = self.training;
-        let thresholds: usize = columns.iter().map(|column| column.ranges.len()).sum();
-        let bytes_a_row = columns.len() + thresholds / 8 + 100;
-        require_memory(|| "learning a list".into(), labels.classes.len() as f64 * bytes_a_row as f64)?;
+impl<'a> Run<'a> {
+    /// The least weight of a leaf or a rule.
+    fn lightest(&self) -> f64 {
+        match self.learner.least_share {
+            0.0 => 0.0,
+            share => share * self.training.labels.total_weight() as f64,
+        }
+    }
 
-        let search = ListSearch::new(self.training, self.protected, self.learner.size);
+    /// What a list is to do.
+    pub fn aim(&self) -> Aim {
+        Aim { protected: self.protected, limit: self.learner.size, lightest: self.lightest() }
+    }
+
+    fn list(&self) -> Result<Trained> {
+        require_memory(|| "learning a list".into(), ListSearch::bytes(self.training))?;
+        let search = ListSearch::new(self.training, self.aim());
         let model = search.learn(self.learner.steps, self.learner.seed, self.report);
         let curve = if self.wants_curve { search.curve(&model) } else { vec![] };
-        Ok(Trained { model, curve: Curve::Measured(curve) })
+        Ok(Trained { model, curve: Curve::Measured(curve), picked: None })
     }
 
     fn sum(&self, numbers: &[i64]) -> Result<Trained> {
@@ -211,39 +258,59 @@ impl Run<'_> {
         let sizes = (1..own_size).step_by(own_size / CURVE_SUMS + 1).filter(|_| self.wants_curve);
         let mut smaller: Vec<Model> = sizes.filter_map(|size| fit(size).ok()).collect();
         smaller.dedup_by_key(|model| size_of(model));
-        Ok(Trained { model, curve: Curve::Models(smaller) })
+        Ok(Trained { model, curve: Curve::Models(smaller), picked: None })
     }
 
-    fn tree(&self, numbers: Option<&[i64]>) -> Result<Trained> {
-        (self.report)("learning a tree");
+    /// How a tree is to grow within the learner's limits, on every column and without looking ahead.
+    pub fn growth(&self) -> Result<Growth<'a>> {
         let Run { learner, training, protected, .. } = *self;
+        // A parent's histograms and its two children's.
+        let bins: usize = training.columns.iter().map(|column| column.ranges.len()).sum();
+        let histogram_bytes = 24.0 * (bins * training.labels.class_count()) as f64;
+        require_memory(|| "learning a tree".into(), training.bytes() + histogram_bytes)?;
+
         // A tree has one more leaf than it has tests.
         let leaves_within_size = learner.size.map_or(usize::MAX, |size| size.saturating_add(1));
         let leaves = learner.leaves.unwrap_or(usize::MAX).min(leaves_within_size).max(1);
-        let growth = Growth { depth: learner.depth.unwrap_or(usize::MAX), numbers, protected, ..Growth::to(leaves) };
+        Ok(Growth {
+            depth: learner.depth.unwrap_or(usize::MAX),
+            numbers: learner.numbers(training.labels),
+            protected,
+            lightest: self.lightest(),
+            ..Growth::to(leaves)
+        })
+    }
 
-        // A parent's histograms and its two children's.
-        let bins: usize = training.columns.iter().map(|column| column.ranges.len()).sum();
-        let histogram_bytes = 12.0 * (bins * training.labels.class_count()) as f64;
-        require_memory(|| "learning a tree".into(), training.bytes() + histogram_bytes)?;
-
-        let mut offered = Vec::new();
+    fn tree(&self) -> Result<Trained> {
+        (self.report)("learning a tree");
+        let Run { learner, training, .. } = *self;
+        let growth = self.growth()?;
+        let mut offered = None;
         if learner.nested && !training.columns.is_empty() {
-            offered = choose_columns(training, growth, learner.steps, learner.seed, self.report);
+            offered = Some(choose_columns(training, growth, learner.steps, learner.seed, self.report));
         }
-        let growth = Growth { lookahead: learner.lookahead, offered: &offered, ..growth };
+        let growth = Growth { lookahead: learner.lookahead, offered: offered.as_deref(), ..growth };
         let tree = Tree::grow(training.columns, training.labels, growth);
+        Ok(Trained { model: self.prune(&tree, growth.leaves)?, curve: self.curve(&tree, growth.leaves), picked: None })
+    }
 
+    /// The best part of a tree within so many leaves, and within the learner's size.
+    pub fn prune(&self, tree: &Tree, leaves: usize) -> Result<Model> {
         let most = leaves.min(tree.leaves());
         let tests = tree.tests() as f64 * most as f64 / tree.leaves() as f64;
-        let bytes = training.bytes() + BYTES_A_TEST * tests.min(learner.size.unwrap_or(usize::MAX) as f64);
+        let bytes = self.training.bytes() + BYTES_A_TEST * tests.min(self.learner.size.unwrap_or(usize::MAX) as f64);
         require_memory(|| format!("writing out a tree of {most} leaves"), bytes)?;
-        let pruned_to_fit = |leaves: usize| {
-            let model = tree.pruned(training.columns, leaves);
-            learner.size.is_none_or(|size| learner.size_of(&model, training) <= size).then_some(model)
-        };
-        let model = (1..=most).rev().find_map(pruned_to_fit).unwrap_or_default();
-        let fewer_leaves = CURVE_LEAVES.into_iter().filter(|&leaves| self.wants_curve && leaves < most);
-        Ok(Trained { model, curve: Curve::Models(fewer_leaves.filter_map(pruned_to_fit).collect()) })
+        Ok((1..=most).rev().find_map(|leaves| self.pruned_to_fit(tree, leaves)).unwrap_or_default())
+    }
+
+    /// Some parts of a tree that have fewer than so many leaves, if a curve is wanted.
+    pub fn curve(&self, tree: &Tree, leaves: usize) -> Curve {
+        let fewer = CURVE_LEAVES.into_iter().filter(|&fewer| self.wants_curve && fewer < leaves.min(tree.leaves()));
+        Curve::Models(fewer.filter_map(|leaves| self.pruned_to_fit(tree, leaves)).collect())
+    }
+
+    fn pruned_to_fit(&self, tree: &Tree, leaves: usize) -> Option<Model> {
+        let model = tree.pruned(self.training.columns, leaves);
+        self.learner.size.is_none_or(|size| self.learner.size_of(&model, self.training) <= size).then_some(model)
     }
 }

@@ -2,14 +2,10 @@
 //!
 //! Users store fitted models, so the serialised shape of these types stays as it is.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::sum::Sum;
-use crate::{
-    Formula,
-    dataset::{Column, Conjunction},
-};
+use crate::dataset::Conjunction;
 
 /// An ordered list of rules, which may be the leaves of a tree; or else a weighted sum.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +18,9 @@ pub(super) struct Model {
     pub branches: Vec<Branch>,
     /// A weighted sum, in place of rules.
     pub sum: Option<Sum>,
+    /// For a tree of real numbers, the key of each class's number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub means: Vec<i64>,
 }
 
 /// Some tests, and the class of the rows that pass them.
@@ -42,19 +41,38 @@ pub(super) enum Branch {
 }
 
 impl Model {
-    /// The place of the rule that decides, given a row's bin in each column. The last place is `otherwise`.
+    /// The number of its outlets, which are the places where a row may end: a tree's branches, or a list's rules and
+    /// then its `otherwise`.
+    pub fn outlets(&self) -> usize {
+        if self.is_tree() { self.branches.len() } else { self.rules.len() + 1 }
+    }
+
+    /// Where a row ends, given its bin in each column.
     #[inline]
-    pub fn deciding_rule(&self, bin: impl Fn(usize) -> u8) -> usize {
+    pub fn outlet(&self, bin: impl Fn(usize) -> u8) -> usize {
         if !self.is_tree() {
             return self.rules.iter().take_while(|rule| !rule.tests.admits(&bin)).count();
         }
         let mut place = 0;
-        loop {
-            match self.branches[place] {
-                Branch::Split { column, threshold, below } => place = below + usize::from(bin(column) > threshold),
-                Branch::Rule(rule) => return rule,
-            }
+        while let Branch::Split { column, threshold, below } = self.branches[place] {
+            place = below + usize::from(bin(column) > threshold);
         }
+        place
+    }
+
+    /// The place of the rule that decides at an outlet. The last place is `otherwise`.
+    #[inline]
+    pub fn rule_of_outlet(&self, outlet: usize) -> usize {
+        match self.branches.get(outlet) {
+            Some(&Branch::Rule(rule)) => rule,
+            Some(Branch::Split { .. }) => self.rules.len(),
+            None => outlet,
+        }
+    }
+
+    #[inline]
+    pub fn class_of_outlet(&self, outlet: usize) -> usize {
+        self.class_of_rule(self.rule_of_outlet(outlet))
     }
 
     pub fn is_tree(&self) -> bool {
@@ -65,21 +83,10 @@ impl Model {
         self.rules.get(place).map_or(self.otherwise, |rule| rule.class)
     }
 
-    /// The class that its rules give a row, given the row's bin in each column.
-    #[inline]
-    pub fn class(&self, bin: impl Fn(usize) -> u8) -> usize {
-        self.class_of_rule(self.deciding_rule(bin))
-    }
-
     /// The columns that it uses, once for each use.
     pub fn uses(&self) -> impl Iterator<Item = usize> {
         let tested = self.rules.iter().flat_map(|rule| rule.tests.columns());
         tested.chain(self.sum.iter().flat_map(Sum::columns))
-    }
-
-    /// Each rule's condition.
-    pub fn conditions(&self, columns: &[Column]) -> Vec<Formula> {
-        self.rules.par_iter().with_min_len(64).map(|rule| rule.tests.formula(columns)).collect()
     }
 }
 

@@ -1,12 +1,13 @@
 //! A model's rules as people see them: in `.lore` and in words, each with how it fares.
 
 use endlore_solver::Colour;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
     Labels,
     model::Model,
+    phrasing::Phrased,
+    tally::Tally,
     tree::{Growth, Tree},
 };
 use crate::{Formula, Result, Scope, dataset::Column, lore};
@@ -77,34 +78,50 @@ impl RuleSet {
         } else {
             Tree::grow(columns, labels, Growth::to(leaves)).pruned(columns, leaves)
         };
-        RuleSet::measure(&model, &model.conditions(columns), columns, labels, turn)
+        let tally = Tally::of(&model, columns, labels);
+        RuleSet::measure(&model, &Phrased::rules(&model, columns), &tally, labels, turn)
     }
 
-    /// A model's rules, given their conditions, measured on every row.
+    /// A model's rules, given how they are put and where they send the rows.
     pub(super) fn measure(
         model: &Model,
-        conditions: &[Formula],
-        columns: &[Column],
+        phrased: &[Phrased],
+        tally: &Tally,
         labels: &Labels,
         turn: Option<Colour>,
     ) -> RuleSet {
-        let tally = Tally::of(model, columns, labels);
         let mut rules = Vec::new();
-        for (place, record) in tally.rules.iter().enumerate() {
+        for place in 0..=model.rules.len() {
             // With no rows there is no verdict, even for the last rule.
             let Some(verdict) = labels.names.get(model.class_of_rule(place)) else { break };
             rules.push(Rule {
-                condition: conditions.get(place).map(Formula::to_string),
-                tests: model.rules.get(place).map_or(vec![], |rule| rule.tests.words(columns)),
+                condition: phrased.get(place).map(|rule| rule.condition.to_string()),
+                tests: phrased.get(place).map_or(vec![], |rule| rule.words.clone()),
                 verdict: verdict.clone(),
-                rows: record.rows,
-                errors: record.errors,
-                example: record.example.unwrap_or(0),
+                rows: 0,
+                errors: 0,
+                example: 0,
             });
+        }
+        let mut rows_by_class = vec![0; labels.class_count()];
+        let mut examples = vec![None; model.rules.len() + 1];
+        for (place, outlet) in tally.outlets.iter().enumerate() {
+            let rule = model.rule_of_outlet(place);
+            examples[rule] = tally.more_typical(examples[rule], outlet.example);
+            for group in &outlet.groups {
+                rows_by_class[group.class] += group.rows;
+                rules[rule].rows += group.rows;
+                if group.class != model.class_of_rule(rule) {
+                    rules[rule].errors += group.rows;
+                }
+            }
+        }
+        for (rule, example) in rules.iter_mut().zip(examples) {
+            rule.example = example.unwrap_or(0);
         }
         let rows = rules.iter().map(|rule| rule.rows).sum();
         let errors = rules.iter().map(|rule| rule.errors).sum();
-        let baseline_errors = rows - tally.rows_by_class.into_iter().max().unwrap_or(0);
+        let baseline_errors = rows - rows_by_class.into_iter().max().unwrap_or(0);
         RuleSet { target: labels.target.clone(), turn, rows, errors, baseline_errors, rules }
     }
 
@@ -124,13 +141,13 @@ impl RuleSet {
 
     /// The `rules` statement, with each rule's figures in a comment.
     pub fn statement(&self) -> String {
-        self.statement_with(None, &[])
+        self.statement_with(&self.target, None, &[])
     }
 
-    /// The same with a name to define, and lines to follow each rule.
-    pub(super) fn statement_with(&self, name: Option<&str>, notes: &[String]) -> String {
+    /// The same with its target as the file puts it, a name to define, and lines to follow each rule.
+    pub(super) fn statement_with(&self, target: &str, name: Option<&str>, notes: &[String]) -> String {
         let figures = |rows, errors| format!("  # {rows} rows, {errors} wrong\n");
-        let mut text = format!("rules {}", lore::subject(&self.target, self.turn));
+        let mut text = format!("rules {}", lore::subject(target, self.turn));
         if let Some(name) = name {
             text += &format!(" as {}", lore::identifier(name));
         }
@@ -145,69 +162,5 @@ impl RuleSet {
             text += notes.get(place).map_or("", String::as_str);
         }
         text
-    }
-}
-
-/// How one rule fares on some rows.
-#[derive(Clone, Copy, Default)]
-struct Record {
-    rows: u64,
-    errors: u64,
-    /// Of the rows that it gets right, the nearest to the middle. That is more typical than the first, which has its
-    /// men in a corner.
-    example: Option<usize>,
-}
-
-impl Record {
-    fn offer_example(&mut self, row: usize, middle: usize) {
-        let remoteness = |row: usize| (row.abs_diff(middle), row);
-        if self.example.is_none_or(|example| remoteness(row) < remoteness(example)) {
-            self.example = Some(row);
-        }
-    }
-}
-
-/// How all of a model's rules fare on some rows.
-#[derive(Clone)]
-struct Tally {
-    rules: Vec<Record>,
-    rows_by_class: Vec<u64>,
-}
-
-impl Tally {
-    fn of(model: &Model, columns: &[Column], labels: &Labels) -> Tally {
-        let middle = labels.classes.len() / 2;
-        let empty = || Tally {
-            rules: vec![Record::default(); model.rules.len() + 1],
-            rows_by_class: vec![0; labels.class_count()],
-        };
-        let count = |mut tally: Tally, row: usize| {
-            let place = model.deciding_rule(|column| columns[column].bins[row]);
-            let record = &mut tally.rules[place];
-            record.rows += 1;
-            if model.class_of_rule(place) == labels.class(row) {
-                record.offer_example(row, middle);
-            } else {
-                record.errors += 1;
-            }
-            tally.rows_by_class[labels.class(row)] += 1;
-            tally
-        };
-        let rows = (0..labels.classes.len()).into_par_iter().with_min_len(1 << 16).filter(|&row| labels.has(row));
-        rows.fold(empty, count).reduce(empty, |left, right| left.merged(&right, middle))
-    }
-
-    fn merged(mut self, other: &Tally, middle: usize) -> Tally {
-        for (record, more) in self.rules.iter_mut().zip(&other.rules) {
-            record.rows += more.rows;
-            record.errors += more.errors;
-            if let Some(row) = more.example {
-                record.offer_example(row, middle);
-            }
-        }
-        for (rows, more) in self.rows_by_class.iter_mut().zip(&other.rows_by_class) {
-            *rows += more;
-        }
-        self
     }
 }

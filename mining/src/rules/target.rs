@@ -4,6 +4,8 @@ use std::fmt;
 
 use endlore_solver::Outcome;
 
+use crate::Scope;
+
 /// The target that asks of each move whether it is optimal.
 pub const OPTIMAL: &str = "optimal";
 
@@ -40,6 +42,21 @@ impl<'a> Target<'a> {
             Target::Concept(concept) => concept,
         }
     }
+}
+
+/// The target of rules that speak only of the moves for which a column has a number.
+pub(super) fn numbered(column: &str) -> String {
+    format!("numbered({column})")
+}
+
+/// The column in such a target.
+pub(super) fn column_numbered(target: &str) -> Option<&str> {
+    target.strip_prefix("numbered(")?.strip_suffix(')')
+}
+
+/// In rules about moves, the formula of a target such as `room_bk_after`, unless that name has a meaning itself.
+pub(super) fn formula_after<'a>(target: &'a str, scope: &Scope) -> Option<&'a str> {
+    target.strip_suffix("_after").filter(|_| scope.find(target, usize::MAX).is_none())
 }
 
 /// An answer to a target. Verdicts are equal if they are written alike.

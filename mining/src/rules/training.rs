@@ -49,6 +49,17 @@ impl<'a> Training<'a> {
         is_exact.then(|| Numbers::ByBin { numbers: column.numbers(), bins: &column.bins })
     }
 
+    /// What a test of each column costs a reader, who knows the concepts and the default features already. A coordinate
+    /// depends on how the board is turned, and a sum of unlike measures means nothing to a player.
+    pub fn reading_prices(&self) -> Vec<usize> {
+        let price = |(column, origin): (&Column, &Origin)| match origin {
+            Origin::Concept | Origin::Given => 1,
+            Origin::Invented if column.formula().mixes_measures() => 4,
+            Origin::Coordinate | Origin::Invented => 2,
+        };
+        self.columns.iter().zip(&self.sizes.origins).map(price).collect()
+    }
+
     /// About the memory that the columns, the labels and a tree's order of the rows take.
     pub fn bytes(&self) -> f64 {
         let bytes_a_row = self.columns.len() + 8 * self.unbinned.len() + 12;
@@ -72,10 +83,30 @@ impl Cost {
     }
 }
 
+/// Where a column comes from. They stand in the order in which a player would reach for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Origin {
+    /// One of the ending's named concepts.
+    Concept,
+    /// A default feature, one that was asked for, or a file's column.
+    Given,
+    /// A man's file or rank.
+    Coordinate,
+    Invented,
+}
+
+impl Origin {
+    /// Whether invention added it.
+    pub fn is_added(self) -> bool {
+        matches!(self, Origin::Concept | Origin::Invented)
+    }
+}
+
 /// Measures models by the columns that they use.
 pub(super) struct Sizes<'a> {
     /// By column.
     pub costs: Vec<Cost>,
+    pub origins: Vec<Origin>,
     /// What the columns' names mean, if that is known.
     scope: Option<&'a Scope>,
     /// With a scope, the largest test of each column.
@@ -83,10 +114,15 @@ pub(super) struct Sizes<'a> {
 }
 
 impl<'a> Sizes<'a> {
-    /// With no scope, each use of a column counts one.
-    pub fn new(columns: &[Column], scope: Option<&'a Scope>) -> Sizes<'a> {
+    /// For columns that are no formulas about an ending, so that each use counts one.
+    pub fn plain(columns: &[Column]) -> Sizes<'a> {
+        Sizes::new(columns, vec![Origin::Given; columns.len()], None)
+    }
+
+    /// With no scope, each use of a column counts one, or two for an invented difference.
+    pub fn new(columns: &[Column], origins: Vec<Origin>, scope: Option<&'a Scope>) -> Sizes<'a> {
         let features = if scope.is_some() { columns.iter().map(largest_test).collect() } else { vec![] };
-        let mut sizes = Sizes { costs: vec![], scope, features };
+        let mut sizes = Sizes { costs: vec![], origins, scope, features };
         for column in 0..columns.len() {
             let used_once = sizes.exact(&[column]);
             let each = sizes.exact(&[column, column]) - used_once;
@@ -99,7 +135,7 @@ impl<'a> Sizes<'a> {
     pub fn exact(&self, uses: &[usize]) -> usize {
         match self.scope {
             Some(scope) => scope.size(uses.iter().map(|&column| &self.features[column])),
-            None => uses.len(),
+            None => uses.iter().map(|&column| if self.origins[column] == Origin::Invented { 2 } else { 1 }).sum(),
         }
     }
 
@@ -123,8 +159,7 @@ impl<'a> Sizes<'a> {
         let mut is_used = vec![false; self.costs.len()];
         let mut size = 0;
         for column in uses {
-            let cost = self.costs[column];
-            size += if is_used[column] { cost.each } else { cost.first() };
+            size += if is_used[column] { self.costs[column].each } else { self.costs[column].first() };
             is_used[column] = true;
         }
         size

@@ -6,20 +6,25 @@ use serde::{Deserialize, Serialize};
 use super::typed;
 use crate::{
     Error, Result,
-    mining::rules::{Family, Learner},
+    mining::rules::{Budget, Family, Learner},
 };
 
 const USUAL_LEAVES: usize = 20;
 const USUAL_LIST_SIZE: usize = 30;
+const USUAL_STEPS: u64 = 200;
 
 /// What to learn with, whether from an ending, a file or an array.
 #[derive(Args, Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct LearnerChoice {
-    /// tree, list (ordered rules with exceptions), regression (a tree for a number) or sum
+    /// auto (whichever does best within the budget), tree, list (ordered rules with exceptions), regression (a tree for a number) or sum
     #[arg(long, value_name = "KIND", default_value_t = LearnerChoice::default().learner)]
     pub learner: String,
-    /// Go on until no row is wrong. Without --invent, this adds the men's files and ranks to the default features
+    /// The nominal seconds of one processor that auto may spend [default: up to 60 with --exact, --max-size, --invent,
+    /// --holdout or --folds, and otherwise up to 1]
+    #[arg(long, value_name = "SECONDS")]
+    pub budget: Option<f64>,
+    /// Go on until no row is wrong. This adds the men's files and ranks to the default features
     #[arg(long, conflicts_with_all = ["leaves", "max_size", "max_depth"])]
     pub exact: bool,
     /// Apply only the limits that are given, and no default ones. Unlike `exact`, this adds no features.
@@ -43,9 +48,9 @@ pub struct LearnerChoice {
     /// Never give this verdict wrongly [default: win, or else loss or true]
     #[arg(long, value_name = "VERDICT", num_args = 0..=1, default_missing_value = "")]
     pub one_sided: Option<String>,
-    /// The changes that are tried on a list, or on a nested tree's features
-    #[arg(long, value_name = "N", default_value_t = LearnerChoice::default().steps)]
-    pub steps: u64,
+    /// The changes that are tried on a list, or on a nested tree's features [default: 200, or as the budget allows]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
     /// The seed of those, and of the rows held out
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
@@ -54,7 +59,8 @@ pub struct LearnerChoice {
 impl Default for LearnerChoice {
     fn default() -> LearnerChoice {
         LearnerChoice {
-            learner: "tree".into(),
+            learner: "auto".into(),
+            budget: None,
             exact: false,
             unlimited: false,
             leaves: None,
@@ -63,19 +69,40 @@ impl Default for LearnerChoice {
             nested: false,
             max_size: None,
             one_sided: None,
-            steps: 200,
+            steps: None,
             seed: 0,
         }
     }
 }
 
 impl LearnerChoice {
-    /// Checks the options, and gives the kind of model that they ask for.
+    /// Checks the options, and gives the kind of model that they ask for. One that only a tree has asks for a tree.
     pub fn family(&self) -> Result<Family> {
         if self.exact && self.has_limit() {
             return Err(Error::Input("`exact` takes no limit on leaves, depth or size".into()));
         }
-        Ok(self.learner.parse()?)
+        if self.budget.is_some_and(|seconds| !(seconds.is_finite() && seconds >= 0.0)) {
+            return Err(Error::Input("the budget is a number of seconds, 0 or more".into()));
+        }
+        let shapes_a_tree = self.leaves.is_some() || self.max_depth.is_some() || self.looks_ahead() || self.nested;
+        Ok(match self.learner.parse()? {
+            Family::Auto if shapes_a_tree => Family::Tree,
+            family => family,
+        })
+    }
+
+    /// Whether it is to go on until no row is wrong.
+    pub fn has_no_limit(&self) -> bool {
+        self.exact || (self.unlimited && !self.has_limit())
+    }
+
+    /// The work that `auto` may do. A request with no aim, such as being exact, gets a quick look.
+    pub fn budget(&self, has_other_aim: bool) -> Budget {
+        match self.budget {
+            Some(seconds) => Budget::seconds(seconds),
+            None if has_other_aim || self.has_no_limit() || self.max_size.is_some() => Budget::THOROUGH,
+            None => Budget::QUICK,
+        }
     }
 
     /// The learner, for a target with these verdicts.
@@ -86,7 +113,7 @@ impl LearnerChoice {
         learner.size = self.max_size;
         if !self.exact && !self.unlimited && !self.has_limit() {
             match learner.family {
-                Family::Tree | Family::Regression => learner.leaves = Some(USUAL_LEAVES),
+                Family::Tree | Family::Regression | Family::Auto => learner.leaves = Some(USUAL_LEAVES),
                 Family::List => learner.size = Some(USUAL_LIST_SIZE),
                 _ => {}
             }
@@ -97,7 +124,8 @@ impl LearnerChoice {
         };
         learner.lookahead = self.lookahead.unwrap_or(0) as usize;
         learner.nested = self.nested;
-        learner.steps = self.steps;
+        learner.steps = self.steps.unwrap_or(if learner.family == Family::Auto { u64::MAX } else { USUAL_STEPS });
+        learner.budget = self.budget(false);
         learner.seed = self.seed;
         Ok(learner)
     }
@@ -106,17 +134,24 @@ impl LearnerChoice {
     pub fn unused(&self, holds_rows_out: bool) -> Result<Vec<&'static str>> {
         let family = self.family()?;
         let mut unused = Vec::new();
-        if matches!(family, Family::List | Family::Sum) && self.lookahead.is_some_and(|splits| splits > 0) {
+        if matches!(family, Family::List | Family::Sum) && self.looks_ahead() {
             unused.push("--lookahead");
         }
-        let searches = family == Family::List || self.nested;
-        if !searches && self.steps != LearnerChoice::default().steps {
+        if family != Family::Auto && self.budget.is_some() {
+            unused.push("--budget");
+        }
+        let searches = matches!(family, Family::List | Family::Auto) || self.nested;
+        if !searches && self.steps.is_some_and(|steps| steps != USUAL_STEPS) {
             unused.push("--steps");
         }
         if !searches && !holds_rows_out && self.seed != 0 {
             unused.push("--seed");
         }
         Ok(unused)
+    }
+
+    fn looks_ahead(&self) -> bool {
+        self.lookahead.is_some_and(|splits| splits > 0)
     }
 
     fn has_limit(&self) -> bool {
@@ -126,7 +161,7 @@ impl LearnerChoice {
     /// The learner and its limits, as they would be typed into a shell.
     pub fn typed_limits(&self) -> String {
         let options = [
-            typed("learner", Some(&self.learner)),
+            typed("learner", Some(&self.learner).filter(|learner| !learner.eq_ignore_ascii_case("auto"))),
             typed("exact", self.exact.then_some("")),
             typed("leaves", self.leaves),
             typed("max-depth", self.max_depth),
@@ -140,10 +175,14 @@ impl LearnerChoice {
 
     /// The steps and the seed in the same way, for a learner that searches at random.
     pub fn typed_search(&self) -> String {
-        if self.learner.eq_ignore_ascii_case("list") || self.nested {
-            return typed("steps", Some(self.steps)) + &typed("seed", Some(self.seed));
+        let seed = typed("seed", Some(self.seed));
+        match self.family() {
+            Ok(Family::Auto) => typed("budget", self.budget) + &typed("steps", self.steps) + &seed,
+            Ok(family) if family == Family::List || self.nested => {
+                typed("steps", self.steps.or(Some(USUAL_STEPS))) + &seed
+            }
+            _ => String::new(),
         }
-        String::new()
     }
 }
 

@@ -42,6 +42,10 @@ pub struct Checked {
     pub rows: u64,
     /// Those on which it is wrong.
     pub errors: u64,
+    /// The weight of the rows. That of each is the number of positions in its class.
+    pub weight: u64,
+    /// The weight of those on which it is wrong.
+    pub weighted_errors: u64,
     /// Its size.
     pub size: usize,
     /// Whether it reads nothing of the table.
@@ -73,7 +77,8 @@ pub fn check(context: &Context, document: &Document, listed: usize) -> Result<Ve
 }
 
 fn check_statement(statement: &Statement, context: &Context, document: &Document, listed: usize) -> Result<Checked> {
-    let truth = statement.truth(document)?;
+    let truth = statement.truth(context.scope(), document)?;
+    let asks_of_move = statement.asks_of_move(context.scope(), &truth)?;
     statement.refuse_circle(context, document, &truth)?;
     let start = Program::compile(context.scope(), Colour::White, document.start.iter().map(|start| (start, None)))?;
     let mut checked = Checked {
@@ -81,6 +86,8 @@ fn check_statement(statement: &Statement, context: &Context, document: &Document
         turn: statement.turn,
         rows: 0,
         errors: 0,
+        weight: 0,
+        weighted_errors: 0,
         size: context.scope().size(&statement.formulas),
         oracle_free: true,
         start: document.start.clone(),
@@ -100,7 +107,12 @@ fn check_statement(statement: &Statement, context: &Context, document: &Document
         let side = Side {
             statement,
             formulas: statement.compile(context, turn)?,
-            truth: context.for_positions(turn, [(&truth, None)])?,
+            truth: match asks_of_move {
+                true => context.for_moves(turn, [(&truth, None)])?,
+                false => context.for_positions(turn, [(&truth, None)])?,
+            },
+            asks_of_move,
+            space: context.space(),
             move_rows: move_rows.as_ref(),
             listed,
         };
@@ -135,6 +147,8 @@ impl Checked {
     fn add(&mut self, tally: Tally, context: &Context, listed: usize) -> Result<()> {
         self.rows += tally.rows;
         self.errors += tally.errors;
+        self.weight += tally.weight;
+        self.weighted_errors += tally.weighted_errors;
         let room = listed - self.misses.len();
         for Mistake { node, played, said, truth } in tally.first_errors.into_iter().take(room) {
             let position = context.web().position(node)?;

@@ -1,6 +1,6 @@
 //! Counts a statement's errors on positions with one side to move.
 
-use endlore_solver::{Move, Node, Outcome};
+use endlore_solver::{Move, Node, Outcome, Space, WHITE_KING};
 
 use super::statement::Statement;
 use crate::{
@@ -15,6 +15,9 @@ pub(super) struct Side<'a> {
     pub statement: &'a Statement<'a>,
     pub formulas: Vec<Listed<'a>>,
     pub truth: Listed<'a>,
+    /// Whether that is evaluated on moves.
+    pub asks_of_move: bool,
+    pub space: &'a Space,
     /// What labels the moves, if the statement is about those.
     pub move_rows: Option<&'a MoveRows<'a>>,
     /// The most errors to list.
@@ -34,6 +37,8 @@ struct Evaluated {
 pub(super) struct Tally {
     pub rows: u64,
     pub errors: u64,
+    pub weight: u64,
+    pub weighted_errors: u64,
     pub first_errors: Vec<Mistake>,
 }
 
@@ -45,9 +50,13 @@ pub(super) struct Mistake {
 }
 
 impl Side<'_> {
+    /// For positions that have White's king on one square.
     pub fn tally(&self, nodes: &[Node]) -> Result<Tally> {
         let Evaluated { places, truths, values } = self.evaluate(nodes)?;
         let mut tally = Tally::default();
+        let diagram = |node: &Node| self.space.diagram(node.cell, node.lane);
+        // Only with White's king on an axis can a diagram be its own image.
+        let on_axis = nodes.first().is_some_and(|node| self.space.stabiliser(diagram(node)[WHITE_KING]).count() > 1);
         for (row, (&(node, played), &value)) in places.iter().zip(&truths).enumerate() {
             if value < 0 && self.statement.unnumbered().is_some() {
                 continue;
@@ -58,9 +67,12 @@ impl Side<'_> {
                 Verdict::Band { first, last } => (first..=last).contains(&value.into()),
                 _ => said == truth,
             };
+            let weight = if on_axis { self.space.weight(&diagram(&node)) } else { self.space.group().len() } as u64;
             tally.rows += 1;
+            tally.weight += weight;
             if !is_right {
                 tally.errors += 1;
+                tally.weighted_errors += weight;
                 if tally.first_errors.len() < self.listed {
                     tally.first_errors.push(Mistake { node, played, said, truth });
                 }
@@ -82,6 +94,7 @@ impl Side<'_> {
         let truths = match (self.statement.target, self.statement.move_column) {
             (_, Some(column)) => moves.values(column),
             (Target::Optimal, _) => moves.are_optimal().into_iter().map(i16::from).collect(),
+            _ if self.asks_of_move => self.truth.moves(moves.made()).remove(0),
             _ => self.truth.nodes(&Vec::from_iter(moves.made().map(|(node, _)| node))).remove(0),
         };
         Ok(Evaluated {

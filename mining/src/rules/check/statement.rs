@@ -3,14 +3,14 @@
 use endlore_solver::Colour;
 
 use crate::{
-    Context, Document, Error, Formula, Result,
-    concept::{Kind, Listed},
+    Context, Document, Error, Formula, Result, Scope,
+    concept::{Kind, Listed, Program},
     dataset::{MoveColumn, Omission},
     lore::{Estimate, RuleList},
     rules::{
         OPTIMAL,
         sum::rounded,
-        target::{Target, Verdict},
+        target::{Target, Verdict, column_numbered, formula_after},
     },
 };
 
@@ -26,6 +26,8 @@ pub(super) struct Statement<'a> {
     /// Whether it has a verdict for each move rather than for each position.
     pub of_moves: bool,
     pub formulas: Vec<Formula>,
+    /// Whether it speaks only of the moves for which its column has a number.
+    only_numbered: bool,
     reading: Reading,
 }
 
@@ -46,10 +48,20 @@ impl<'a> Statement<'a> {
             verdicts: list.rules.iter().map(|(_, verdict)| Verdict::parse(verdict)).collect(),
             otherwise: Verdict::parse(list.otherwise.as_deref().unwrap_or("nothing")),
         };
-        let target = Target::parse(&list.target);
+        let numbered =
+            column_numbered(&list.target).filter(|&name| document.each_move && MoveColumn::named(name).is_some());
+        let target = Target::parse(numbered.unwrap_or(&list.target));
         let of_moves = document.each_move || target == Target::Optimal;
-        let move_column = MoveColumn::named(&list.target).filter(|_| document.each_move);
-        Statement { move_column, target, turn: list.turn, of_moves, formulas, reading }
+        let move_column = MoveColumn::named(target.name()).filter(|_| document.each_move);
+        Statement {
+            move_column,
+            target,
+            turn: list.turn,
+            of_moves,
+            formulas,
+            only_numbered: numbered.is_some(),
+            reading,
+        }
     }
 
     pub fn of_sum(estimate: &'a Estimate, document: &Document) -> Self {
@@ -59,6 +71,7 @@ impl<'a> Statement<'a> {
             turn: estimate.turn,
             of_moves: document.each_move || estimate.target == OPTIMAL,
             formulas: vec![estimate.sum.clone()],
+            only_numbered: true,
             reading: Reading::Sum { divisor: estimate.divisor },
         }
     }
@@ -79,15 +92,26 @@ impl<'a> Statement<'a> {
     }
 
     /// The formula whose value is a position's true answer.
-    pub fn truth(&self, document: &Document) -> Result<Formula> {
+    pub fn truth(&self, scope: &Scope, document: &Document) -> Result<Formula> {
         let origin = format!("the target of {}", document.name());
         Ok(match self.target {
             // What is asked of a move is not worked out by a formula.
             _ if self.move_column.is_some() => Formula::truth(true),
             Target::Result | Target::Optimal => (Formula::name("win") - Formula::name("loss")).with_origin(&origin),
             Target::Depth | Target::DepthBand => Formula::name("depth").with_origin(&origin),
-            Target::Concept(text) => Formula::parse(&origin, text)?,
+            Target::Concept(text) => Formula::parse(&origin, self.after(scope).unwrap_or(text))?,
         })
+    }
+
+    /// Whether the true answer is worked out for a move, rather than for the position that it is made in.
+    pub fn asks_of_move(&self, scope: &Scope, truth: &Formula) -> Result<bool> {
+        let is_about_move =
+            || Program::compile_for_moves(scope, Colour::White, [(truth, None)]).map(|program| program.about_move);
+        Ok(self.after(scope).is_some() || (self.of_moves && is_about_move()?))
+    }
+
+    fn after(&self, scope: &Scope) -> Option<&'a str> {
+        formula_after(self.target.name(), scope).filter(|_| self.of_moves)
     }
 
     pub fn compile<'c>(&self, context: &'c Context, turn: Colour) -> Result<Vec<Listed<'c>>> {
@@ -115,7 +139,7 @@ impl<'a> Statement<'a> {
             (Reading::Rules { .. }, Target::DepthBand, _) | (Reading::Sum { .. }, Target::Depth, _) => {
                 Some(Omission::Draws)
             }
-            (Reading::Sum { .. }, _, Some(MoveColumn::Depth | MoveColumn::DepthLost)) => Some(Omission::Unanswered),
+            (_, _, Some(MoveColumn::Depth | MoveColumn::DepthLost)) if self.only_numbered => Some(Omission::Unanswered),
             _ => None,
         }
     }

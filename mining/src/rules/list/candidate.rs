@@ -4,13 +4,12 @@ use rand::{Rng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    ListSearch,
-    draft::{Draft, Rule},
-    rows::Rows,
+    attempt::Attempt,
+    draft::{Aim, Draft, Rule},
 };
 use crate::{
     dataset::Conjunction,
-    rules::{Examples, separate},
+    rules::{Examples, rows::Rows, separate},
 };
 
 /// The examples of each kind that a search starts from.
@@ -23,6 +22,12 @@ const NEW_MISTAKES: usize = 128;
 const CHOICE: usize = 70;
 /// How often a rule may make a few errors, where the list's size is limited.
 const LENIENCY: f64 = 0.8;
+
+/// The nominal seconds that it takes to enter an example for a column; and in a whole beam search, to try one cut, and
+/// for each example more.
+const MARKING: f64 = 4e-9;
+const TRYING: f64 = 2e-6;
+const TRYING_AN_EXAMPLE: f64 = 1e-9;
 
 /// What a new rule should do.
 pub(super) struct Wanted {
@@ -39,7 +44,7 @@ pub(super) struct Candidate {
     pub size: usize,
 }
 
-impl ListSearch<'_> {
+impl Attempt<'_> {
     pub(super) fn candidate(&self, draft: &Draft, wanted: &Wanted, random: &mut ChaCha8Rng) -> Option<Candidate> {
         let costs = self.offer_columns(draft, random);
         let good_rows = wanted.good.sample(WINDOW, random);
@@ -77,18 +82,25 @@ impl ListSearch<'_> {
         let columns = self.judge.training.columns;
         let thresholds = &self.judge.thresholds;
         let caution = random.random_range(0.1..0.7);
-        let may_err = self.limit.is_some() && Some(wanted.class) != self.judge.protected;
+        let Aim { protected, limit, lightest, .. } = self.judge.aim;
+        let may_err = (limit.is_some() || lightest > 0.0) && Some(wanted.class) != protected;
         let is_lenient = may_err && random.random_bool(LENIENCY);
         // The fewer bad examples it sees, the bolder a rule is.
         let bad_window = if is_lenient { (WINDOW / 4) << random.random_range(0..5) } else { WINDOW };
 
         let good = Examples::new(columns, costs, good_rows);
         let mut bad = Examples::new(columns, costs, &wanted.bad.sample(bad_window, random));
+        let offered = || columns.iter().zip(costs).filter(|&(_, &cost)| cost > 0);
+        let cuts: usize = offered().map(|(column, _)| usize::from(column.last_bin())).sum();
+        self.spend(MARKING * (offered().count() * (good.rows.len() + bad.rows.len())) as f64);
         for _ in 0..MOST_CHECKS {
+            self.spend(cuts as f64 * (TRYING + TRYING_AN_EXAMPLE * (good.rows.len() + bad.rows.len()) as f64));
+            self.spend_on_sets(12);
             let tests = separate(columns, costs, &good, &bad, caution, |_, _, _| false)?;
             let mistakes = thresholds.admitted(&wanted.bad, &tests);
             let new_examples = mistakes.sample(NEW_MISTAKES, random);
-            let is_mostly_right = || 4 * mistakes.len() < thresholds.admitted(&wanted.good, &tests).len();
+            let weight = |rows: &Rows| self.judge.weigh(rows, rows);
+            let is_mostly_right = || 4 * weight(&mistakes) < weight(&thresholds.admitted(&wanted.good, &tests));
             if new_examples.is_empty() || (is_lenient && is_mostly_right()) {
                 return Some(tests);
             }
@@ -103,7 +115,8 @@ impl ListSearch<'_> {
         let is_pure = |tests: &Conjunction| self.judge.thresholds.admitted(bad, tests).is_empty();
         let ranges = columns.iter().map(|column| (column.bins[row], column.bins[row])).enumerate().collect();
         let mut tests = Conjunction { ranges };
-        if self.limit.is_some() || !is_pure(&tests) {
+        self.spend_on_sets(columns.len().pow(2));
+        if self.judge.aim.limit.is_some() || self.judge.aim.lightest > 0.0 || !is_pure(&tests) {
             return None;
         }
         for column in (0..columns.len()).rev() {

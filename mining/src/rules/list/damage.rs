@@ -3,14 +3,14 @@
 use rand::{Rng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{ListSearch, draft::Draft};
+use super::{attempt::Attempt, draft::Draft};
 
 /// The most rules that one change drops.
 const MOST_DROPPED: usize = 3;
 /// The rules that are drawn as partners for a merger, of which the most alike is taken.
 const PARTNERS: usize = 3;
 
-impl ListSearch<'_> {
+impl Attempt<'_> {
     /// Makes one change to a draft. An empty draft gets its first rules.
     pub(super) fn damage(&self, draft: &mut Draft, random: &mut ChaCha8Rng) {
         let places = 0..draft.rules.len().max(1);

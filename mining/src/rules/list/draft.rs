@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::rows::{Rows, Thresholds};
 use crate::{
     dataset::Conjunction,
     rules::{
         model::{Case, Model},
+        rows::{Rows, Thresholds},
         training::Training,
     },
 };
@@ -41,13 +41,13 @@ impl Draft {
 /// How good a draft is. Less is better, and the loss counts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Score {
-    pub loss: u64,
+    pub loss: u128,
     /// Its size, and one more for each rule.
     pub length: usize,
 }
 
 impl Score {
-    pub const WORST: Score = Score { loss: u64::MAX, length: usize::MAX };
+    pub const WORST: Score = Score { loss: u128::MAX, length: usize::MAX };
 }
 
 /// What the last rules of a list would get wrong if every row reached them.
@@ -57,10 +57,23 @@ pub(super) struct Faults {
     harmful: Option<Rows>,
 }
 
+/// What is asked of a list.
+#[derive(Clone, Copy)]
+pub(in crate::rules) struct Aim {
+    /// The class that must never be given wrongly.
+    pub protected: Option<usize>,
+    /// The greatest size, if errors are allowed.
+    pub limit: Option<usize>,
+    /// The least weight that a rule may decide.
+    pub lightest: f64,
+}
+
 /// Measures drafts on every row. Wrongly naming the protected class outweighs all other errors together.
 pub(super) struct Judge<'a> {
     pub training: Training<'a>,
-    pub protected: Option<usize>,
+    pub aim: Aim,
+    /// The weight of all the rows.
+    total: u64,
     pub thresholds: Thresholds<'a>,
     /// The rows of each class.
     pub classes: Vec<Rows>,
@@ -69,16 +82,17 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(training: Training<'a>, protected: Option<usize>) -> Self {
+    pub fn new(training: Training<'a>, aim: Aim) -> Self {
         let labels = training.labels;
         let count = labels.class_count();
         let rows_of = |wanted: usize| Rows::passing(&labels.classes, |class| usize::from(class) == wanted);
         Judge {
             training,
-            protected,
+            aim,
+            total: labels.total_weight(),
             thresholds: Thresholds::new(training.columns),
             classes: (0..count).map(rows_of).collect(),
-            all: Rows::passing(&labels.classes, |class| usize::from(class) < count),
+            all: Rows::answered(labels),
         }
     }
 
@@ -92,7 +106,13 @@ impl<'a> Judge<'a> {
     }
 
     pub fn score(&self, draft: &Draft) -> Score {
-        Score { loss: self.loss(&self.all, &self.faults(draft)), length: self.size(draft) + draft.rules.len() }
+        let length = self.size(draft) + draft.rules.len();
+        Score { loss: self.loss(&self.all, &self.faults(draft)), length }
+    }
+
+    /// The weight of the rows that are in both of two sets.
+    pub fn weigh(&self, left: &Rows, right: &Rows) -> u64 {
+        left.weigh_shared(right, self.training.labels)
     }
 
     /// The rows that a draft gets wrong.
@@ -106,13 +126,14 @@ impl<'a> Judge<'a> {
     }
 
     /// The loss of some last rules on the rows that reach them.
-    pub fn loss(&self, reaching: &Rows, faults: &Faults) -> u64 {
+    pub fn loss(&self, reaching: &Rows, faults: &Faults) -> u128 {
         let harm = faults.harmful.as_ref().map_or(0, |harmful| harmful.count_shared(reaching));
-        faults.wrong.count_shared(reaching) + harm * self.training.labels.classes.len() as u64
+        u128::from(self.weigh(&faults.wrong, reaching))
+            + u128::from(harm) * u128::from(self.total.max(self.training.labels.classes.len() as u64))
     }
 
     /// The same with one more rule in front of them.
-    pub fn loss_with(&self, reaching: &Rows, rule: &Rule, later: &Faults) -> u64 {
+    pub fn loss_with(&self, reaching: &Rows, rule: &Rule, later: &Faults) -> u128 {
         self.loss(reaching, &self.faults_with(rule, later))
     }
 
@@ -132,7 +153,7 @@ impl<'a> Judge<'a> {
 
     fn faults_of_otherwise(&self, draft: &Draft) -> Faults {
         let wrong = self.all.without(&self.classes[draft.otherwise]);
-        let harmful = match self.protected {
+        let harmful = match self.aim.protected {
             Some(protected) if protected == draft.otherwise => Some(wrong.clone()),
             Some(_) => Some(wrong.without(&self.all)),
             None => None,
@@ -146,7 +167,7 @@ impl<'a> Judge<'a> {
         let with_own_errors = |later: &Rows| {
             Rows::combined([&rule.rows, right, later], |[taken, right, later]| (taken & !right) | (later & !taken))
         };
-        let is_protected = Some(rule.class) == self.protected;
+        let is_protected = Some(rule.class) == self.aim.protected;
         let harmful = |later: &Rows| if is_protected { with_own_errors(later) } else { later.without(&rule.rows) };
         Faults { wrong: with_own_errors(&later.wrong), harmful: later.harmful.as_ref().map(harmful) }
     }

@@ -4,11 +4,11 @@ use rand::{Rng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    ListSearch,
+    attempt::Attempt,
     candidate::Wanted,
     draft::{Draft, Rule},
-    rows::Rows,
 };
+use crate::rules::rows::Rows;
 
 /// The classes for which a rule is sought, each time that one is appended.
 const CLASSES_TRIED: usize = 4;
@@ -31,17 +31,20 @@ fn best<T>(offers: Vec<Offer<T>>) -> Option<T> {
     offers.into_iter().max_by(|left, right| left.worth.total_cmp(&right.worth)).map(|offer| offer.change)
 }
 
-impl ListSearch<'_> {
+impl Attempt<'_> {
     /// Appends the rule that takes most of some class for its size, until one class is left or the list is half full.
     pub(super) fn cover(&self, draft: &mut Draft, random: &mut ChaCha8Rng) {
         let judge = &self.judge;
         loop {
             let left = judge.reaching(draft, draft.rules.len());
-            let counts: Vec<u64> = judge.classes.iter().map(|rows| rows.count_shared(&left)).collect();
+            let counts: Vec<u64> = judge.classes.iter().map(|rows| judge.weigh(rows, &left)).collect();
             let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-            let allowed = (0..counts.len()).filter(|&class| Some(class) != judge.protected || present == [class]);
+            let allowed = (0..counts.len()).filter(|&class| Some(class) != judge.aim.protected || present == [class]);
             draft.otherwise = allowed.max_by_key(|&class| counts[class]).unwrap_or(0);
-            if present.len() < 2 || self.limit.is_some_and(|limit| 2 * judge.size(draft) >= limit) {
+            self.spend_on_sets(draft.rules.len() + counts.len());
+            let wrong = counts.iter().sum::<u64>() - counts[draft.otherwise];
+            let is_half_full = judge.aim.limit.is_some_and(|limit| 2 * judge.size(draft) >= limit);
+            if present.len() < 2 || is_half_full || (wrong as f64) < judge.aim.lightest / 2.0 || !self.has_time() {
                 return;
             }
 
@@ -61,7 +64,8 @@ impl ListSearch<'_> {
         let of_class = &self.judge.classes[class];
         let wanted = Wanted { class, good: left.and(of_class), bad: left.without(of_class) };
         let candidate = self.candidate(draft, &wanted, random)?;
-        let share = wanted.good.count_shared(&candidate.rule.rows) as f64 / wanted.good.len() as f64;
+        let share = self.judge.weigh(&wanted.good, &candidate.rule.rows) as f64
+            / self.judge.weigh(&wanted.good, &wanted.good) as f64;
         Some(Offer { worth: share / (candidate.size + 1) as f64, change: candidate.rule })
     }
 
@@ -69,7 +73,10 @@ impl ListSearch<'_> {
     pub(super) fn mend(&self, draft: &mut Draft, random: &mut ChaCha8Rng) {
         let judge = &self.judge;
         let mut failures = 0;
-        while failures < MOST_FAILURES && self.limit.is_none_or(|limit| judge.size(draft) <= limit + OVERSHOOT) {
+        let has_room =
+            |draft: &Draft| judge.aim.limit.is_none_or(|limit| judge.size(draft) <= limit.saturating_add(OVERSHOOT));
+        while failures < MOST_FAILURES && has_room(draft) && self.has_time() {
+            self.spend_on_sets(10 * (1 + draft.rules.len()));
             let loss = judge.score(draft).loss;
             if loss == 0 {
                 return;
@@ -90,7 +97,7 @@ impl ListSearch<'_> {
     fn exception(
         &self,
         draft: &Draft,
-        loss: u64,
+        loss: u128,
         wrong: &Rows,
         row: usize,
         random: &mut ChaCha8Rng,
@@ -108,6 +115,7 @@ impl ListSearch<'_> {
         let mut mended = draft.clone();
         mended.rules.insert(place, candidate.rule);
         let gain = loss.saturating_sub(judge.score(&mended).loss);
-        (gain > 0).then(|| Offer { change: mended, worth: gain as f64 / (candidate.size + 1) as f64 })
+        let is_heavy = judge.weigh(&mended.rules[place].rows, &reaching) as f64 >= judge.aim.lightest;
+        (gain > 0 && is_heavy).then(|| Offer { change: mended, worth: gain as f64 / (candidate.size + 1) as f64 })
     }
 }

@@ -5,16 +5,17 @@
 //! The change is kept unless the list has grown. Each new rule is found by beam search on a window of examples, and
 //! checked on every row until it admits no wrong one.
 
+mod attempt;
 mod candidate;
 mod damage;
 mod draft;
 mod extend;
-mod rows;
+mod familiar;
 mod shorten;
 
+use attempt::{Attempt, Scored};
+pub(super) use draft::Aim;
 use draft::{Draft, Judge, Score};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::{model::Model, training::Training};
@@ -23,54 +24,69 @@ use super::{model::Model, training::Training};
 const PROPOSALS: u64 = 2;
 /// One rule of one test that makes no error, which ends the search.
 const UNBEATABLE: Score = Score { loss: 0, length: 2 };
+/// A search within a budget ends once so many changes, times the square of the list's rules, have come to nothing.
+const PATIENCE: u64 = 3;
+/// How much longer than the best a list may be at the start of such a search, and still be gone on from.
+const SLACK: f64 = 3.0;
 
 pub(super) struct ListSearch<'a> {
     judge: Judge<'a>,
-    /// The greatest size, if errors are allowed.
-    limit: Option<usize>,
 }
 
-#[derive(Clone)]
-struct Scored {
-    draft: Draft,
-    score: Score,
+/// What came of a search within a budget.
+pub(super) struct Searched {
+    pub model: Model,
+    pub steps: u64,
+    /// The nominal seconds that it took.
+    pub effort: f64,
 }
 
 impl<'a> ListSearch<'a> {
-    pub fn new(training: Training<'a>, protected: Option<usize>, limit: Option<usize>) -> Self {
-        ListSearch { judge: Judge::new(training, protected), limit }
+    pub fn new(training: Training<'a>, aim: Aim) -> Self {
+        ListSearch { judge: Judge::new(training, aim) }
+    }
+
+    /// About the memory that a search takes.
+    pub fn bytes(training: Training) -> f64 {
+        let thresholds: usize = training.columns.iter().map(|column| column.ranges.len()).sum();
+        training.labels.classes.len() as f64 * (training.columns.len() + thresholds / 8 + 100) as f64
     }
 
     /// The best list that so many changes find.
     pub fn learn(&self, steps: u64, seed: u64, report: &dyn Fn(&str)) -> Model {
-        let nothing = Draft::default();
-        let mut current = Draft::default();
-        let mut best = Scored { draft: Draft::default(), score: Score::WORST };
+        let mut walk = Walk::default();
         for round in 0..steps.div_ceil(PROPOSALS).max(1) {
-            let step = round * PROPOSALS;
             // The first few rounds each start afresh, and the search goes on from the best of them.
             let is_opening = round <= steps / 50;
-            let proposal = self.best_proposal(if is_opening { &nothing } else { &current }, seed, step);
-
-            // A list a little longer than the best is a way out of a dead end, less so towards the end.
-            let slack = ((steps - step).saturating_mul(3) / steps.max(1)) as usize;
-            if proposal.score <= best.score {
-                current = proposal.draft.clone();
-                best = proposal;
-            } else if !is_opening && proposal.score <= (Score { length: best.score.length + slack, ..best.score }) {
-                current = proposal.draft;
-            }
-
-            let Score { loss, length } = best.score;
-            report(&format!("learning a list: step {step}, {loss} wrong, size and rules {length}"));
-            if best.score <= UNBEATABLE {
+            let slack = ((steps - walk.steps).saturating_mul(3) / steps.max(1)) as usize;
+            self.advance(&mut walk, Round { is_opening, slack, seed, allowance: f64::INFINITY }, report);
+            if walk.best.score <= UNBEATABLE {
                 break;
             }
         }
-        best.draft.model()
+        walk.best.draft.model()
     }
 
-    /// The size and errors of what is left as a list shrinks to nothing, and lastly its own.
+    /// The best list that some nominal seconds find, in at most so many changes. It has errors that it could have
+    /// mended if they did not suffice for a first list.
+    pub fn learn_within(&self, seconds: f64, most_steps: u64, seed: u64, report: &dyn Fn(&str)) -> Searched {
+        let mut walk = Walk::default();
+        loop {
+            let left = 1.0 - walk.effort / seconds;
+            let slack = (left * SLACK) as usize;
+            let allowance = (seconds - walk.effort) / PROPOSALS as f64;
+            self.advance(&mut walk, Round { is_opening: left == 1.0, slack, seed, allowance }, report);
+            let rules = walk.best.draft.rules.len() as u64;
+            let is_stuck = walk.steps - walk.last_gain > PATIENCE * rules * rules;
+            if is_stuck || walk.effort >= seconds || walk.steps >= most_steps {
+                break;
+            }
+        }
+        let model = self.judge.more_familiar(walk.best.draft).model();
+        Searched { model, steps: walk.steps, effort: walk.effort }
+    }
+
+    /// The size and loss of what is left as a list shrinks to nothing, and lastly its own.
     pub fn curve(&self, model: &Model) -> Vec<(usize, u64)> {
         let judge = &self.judge;
         let rules = model.rules.iter().map(|rule| judge.rule(rule.tests.clone(), rule.class)).collect();
@@ -81,27 +97,55 @@ impl<'a> ListSearch<'a> {
         curve
     }
 
-    /// The best of the changes that are tried side by side. Each step has its own stream of random numbers.
-    fn best_proposal(&self, draft: &Draft, seed: u64, first_step: u64) -> Scored {
-        let propose = |step: u64| {
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
-            random.set_stream(step);
-            let draft = self.changed(draft.clone(), &mut random);
-            Scored { score: self.judge.score(&draft), draft }
-        };
-        let proposals: Vec<Scored> = (first_step..first_step + PROPOSALS).into_par_iter().map(propose).collect();
-        proposals.into_iter().min_by_key(|proposal| proposal.score).expect("there is at least one proposal")
-    }
+    /// Tries some changes side by side, and goes on from the best if it is good enough.
+    fn advance(&self, walk: &mut Walk, round: Round, report: &dyn Fn(&str)) {
+        let start = if round.is_opening { Draft::default() } else { walk.current.clone() };
+        let propose = |step: u64| Attempt::new(&self.judge, round.allowance).change(start.clone(), round.seed, step);
+        let proposals: Vec<Scored> = (walk.steps..walk.steps + PROPOSALS).into_par_iter().map(propose).collect();
+        walk.effort += proposals.iter().map(|proposal| proposal.effort).sum::<f64>();
+        let proposal = proposals.into_iter().min_by_key(|proposal| proposal.score).expect("there is a proposal");
 
-    fn changed(&self, mut draft: Draft, random: &mut ChaCha8Rng) -> Draft {
-        self.damage(&mut draft, random);
-        self.mend(&mut draft, random);
-        self.judge.minimise(&mut draft, random);
-        while self.limit.is_some_and(|limit| self.judge.size(&draft) > limit)
-            && let Some(smaller) = self.judge.shrunk(&draft)
-        {
-            draft = smaller;
+        let best = walk.best.score;
+        if proposal.score < best {
+            walk.last_gain = walk.steps;
         }
-        draft
+        if proposal.score <= best {
+            walk.current = proposal.draft.clone();
+            walk.best = proposal;
+        } else if !round.is_opening && proposal.score <= (Score { length: best.length + round.slack, ..best }) {
+            walk.current = proposal.draft;
+        }
+        let Scored { draft, .. } = &walk.best;
+        let wrong = self.judge.wrong(draft).len();
+        let rules = draft.rules.len() + 1;
+        report(&format!(
+            "learning a list: step {}, {wrong} wrong, {rules} rules, size {}",
+            walk.steps,
+            self.judge.size(draft)
+        ));
+        walk.steps += PROPOSALS;
     }
+}
+
+/// Where a search stands.
+#[derive(Default)]
+struct Walk {
+    current: Draft,
+    best: Scored,
+    steps: u64,
+    /// The step at which the best last became better.
+    last_gain: u64,
+    effort: f64,
+}
+
+/// How one round of changes goes.
+#[derive(Clone, Copy)]
+struct Round {
+    /// Whether it starts from nothing.
+    is_opening: bool,
+    /// A list that is so much longer than the best is still a way out of a dead end.
+    slack: usize,
+    seed: u64,
+    /// The nominal seconds that each change may take.
+    allowance: f64,
 }

@@ -2,10 +2,8 @@
 
 use rand::{Rng, seq::SliceRandom};
 
-use super::{
-    draft::{Draft, Faults, Judge, Rule},
-    rows::Rows,
-};
+use super::draft::{Draft, Faults, Judge, Rule};
+use crate::rules::rows::Rows;
 
 impl Judge<'_> {
     /// Drops rules and tests, and widens tests, wherever that adds no error.
@@ -37,6 +35,26 @@ impl Judge<'_> {
         }
     }
 
+    /// Drops the rules that decide less than the least weight. If too little is left over, the last rule takes that too.
+    pub fn drop_light_rules(&self, draft: &mut Draft) {
+        if self.aim.lightest == 0.0 {
+            return;
+        }
+        let is_light = |rows: &Rows, reaching: &Rows| (self.weigh(rows, reaching) as f64) < self.aim.lightest;
+        let mut reaching = self.all.clone();
+        for rule in std::mem::take(&mut draft.rules) {
+            if is_light(&rule.rows, &reaching) {
+                continue;
+            }
+            reaching = reaching.without(&rule.rows);
+            if is_light(&reaching, &reaching) {
+                draft.otherwise = rule.class;
+                return;
+            }
+            draft.rules.push(rule);
+        }
+    }
+
     /// The draft without the rule or test that adds fewest errors for the size that it saves, if it has any.
     pub fn shrunk(&self, draft: &Draft) -> Option<Draft> {
         let size = self.size(draft);
@@ -45,7 +63,7 @@ impl Judge<'_> {
         let mut reaching = self.all.clone();
         for (place, (rule, later)) in draft.rules.iter().zip(&self.later_faults(draft)).enumerate() {
             let loss_now = self.loss_with(&reaching, rule, later);
-            let mut consider = |smaller: Draft, loss: u64| {
+            let mut consider = |smaller: Draft, loss: u128| {
                 let price = (loss as f64 - loss_now as f64) / (size - self.size(&smaller)).max(1) as f64;
                 if price < least_price {
                     least_price = price;
@@ -76,7 +94,7 @@ struct Widening<'a> {
     later: &'a Faults,
     rule: Rule,
     /// The loss from its place on, which must not grow.
-    loss: u64,
+    loss: u128,
 }
 
 impl Widening<'_> {

@@ -8,7 +8,7 @@ use std::{
 use endlore_solver::{Colour, require_memory};
 use rayon::prelude::*;
 
-use super::{Places, Task, leak};
+use super::{Extras, Places, Task, differences::differences, leak};
 use crate::{
     Error, Formula, Result, Scope,
     dataset::{Cells, Dataset, Features, NULL, Notation, Omission},
@@ -16,7 +16,8 @@ use crate::{
     rules::{
         Labels, OPTIMAL,
         target::Verdict,
-        training::{BYTES_A_COLUMN, Unbinned},
+        training::{BYTES_A_COLUMN, Origin, Unbinned},
+        weights::Weights,
     },
 };
 
@@ -33,13 +34,29 @@ impl Task {
         turn: Option<Colour>,
         features: Option<&[&str]>,
     ) -> Result<Task> {
+        Task::on_dataset_with(dataset, target, turn, features, &Extras::default())
+    }
+
+    /// The same, with more features or with weights.
+    pub fn on_dataset_with(
+        dataset: &Dataset,
+        target: &str,
+        turn: Option<Colour>,
+        features: Option<&[&str]>,
+        extras: &Extras,
+    ) -> Result<Task> {
         let target = dataset.column(target)?;
-        let names = feature_names(dataset, target, features)?;
+        let weight = extras.weight.as_ref().map(|name| dataset.column(name)).transpose()?;
+        let mut names = feature_names(dataset, target, features)?;
+        names.retain(|&name| features.is_some() || Some(name) != weight);
         require_room(dataset, names.len())?;
         let turn = if turn.is_some() { turn } else { only_turn(dataset)? };
         let mut notices = dataset.notices.clone();
         let mut omitted = dataset.omissions();
-        let labels = labels(dataset, target, turn, &mut notices, &mut omitted)?;
+        let mut labels = labels(dataset, target, turn, &mut notices, &mut omitted)?;
+        if let Some(name) = weight {
+            labels.weigh(weights(dataset, name, &labels)?);
+        }
 
         let usages = dataset.usages();
         let reader = Reader { dataset, labels: &labels, usages, are_named: features.is_some(), columns: 0.into() };
@@ -52,6 +69,13 @@ impl Task {
             notices.extend(more);
         }
 
+        let mut origins = vec![Origin::Given; columns.len()];
+        // Our own files have the features that their maker chose, in many units.
+        if dataset.lore.is_none() && extras.allow_inventing(dataset.rows(), columns.len().min(16).pow(2)) {
+            columns.extend(differences(&columns));
+            origins.resize(columns.len(), Origin::Invented);
+        }
+
         let mut scope = None;
         let mut premises = Premises::default();
         if let Some(lore) = &dataset.lore
@@ -62,7 +86,7 @@ impl Task {
             premises = Premises { scoring: dataset.scoring(), each_move, start: lore.start.clone() };
         }
         let places = Places::Lines;
-        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, invented: vec![], scope, notices })
+        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, origins, scope, notices })
     }
 }
 
@@ -133,6 +157,18 @@ fn labels(
     }
     let key = |row: usize| is_chosen[row].then(|| answers.keys[row]);
     Labels::new(target, answers.keys.len(), key, |key| verdict(target, &answers, key))
+}
+
+/// The weights in a column. A row with no answer needs none.
+fn weights(dataset: &Dataset, name: &str, labels: &Labels) -> Result<Weights> {
+    let cells = dataset.cells(name)?.filter(|cells| cells.words.is_none() && cells.notation != Notation::Time);
+    let cells =
+        cells.ok_or_else(|| Error::Input(format!("the column `{name}` holds no numbers to weigh the rows by")))?;
+    if let Some(row) = labels.rows().find(|&row| cells.keys[row] == NULL) {
+        return Err(Error::Input(format!("row {} has no number in `{name}` to weigh it by", row + 1)));
+    }
+    let weight = |(row, &key): (usize, &i64)| if labels.has(row) { cells.notation.number(key) } else { 0.0 };
+    Weights::new(&Vec::from_iter(cells.keys.iter().enumerate().map(weight)))
 }
 
 /// Drops the chosen rows in which a column has a gap, and counts them.

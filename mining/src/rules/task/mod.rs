@@ -3,20 +3,26 @@
 //! The rows are an ending's positions, or its moves, or the lines of a file, and each source has a file here.
 
 mod dataset;
+mod differences;
 mod moves;
 mod positions;
+mod vocabulary;
 
-use endlore_solver::{Colour, Move, Node, Position};
+use endlore_solver::{Colour, Move, Node, Position, require_memory};
 
 use super::{
-    Assessment, Labels, Learner, Limit, RuleSet,
-    training::{Sizes, Training, Unbinned},
+    Assessment, Budget, Labels, Learner, Limit, RuleSet,
+    training::{Origin, Sizes, Training, Unbinned},
 };
 use crate::{
     Context, Error, Result, Scope,
     dataset::{Column, Omission, Samples},
     lore::Premises,
 };
+
+/// The nominal seconds of budget that inventing calls for: for each value, and at the least.
+const INVENTING: f64 = 30e-9;
+const LEAST_TO_INVENT: f64 = 1.0;
 
 /// Columns and labels, ready to learn from.
 ///
@@ -48,12 +54,37 @@ pub struct Task {
     pub(super) premises: Premises,
     /// The rows that it lacks besides.
     pub(super) omitted: Vec<Omission>,
-    /// The names of the columns that are given definitions of their own.
-    pub(super) invented: Vec<String>,
+    /// Where each column comes from.
+    pub(super) origins: Vec<Origin>,
     /// The names that the rules may use, if they are about an ending.
     pub scope: Option<Scope>,
     /// What was left out, and why.
     pub notices: Vec<String>,
+}
+
+/// What a task has besides the features that it is given.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Extras {
+    /// For an ending, each man's file and rank, which together tell any two positions apart.
+    pub coordinates: bool,
+    /// Invented features, if this budget and the memory allow for them.
+    pub inventions: Option<Budget>,
+    /// Invented features, whatever they cost.
+    pub must_invent: bool,
+    /// The column that says how much each row counts. An ending has `weight`: the positions in a row's class.
+    pub weight: Option<String>,
+}
+
+impl Extras {
+    /// Whether there is time and room to invent so many features for so many rows.
+    fn allow_inventing(&self, rows: usize, features: usize) -> bool {
+        let cells = rows as f64 * features as f64;
+        let has_time = |budget: Budget| budget.for_rows(rows) >= LEAST_TO_INVENT.max(cells * INVENTING);
+        // A list keeps about as much again.
+        let has_room = || require_memory(|| "inventing features".into(), 3.0 * cells).is_ok();
+        self.must_invent || (self.inventions.is_some_and(has_time) && has_room())
+    }
 }
 
 /// What each row stands for.
@@ -68,6 +99,8 @@ struct Gathered {
     columns: Vec<Column>,
     labels: Labels,
     places: Places,
+    /// Each row's weight, if that was asked for.
+    weights: Option<Vec<f64>>,
 }
 
 /// The notice that a feature was left out since it would make the task trivial.
@@ -135,7 +168,7 @@ impl Task {
             Some(numbered) if !numbered.is_empty() => numbered,
             _ => &self.labels,
         };
-        let sizes = &Sizes::new(&self.columns, self.scope.as_ref());
+        let sizes = &Sizes::new(&self.columns, self.origins.clone(), self.scope.as_ref());
         work(Training { columns: &self.columns, labels, sizes, unbinned: &self.unbinned })
     }
 }

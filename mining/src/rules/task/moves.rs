@@ -1,7 +1,5 @@
 //! A row for each move that stays in an ending, labelled by whether it is optimal.
 
-use std::collections::BTreeSet;
-
 use endlore_solver::{Colour, Move, Node, require_memory};
 use rayon::prelude::*;
 
@@ -10,6 +8,7 @@ use crate::{
     Context, Feature, Formula, Result,
     concept::{Kind, Program},
     dataset::{Column, MoveRows, Population},
+    lore::men::kinds,
     moves::Oracle,
     rules::{Labels, OPTIMAL, target::Verdict},
 };
@@ -27,7 +26,12 @@ struct Part {
     places: Vec<(Node, Move)>,
 }
 
-pub(super) fn gather(context: &Context, population: &Population, features: &[Feature]) -> Result<Gathered> {
+pub(super) fn gather(
+    context: &Context,
+    population: &Population,
+    features: &[Feature],
+    is_weighted: bool,
+) -> Result<Gathered> {
     let features = features_of_moves(context, features)?;
     let bytes_a_move = 3 * features.len() + 120;
     require_memory(|| "holding every move".into(), (population.classes() * USUAL_MOVES * bytes_a_move) as f64)?;
@@ -51,8 +55,11 @@ pub(super) fn gather(context: &Context, population: &Population, features: &[Fea
 
     let optimal: Vec<bool> = parts.iter().flat_map(|part| part.optimal.iter().copied()).collect();
     let labels = Labels::new(OPTIMAL, optimal.len(), |row| Some(optimal[row].into()), |key| Verdict::Truth(key != 0))?;
-    let places = Places::Moves(parts.into_iter().flat_map(|part| part.places).collect());
-    Ok(Gathered { columns, labels, places })
+    let moves: Vec<(Node, Move)> = parts.into_iter().flat_map(|part| part.places).collect();
+    let space = context.space();
+    let weight = |(node, _): &(Node, Move)| space.weight(&space.diagram(node.cell, node.lane)) as f64;
+    let weights = is_weighted.then(|| moves.par_iter().map(weight).collect());
+    Ok(Gathered { columns, labels, places: Places::Moves(moves), weights })
 }
 
 impl Part {
@@ -67,9 +74,11 @@ impl Part {
 /// Which man moves, and each feature after the move, with how the move has changed it.
 fn features_of_moves(context: &Context, features: &[Feature]) -> Result<Vec<Feature>> {
     let mut all = Vec::new();
-    for man in BTreeSet::from_iter(context.ending().men().iter().map(|piece| piece.symbol())) {
-        let moved = Formula::call("moved", [Formula::name(&man.to_string())]);
-        all.push(explained(&moved, format!("the move is made by {man}"))?);
+    let mut kinds = kinds(context.ending());
+    kinds.sort_by_key(|kind| kind.symbol);
+    for kind in kinds {
+        let moved = Formula::call("moved", [Formula::name(&kind.symbol.to_string())]);
+        all.push(explained(&moved, format!("the move is made by {}", kind.any))?);
     }
     for feature in features {
         all.push(feature.clone());

@@ -4,16 +4,20 @@ use std::mem::take;
 
 use endlore_solver::Colour;
 
-use super::{Gathered, Places, Task, leak, moves};
+use super::{
+    Extras, Gathered, Places, Task, leak, moves,
+    vocabulary::{self, Vocabulary, Word},
+};
 use crate::{
     Context, Document, Error, Feature, Formula, Result, Scope,
     concept::Program,
     dataset::{Column, Omission, Population, Samples},
-    lore::{self, Premises},
+    lore::Premises,
     rules::{
         Labels,
         target::{Target, Verdict},
-        training::Unbinned,
+        training::{Origin, Unbinned},
+        weights::Weights,
     },
 };
 
@@ -27,34 +31,59 @@ impl Task {
         condition: Option<&Formula>,
         features: Vec<Feature>,
     ) -> Result<Task> {
+        Task::on_ending_with(context, target, turn, condition, features, &Extras::default())
+    }
+
+    /// The same, with more features or with weights.
+    pub fn on_ending_with(
+        context: &Context,
+        target: &str,
+        turn: Option<Colour>,
+        condition: Option<&Formula>,
+        features: Vec<Feature>,
+        extras: &Extras,
+    ) -> Result<Task> {
+        if let Some(column) = extras.weight.as_ref().filter(|&column| column != "weight") {
+            return Err(Error::Input(format!("an ending's rows have no `{column}`; they are weighed by `weight`")));
+        }
         let scope = context.scope();
         let target = Target::parse(target);
         let concept = match target {
             Target::Concept(text) => Some(scope.feature("--target", text)?),
             _ => None,
         };
-        let Screened { mut features, notices } = screen(scope, features, target, concept.as_ref())?;
+        let population = Population::new(context, turn, condition)?;
+        let mut vocabulary = offer(scope, features, target, population.classes(), extras)?;
+        let notices = screen(scope, &mut vocabulary.words, target, concept.as_ref())?;
         if turn.is_none() {
             let side_to_move = Feature::expression("a feature", "white_to_move")?;
-            features.push(Feature { meaning: "White has the move".into(), ..side_to_move });
+            vocabulary
+                .words
+                .push(Word::plain(Feature { meaning: "White has the move".into(), ..side_to_move }, Origin::Given));
         }
-        let is_defined = |feature: &&Feature| target != Target::Optimal && is_invention(scope, feature);
-        let inventions: Vec<Feature> = features.iter().filter(is_defined).cloned().collect();
 
-        let population = Population::new(context, turn, condition)?;
-        let Gathered { mut columns, labels, places } = match target {
-            Target::Optimal => moves::gather(context, &population, &features)?,
-            _ => gather(context, population, features, target, concept)?,
+        let Vocabulary { words, mut definitions } = vocabulary;
+        let features: Vec<Feature> = words.iter().map(|word| word.feature.clone()).collect();
+        let is_weighted = extras.weight.is_some();
+        let Gathered { mut columns, mut labels, places, weights } = match target {
+            Target::Optimal => moves::gather(context, &population, &features, is_weighted)?,
+            _ => gather(context, population, features, target, concept, is_weighted)?,
         };
+        if let Some(weights) = weights.filter(|weights| !weights.is_empty()) {
+            labels.weigh(Weights::new(&weights)?);
+        }
         columns.retain(|column| column.ranges.len() > 1);
-        let invented: Vec<String> = inventions.iter().map(|feature| feature.name.clone()).collect();
+        let mut origins = Vec::new();
         for column in &mut columns {
-            if invented.contains(&column.name) {
-                column.usage = column.name.clone();
+            let word = words.iter().find(|word| word.feature.name == column.name);
+            origins.push(word.map_or(Origin::Given, |word| word.origin));
+            if let Some(written) = word.and_then(|word| word.written.as_ref()) {
+                column.usage.clone_from(written);
             }
         }
 
-        let scope = Some(scope.clone().with(&define(&inventions)?)?);
+        definitions.extend(words.into_iter().filter_map(|word| word.definition));
+        let scope = Some(scope.clone().with(&Document::parse("the invented features", &definitions)?)?);
         let start = condition.map(|condition| condition.clone().with_origin("--where"));
         let premises = Premises { scoring: context.scoring(), each_move: false, start };
         let omitted = match target {
@@ -63,32 +92,55 @@ impl Task {
             _ => vec![],
         };
         let unbinned = Unbinned::new();
-        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, invented, scope, notices })
+        Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, origins, scope, notices })
     }
 }
 
-/// The features that may be learned from, and a notice for each of the others.
-struct Screened {
-    features: Vec<Feature>,
-    notices: Vec<String>,
+/// The features that were given, and those that may be added for so many rows.
+fn offer(scope: &Scope, given: Vec<Feature>, target: Target, rows: usize, extras: &Extras) -> Result<Vocabulary> {
+    let of_positions = target != Target::Optimal;
+    let mut words: Vec<Word> = given.into_iter().map(|feature| Word::given(scope, feature, of_positions)).collect();
+    if extras.coordinates {
+        words.extend(vocabulary::coordinates(scope.ending()));
+    }
+    if !of_positions || !extras.allow_inventing(rows, words.len()) {
+        return Ok(Vocabulary { words, ..Vocabulary::default() });
+    }
+    let Vocabulary { words: mut invented, definitions } = vocabulary::inventions(scope, extras.must_invent)?;
+    if extras.coordinates {
+        let mut offsets = vocabulary::offsets(&vocabulary::coordinates(scope.ending()));
+        offsets.retain(|offset| invented.iter().all(|word| word.feature.definition != offset.feature.definition));
+        invented.extend(offsets);
+    }
+    invented.retain(|new| {
+        words
+            .iter()
+            .all(|word| word.feature.name != new.feature.name && word.feature.definition != new.feature.definition)
+    });
+    if extras.allow_inventing(rows, words.len() + invented.len()) {
+        words.extend(invented);
+    }
+    Ok(Vocabulary { words, definitions })
 }
 
-/// Leaves out the target itself, and if that comes from the oracle, every feature that reads the oracle too.
-fn screen(scope: &Scope, features: Vec<Feature>, target: Target, concept: Option<&Feature>) -> Result<Screened> {
+/// Leaves out the target itself, and if that comes from the oracle, every feature that reads the oracle too. It gives
+/// a notice for each of those that was asked for.
+fn screen(scope: &Scope, words: &mut Vec<Word>, target: Target, concept: Option<&Feature>) -> Result<Vec<String>> {
     let asks_oracle = match concept {
         Some(concept) => !scope.is_oracle_free(concept)?,
         None => true,
     };
-    let mut screened = Screened { features: vec![], notices: vec![] };
-    for feature in features {
+    let mut notices = Vec::new();
+    for word in take(words) {
+        let feature = &word.feature;
         let is_target = concept.is_some_and(|concept| are_alike(scope, &concept.usage, &feature.usage));
-        if is_target || (asks_oracle && !scope.is_oracle_free(&feature)?) {
-            screened.notices.push(leak(&feature.name, target.name()));
-        } else {
-            screened.features.push(feature);
+        if !is_target && (!asks_oracle || scope.is_oracle_free(feature)?) {
+            words.push(word);
+        } else if word.origin == Origin::Given {
+            notices.push(leak(&feature.name, target.name()));
         }
     }
-    Ok(screened)
+    Ok(notices)
 }
 
 /// Whether two formulas are one, however they are spaced or named: with either side to move, they compile alike.
@@ -100,23 +152,6 @@ fn are_alike(scope: &Scope, left: &Formula, right: &Formula) -> bool {
     left == right || Colour::BOTH.into_iter().all(compile_alike)
 }
 
-/// Whether a feature is an expression with a new name of its own, which rules can use once it is defined.
-fn is_invention(scope: &Scope, feature: &Feature) -> bool {
-    lore::identifier(&feature.name) == feature.name
-        && feature.name != feature.usage.text()
-        && scope.find(&feature.name, usize::MAX).is_none()
-        && scope.size([&feature.usage]) > 1
-}
-
-/// A file that defines some invented features.
-fn define(inventions: &[Feature]) -> Result<Document> {
-    let mut text = String::new();
-    for Feature { name, meaning, definition, .. } in inventions {
-        text += &format!("define {name} {} =\n    {definition}\n", lore::quoted(meaning));
-    }
-    Document::parse("the invented features", &text)
-}
-
 /// A row for each class. A concept that is the target is evaluated with the features, as a last column.
 fn gather(
     context: &Context,
@@ -124,6 +159,7 @@ fn gather(
     mut features: Vec<Feature>,
     target: Target,
     concept: Option<Feature>,
+    is_weighted: bool,
 ) -> Result<Gathered> {
     let feature_count = features.len();
     features.extend(concept);
@@ -131,7 +167,8 @@ fn gather(
     // From here on the samples serve only to find a row's position.
     let mut columns = take(&mut samples.columns);
     let values = take(&mut samples.values);
-    samples.weights = vec![];
+    let weights = take(&mut samples.weights);
+    let weights = is_weighted.then(|| weights.into_iter().map(f64::from).collect());
 
     let labels = match target {
         Target::Result | Target::Optimal => Labels::result(&values)?,
@@ -139,7 +176,7 @@ fn gather(
         Target::DepthBand => Labels::depth_band(&values)?,
         Target::Concept(text) => concept_labels(text, &columns.remove(feature_count))?,
     };
-    Ok(Gathered { columns, labels, places: Places::Classes(samples) })
+    Ok(Gathered { columns, labels, places: Places::Classes(samples), weights })
 }
 
 fn concept_labels(target: &str, answers: &Column) -> Result<Labels> {

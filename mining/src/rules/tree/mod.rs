@@ -1,17 +1,18 @@
 //! Decision trees. One is grown from histograms of binned columns, the most informative split first, and then pruned.
 //!
-//! Counts are whole numbers and ties go to the first column, so a tree is the same at any thread count.
+//! Weights are whole numbers and ties go to the first column on offer, so a tree is the same at any thread count.
 
+mod bundles;
 mod grow;
 mod histograms;
 mod nested;
+mod node_rows;
 mod prune;
 mod split;
 
 use std::collections::BTreeSet;
 
 pub(super) use nested::choose_columns;
-use split::Split;
 
 /// How a tree is to grow.
 #[derive(Clone, Copy)]
@@ -26,43 +27,53 @@ pub(super) struct Growth<'a> {
     pub protected: Option<usize>,
     /// Of so many of the most informative splits, each is grown out, and the one with fewest leaves is kept.
     pub lookahead: usize,
-    /// Whether each column may be tested. Any beyond its end may.
-    pub offered: &'a [bool],
+    /// The columns that may be tested, if not all. Ties go to the first.
+    pub offered: Option<&'a [usize]>,
+    /// The least weight of a leaf.
+    pub lightest: f64,
 }
 
 impl Growth<'_> {
     /// A plain tree, limited only by its leaves.
     pub fn to(leaves: usize) -> Self {
-        Growth { leaves, depth: usize::MAX, numbers: None, protected: None, lookahead: 0, offered: &[] }
+        Growth { leaves, depth: usize::MAX, numbers: None, protected: None, lookahead: 0, offered: None, lightest: 0.0 }
     }
 }
 
 /// A grown tree. The root is the first node, and children come after their parent.
+#[derive(Default)]
 pub(super) struct Tree {
     nodes: Vec<Node>,
+    /// For real numbers, each node's mean. A node is then a class of its own.
+    means: Vec<f64>,
+    /// The nominal seconds that it took to grow.
+    pub effort: f64,
 }
 
 struct Node {
-    /// How many rows come to it.
-    rows: usize,
+    /// The weight of the rows that come to it.
+    weight: u64,
     /// The class that it would give as a leaf.
     class: usize,
     /// Its errors as a leaf; in a regression tree, the sum of their sizes.
-    loss: u64,
+    loss: u128,
     /// How it parts its rows, unless it is a leaf.
     fork: Option<Fork>,
 }
 
 #[derive(Clone, Copy)]
 struct Fork {
-    split: Split,
+    column: usize,
+    threshold: u8,
+    /// The disorder that it removes.
+    gain: f64,
     /// The child for the rows at or below the threshold. The other child comes next.
     below: usize,
 }
 
 impl Tree {
     /// The errors of the whole tree.
-    pub fn loss(&self) -> u64 {
+    pub fn loss(&self) -> u128 {
         self.nodes.iter().filter(|node| node.fork.is_none()).map(|leaf| leaf.loss).sum()
     }
 
@@ -71,14 +82,23 @@ impl Tree {
         let mut tests = 0;
         let mut waiting = vec![(0, BTreeSet::new())];
         while let Some((node, mut columns)) = waiting.pop() {
-            let Some(Fork { split, below }) = self.nodes[node].fork else {
+            let Some(Fork { column, below, .. }) = self.nodes[node].fork else {
                 tests += columns.len();
                 continue;
             };
-            columns.insert(split.column);
+            columns.insert(column);
             waiting.extend([(below, columns.clone()), (below + 1, columns)]);
         }
         tests
+    }
+
+    /// For each of so many columns, the disorder that its tests remove.
+    pub fn gains(&self, columns: usize) -> Vec<f64> {
+        let mut gains = vec![0.0; columns];
+        for fork in self.nodes.iter().filter_map(|node| node.fork) {
+            gains[fork.column] += fork.gain;
+        }
+        gains
     }
 
     pub fn leaves(&self) -> usize {

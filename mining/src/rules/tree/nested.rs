@@ -77,10 +77,10 @@ fn new_line(indent: usize) -> String {
 
 /// A tree that was grown on some of the columns.
 struct Trial {
-    offered: Vec<bool>,
+    offered: Vec<usize>,
     /// The column of each of its tests.
     used: Vec<usize>,
-    errors: u64,
+    errors: u128,
     size: usize,
 }
 
@@ -91,15 +91,15 @@ pub(in crate::rules) fn choose_columns(
     steps: u64,
     seed: u64,
     report: &dyn Fn(&str),
-) -> Vec<bool> {
+) -> Vec<usize> {
     let Training { columns, labels, sizes, .. } = training;
-    let try_on = |offered: Vec<bool>| {
-        let tree = Tree::grow(columns, labels, Growth { offered: &offered, ..growth });
+    let try_on = |offered: Vec<usize>| {
+        let tree = Tree::grow(columns, labels, Growth { offered: Some(&offered), ..growth });
         let used = tree.pruned(columns, growth.leaves).splits();
         Trial { errors: tree.loss(), size: sizes.exact(&used), offered, used }
     };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut best = try_on(vec![true; columns.len()]);
+    let mut best = try_on((0..columns.len()).collect());
     for step in 0..steps {
         report(&format!("choosing a tree's features: step {step}, {} wrong, size {}", best.errors, best.size));
         let trial = try_on(next_offer(&best.used, &sizes.costs, &mut random));
@@ -111,7 +111,7 @@ pub(in crate::rules) fn choose_columns(
 }
 
 /// The columns in use and some others, less a few. Those that are used least and cost most go most often.
-fn next_offer(used: &[usize], costs: &[Cost], random: &mut ChaCha8Rng) -> Vec<bool> {
+fn next_offer(used: &[usize], costs: &[Cost], random: &mut ChaCha8Rng) -> Vec<usize> {
     let mut offered: Vec<bool> = (0..costs.len()).map(|column| used.contains(&column)).collect();
     for _ in 0..random.random_range(0..=NEWCOMERS) {
         offered[random.random_range(0..costs.len())] = true;
@@ -125,5 +125,5 @@ fn next_offer(used: &[usize], costs: &[Cost], random: &mut ChaCha8Rng) -> Vec<bo
             offered[column] = false;
         }
     }
-    offered
+    (0..costs.len()).filter(|&column| offered[column]).collect()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Fork, Node, Tree};
 use crate::{
-    dataset::{Column, Conjunction},
+    dataset::{Column, Conjunction, real_key},
     rules::model::{Branch, Case, Model},
 };
 
@@ -12,7 +12,7 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Pruning {
     leaves: usize,
-    loss: u64,
+    loss: u128,
     /// Unless it is a single leaf, the place of each child's pruning among that child's own.
     children: [usize; 2],
 }
@@ -22,7 +22,7 @@ impl Tree {
     pub fn pruned(&self, columns: &[Column], most: usize) -> Model {
         let nodes = &self.nodes;
         let mut leaves = self.best_leaves(most);
-        leaves.sort_by_key(|&leaf| (nodes[leaf].class, Reverse(nodes[leaf].rows)));
+        leaves.sort_by_key(|&leaf| (nodes[leaf].class, Reverse(nodes[leaf].weight)));
         let otherwise = self.commonest_class(&leaves);
         let (stated, unstated): (Vec<usize>, Vec<usize>) =
             leaves.iter().partition(|&&leaf| nodes[leaf].class != otherwise);
@@ -36,15 +36,16 @@ impl Tree {
             branches[leaf] = last_rule;
         }
         let rules = self.rules(&branches, stated.len(), columns);
-        Model { rules, otherwise, branches, sum: None }
+        let means = self.means.iter().map(|&mean| real_key(mean)).collect();
+        Model { rules, otherwise, branches, sum: None, means }
     }
 
-    /// The class with most leaves, and then most rows, among leaves that are sorted by class.
+    /// The class with most leaves, and then most weight, among leaves that are sorted by class.
     fn commonest_class(&self, leaves: &[usize]) -> usize {
         let nodes = &self.nodes;
         let by_class = leaves.chunk_by(|&left, &right| nodes[left].class == nodes[right].class);
-        let rows = |leaves: &[usize]| leaves.iter().map(|&leaf| nodes[leaf].rows).sum::<usize>();
-        by_class.max_by_key(|leaves| (leaves.len(), rows(leaves))).map_or(0, |leaves| nodes[leaves[0]].class)
+        let weight = |leaves: &[usize]| leaves.iter().map(|&leaf| nodes[leaf].weight).sum::<u64>();
+        by_class.max_by_key(|leaves| (leaves.len(), weight(leaves))).map_or(0, |leaves| nodes[leaves[0]].class)
     }
 
     /// For each stated leaf, the tests on the way to it.
@@ -120,6 +121,6 @@ fn unbeaten_prunings(node: &Node, prunings: &[Vec<Pruning>], most: usize) -> Vec
 
 impl Fork {
     fn branch(self) -> Branch {
-        Branch::Split { column: self.split.column, threshold: self.split.threshold, below: self.below }
+        Branch::Split { column: self.column, threshold: self.threshold, below: self.below }
     }
 }

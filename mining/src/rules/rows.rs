@@ -2,13 +2,22 @@
 
 use std::sync::OnceLock;
 
-use endlore_solver::vector::{pack, vectorised};
+use endlore_solver::{
+    Bits,
+    vector::{pack, vectorised},
+};
 use rand::Rng;
 
 use crate::{
     dataset::{Column, Conjunction},
-    rules::pick::{members_at, spread},
+    rules::{
+        Labels,
+        pick::{members_at, spread},
+    },
 };
+
+/// The words that are searched at a time for a row that may well come early.
+const BLOCK: usize = 256;
 
 /// A set of rows, with a bit for each row of the task.
 #[derive(Clone, Default)]
@@ -31,6 +40,11 @@ impl Rows {
         Rows { words }
     }
 
+    /// The rows that have an answer.
+    pub fn answered(labels: &Labels) -> Rows {
+        Rows::passing(&labels.classes, Labels::is_answer)
+    }
+
     /// Combines some sets word by word.
     #[inline(always)]
     pub fn combined<const N: usize>(sets: [&Rows; N], word: impl Fn([u64; N]) -> u64) -> Rows {
@@ -50,6 +64,10 @@ impl Rows {
 
     pub fn without(&self, other: &Rows) -> Rows {
         Rows::combined([self, other], |[left, right]| left & !right)
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
     }
 
     pub fn contains(&self, row: usize) -> bool {
@@ -78,6 +96,19 @@ impl Rows {
         )
     }
 
+    /// The weight of those, in the labels' units.
+    pub fn weigh_shared(&self, other: &Rows, labels: &Labels) -> u64 {
+        match labels.weights {
+            Some(_) => self.and(other).members().map(|row| labels.weight(row)).sum(),
+            None => self.count_shared(other),
+        }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(place, &word)| Bits([word]).squares().map(move |bit| 64 * place + bit))
+    }
+
     /// Up to `most` members, evenly spread.
     pub fn sample(&self, most: usize, random: &mut impl Rng) -> Vec<u32> {
         let ranks = spread(self.len() as usize, most, random);
@@ -100,22 +131,41 @@ impl<'a> Thresholds<'a> {
     /// Those of some rows that a conjunction admits.
     pub fn admitted(&self, rows: &Rows, conjunction: &Conjunction) -> Rows {
         let mut words = rows.words.clone();
-        for (&column, &(first, last)) in &conjunction.ranges {
-            if first > 0 {
-                for (word, too_low) in words.iter_mut().zip(self.at_or_below(column, first - 1)) {
-                    *word &= !too_low;
-                }
-            }
-            if last < self.columns[column].last_bin() {
-                for (word, low_enough) in words.iter_mut().zip(self.at_or_below(column, last)) {
-                    *word &= low_enough;
-                }
-            }
+        for (&column, &bins) in &conjunction.ranges {
+            self.narrow(&mut words, 0, column, bins);
         }
         Rows { words }
     }
 
-    fn at_or_below(&self, column: usize, threshold: u8) -> &[u64] {
+    /// Whether any of some rows passes all of a conjunction's tests but that on one column.
+    pub fn any_fails_only(&self, rows: &Rows, conjunction: &Conjunction, failed: usize) -> bool {
+        rows.words.chunks(BLOCK).enumerate().any(|(block, words)| {
+            let mut passing_others = words.to_vec();
+            for (&column, &bins) in conjunction.ranges.iter().filter(|&(&column, _)| column != failed) {
+                self.narrow(&mut passing_others, block * BLOCK, column, bins);
+            }
+            let mut passing_all = passing_others.clone();
+            self.narrow(&mut passing_all, block * BLOCK, failed, conjunction.ranges[&failed]);
+            passing_all != passing_others
+        })
+    }
+
+    /// Keeps the rows whose bins lie in a range, given a set's words from some place on.
+    fn narrow(&self, words: &mut [u64], start: usize, column: usize, (first, last): (u8, u8)) {
+        if first > 0 {
+            for (word, too_low) in words.iter_mut().zip(&self.at_or_below(column, first - 1)[start..]) {
+                *word &= !too_low;
+            }
+        }
+        if last < self.columns[column].last_bin() {
+            for (word, low_enough) in words.iter_mut().zip(&self.at_or_below(column, last)[start..]) {
+                *word &= low_enough;
+            }
+        }
+    }
+
+    /// The words of the rows whose bin in a column is at or below a threshold.
+    pub fn at_or_below(&self, column: usize, threshold: u8) -> &[u64] {
         let find = || Rows::passing(&self.columns[column].bins, |bin| bin <= threshold);
         &self.below[column][usize::from(threshold)].get_or_init(find).words
     }
