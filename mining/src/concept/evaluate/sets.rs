@@ -35,6 +35,12 @@ impl<const N: usize> Machine<'_, N> {
             }
             SetOp::Between(a, b) => out.zip(&numbers[a], &numbers[b], |a, b| masks.between(a as usize, b as usize)),
             SetOp::Region(start, open) if sets[open].lanes < numbers[start].lanes => self.regions(start, open, out),
+            SetOp::Region(start, open)
+                if N == 1 && (sets[open].by_cell, sets[open].lanes) == (out.by_cell, out.lanes) =>
+            {
+                out.zip(&numbers[start], &sets[open], |start, open| masks.spread(Bits::one(start as usize)) & open);
+                masks.flood_each(&mut out.values, &sets[open].values);
+            }
             SetOp::Region(start, open) => out.zip(&numbers[start], &sets[open], |start, open| {
                 masks.flood(masks.spread(Bits::one(start as usize)) & open, open)
             }),

@@ -2,6 +2,8 @@
 
 use endlore_solver::{Bits, Board, Offset, Square};
 
+const FLOODS_AT_ONCE: usize = 16;
+
 /// A board's masks.
 pub(super) struct Masks<const N: usize> {
     board: Board,
@@ -51,6 +53,31 @@ impl<const N: usize> Masks<N> {
                 return reached;
             }
             reached = further;
+        }
+    }
+
+    /// Floods many sets, each within its own `open`. One flood waits on each of its steps, so several go in step.
+    #[inline(always)]
+    pub fn flood_each(&self, starts: &mut [Bits<N>], open: &[Bits<N>]) {
+        let (groups, rest) = starts.as_chunks_mut::<FLOODS_AT_ONCE>();
+        let (open_groups, open_rest) = open.as_chunks::<FLOODS_AT_ONCE>();
+        for (group, &open) in groups.iter_mut().zip(open_groups) {
+            let mut reached = *group;
+            loop {
+                let mut gained = Bits::EMPTY;
+                for place in 0..FLOODS_AT_ONCE {
+                    let further = self.spread(reached[place]) & open[place];
+                    gained |= further - reached[place];
+                    reached[place] = further;
+                }
+                if gained == Bits::EMPTY {
+                    break;
+                }
+            }
+            *group = reached;
+        }
+        for (start, &open) in rest.iter_mut().zip(open_rest) {
+            *start = self.flood(*start, open);
         }
     }
 
