@@ -11,7 +11,8 @@ from .commands import remove_tables, run, study, survey, tables, worksheet
 from .dataset import Dataset
 from .ending import Ending
 from .landmarks import Landmark, Landmarks
-from .players import Model, Strategy
+from .planes import Encoding, PlaneBatches, Planes
+from .players import Model, Policy, Strategy
 from .positions import Position, annotate, probe, probe_many
 from .reasons import Explanation, why
 from .reports import Evidence, Mined, Report
@@ -24,6 +25,7 @@ __all__ = [
     "Chart",
     "Comparison",
     "Dataset",
+    "Encoding",
     "Ending",
     "EndloreError",
     "Evidence",
@@ -34,6 +36,9 @@ __all__ = [
     "Mined",
     "Model",
     "Page",
+    "PlaneBatches",
+    "Planes",
+    "Policy",
     "Position",
     "Proof",
     "Report",

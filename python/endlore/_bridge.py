@@ -6,7 +6,7 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
@@ -71,6 +71,13 @@ def encode(request: Mapping[str, object]) -> str:
 def settings(*, men: Mapping[str, str] | None = None, **others: object) -> Json:
     """The options that every request shares, with fairy men written as `--man` takes them."""
     return {"man": [f"{letter}={moves}" for letter, moves in (men or {}).items()], **others}
+
+
+def listed(items: str | Iterable[object] | None) -> str | None:
+    """Some items as the shell takes them, with commas between."""
+    if items is None or isinstance(items, str):
+        return items
+    return ",".join(map(str, items))
 
 
 @dataclass(frozen=True, repr=False)

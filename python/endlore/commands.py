@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from ._bridge import Answer, Json, Metric, PathLike, call, call_one, settings
+from ._bridge import Answer, Json, Metric, PathLike, call, call_one, listed, settings
 from .positions import PositionLike, fen, is_text
 from .reports import Report
 from .results import Handout
@@ -90,16 +90,10 @@ def survey(
     X in the ending stands for each man of a `family` in Betza notation, or for each man made of so many `leapers`.
     """
     request = settings(metric=metric, rule50=rule50, men=men, tables=tables)
-    request |= {"ending": ending, "output": output, "discard": discard, "boards": _listed(boards)}
-    request |= {"men": _listed(family), "leapers": leapers, "longest_leap": longest_leap}
+    request |= {"ending": ending, "output": output, "discard": discard, "boards": listed(boards)}
+    request |= {"men": listed(family), "leapers": leapers, "longest_leap": longest_leap}
     answer = call_one("survey", request, text=True, markup=True)
     return Report(answer.figures, answer.text, answer.ok, answer.markup or "")
-
-
-def _listed(items: str | Iterable[object] | None) -> str | None:
-    if items is None or isinstance(items, str):
-        return items
-    return ",".join(map(str, items))
 
 
 def tables(folder: PathLike | None = None) -> Report:

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
+import numpy as np
 import polars as pl
+from numpy.typing import DTypeLike
 
 from . import _native
 from ._bridge import Json, PathLike, call_one, encode, progress, settings, warn_user
+from .planes import Encoding, Planes, encoding_of
+
+SplitBy: TypeAlias = Literal["random", "depth", "region", "ending", "board"]
 
 
 @dataclass(frozen=True)
@@ -27,16 +33,19 @@ class Dataset:
             options["shard"] = f"{index + 1}/{count}"
         return options
 
-    def _start(self, show: Callable[[str], None]) -> _native.Batches:
-        batches = _native.Batches(encode(self._options()), show)
+    def _start(self, show: Callable[[str], None], purpose: str = "stream") -> _native.Batches:
+        batches = _native.Batches(encode(self._options() | {"purpose": purpose}), show)
         for notice in batches.notices():
             warn_user(notice)
         return batches
 
     def batches(self) -> Iterator[_native.Batch]:
         """Arrow batches in order, in bounded memory and with no copy."""
+        return self._batches("stream")
+
+    def _batches(self, purpose: str) -> Iterator[_native.Batch]:
         with progress() as show:
-            batches = self._start(show)
+            batches = self._start(show, purpose)
             while (batch := batches.next(show)) is not None:
                 yield batch
 
@@ -47,12 +56,26 @@ class Dataset:
     def empty(self) -> pl.DataFrame:
         """The columns, with no rows."""
         with progress() as show:
-            no_rows = self._options() | {"sample": 0, "stratify": None}
-            return pl.DataFrame(_native.Batches(encode(no_rows), show).empty())
+            return pl.DataFrame(self._start(show, "columns").empty())
 
     def frame(self) -> pl.DataFrame:
-        """All the rows."""
-        return pl.concat([pl.DataFrame(batch) for batch in self.batches()] or [self.empty()], rechunk=False)
+        """All the rows. If they cannot fit in memory, this raises `MemoryError` before any is made."""
+        return pl.concat([pl.DataFrame(batch) for batch in self._batches("whole")] or [self.empty()], rechunk=False)
+
+    def planes(
+        self, *, flat: bool = False, dtype: DTypeLike = np.float32, like: Planes | Encoding | None = None
+    ) -> Planes:
+        """The same rows as piece planes, with their labels and masks of their moves, in place of the columns.
+
+        With `flat`, a position is one vector. With `like`, the planes and actions are just as in some other planes.
+        """
+        return Planes(self._options(), encoding_of(like), flat, dtype)
+
+    def part(self, name: Literal["train", "validation", "test"]) -> "Dataset":
+        """The rows of one part of its split."""
+        if "part" in self.request or "shard" in self.request:
+            raise _native.EndloreError("this dataset is a part or a shard already; take the part first")
+        return Dataset(self.request | {"part": name})
 
     def shard(self, index: int, count: int) -> "Dataset":
         """One of `count` equal runs of the rows, from 0. Together they are the whole."""
@@ -60,9 +83,20 @@ class Dataset:
             raise _native.EndloreError("this dataset is a shard already")
         return Dataset(self.request | {"shard": (index, count)})
 
-    def write(self, path: PathLike) -> int:
-        """Writes Parquet, Arrow or CSV, by the file's name, whole or not at all. Returns the number of rows."""
-        return int(call_one("export", self._options() | {"output": path}, warn=True).figures["rows"])
+    def write(self, path: PathLike, *, augment: bool = False, shards: int | None = None) -> int:
+        """Writes Parquet, Arrow, CSV or `.npz`, by the file's name, whole or not at all. Returns the number of rows.
+
+        With `augment`, planes are written in every orientation. With `shards`, the path is a folder for Hugging Face's
+        `datasets`, which gets a card and so many files for each part.
+        """
+        return self._export(output=path, augment=augment, shards=shards)
+
+    def write_popper(self, folder: PathLike, target: str | None = None) -> int:
+        """Writes examples, background and bias in Prolog. The positive ones are where `target` holds, or White wins."""
+        return self._export(output=folder, popper=True, target=target)
+
+    def _export(self, **how: object) -> int:
+        return int(call_one("export", self._options() | how, warn=True).figures["rows"])
 
     def count(self) -> int:
         """Makes every row, and keeps none."""

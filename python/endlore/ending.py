@@ -1,7 +1,7 @@
 """One ending, and all that can be asked of it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ._bridge import Answer, Json, Metric, PathLike, Side, call, call_one, settings
+from . import _asking
+from ._bridge import Answer, Json, Metric, PathLike, Side, call, call_one, listed, settings
 from ._native import EndloreError
 from .commands import report
-from .dataset import Dataset
+from .dataset import Dataset, SplitBy
 from .landmarks import Landmarks, read_landmarks
-from .players import Model, Player, Players, Strategy, written
+from .players import Model, Player, Players, Policy, Strategy, written
 from .positions import Position, PositionLike, fen
 from .reports import Evidence, Mined, Report
 from .results import Chart, Comparison, Handout, Page, Proof, Rules
@@ -109,8 +110,11 @@ class Ending:
         for player in players:
             scores: list[NDArray[np.float64]] = []
             source = self._source(player, scores)
-            # A recipe must be whole in itself, so a model's scores go inside it.
-            sources.append(source | {"scores": scores[0].tolist()} if scores and isinstance(source, dict) else source)
+            # A recipe must be whole in itself, so a model's scores or actions go inside it.
+            if scores and isinstance(source, dict):
+                is_policy = isinstance(player, Policy)
+                source |= {"actions": scores[0].astype(int).tolist()} if is_policy else {"scores": scores[0].tolist()}
+            sources.append(source)
         return {"strategy": sources}
 
     def _positions(self, fens: Sequence[str]) -> list[Position]:
@@ -141,7 +145,9 @@ class Ending:
         turn: Side | None = None,
         sample: int | None = None,
         stratify: Literal["depth", "result"] | None = None,
-        split: float | None = None,
+        split: float | str | None = None,
+        validation: float | str | None = None,
+        split_by: SplitBy | None = None,
         seed: int = 0,
         fen: bool = False,
         optimal: bool = False,
@@ -151,14 +157,23 @@ class Ending:
         effort: bool = False,
         source: PathLike | None = None,
         letters: str = "en",
+        endings: Sequence[str] = (),
+        boards: str | Iterable[str | int] | None = None,
     ) -> Dataset:
         """Rows as `endlore export` writes them, with the same options.
 
+        `split` is what the test holds out, and `validation` the same: a share, taken as `split_by` says; a condition; or
+        some endings or boards. The rows of further `endings` follow this one's, and each is taken on all the `boards`.
         `source` is its `--from`: a PGN, EPD or FEN file. A game there that cannot be read gives a warning.
         """
         further = self._choices(strategy) | ({"effort": True} if effort else {})
         if source is not None:
             further |= {"from": os.fspath(source), "letters": letters}
+        further |= {"validation": validation, "split_by": split_by, "boards": listed(boards)}
+        if not all(isinstance(name, str) for name in endings):
+            raise EndloreError("`endings` takes names, such as `KQvK`; all of them have this ending's rules")
+        if endings:
+            further["ending"] = f"{self.name},{listed(endings)}"
         rows = {"condition": where, "turn": turn, "sample": sample, "stratify": stratify, "seed": seed}
         columns = {"features": _names(features), "split": split, "fen": fen, "optimal": optimal, "moves": moves}
         return Dataset(self._recipe(**rows, **columns, invent=invent, **further))
@@ -258,18 +273,17 @@ class Ending:
 
     def _scores(self, model: Model) -> NDArray[np.float64]:
         rows = self.dataset(model.features, turn="black" if model.side == "white" else "white", fen=model.fen)
-        parts = [np.empty(0)]
-        for batch in Dataset(rows.request | {"oracle_free": True}).batches():
-            scores = np.asarray(model.score(pl.DataFrame(batch).drop("result", "depth", "weight")), dtype=np.float64)
-            if scores.size != len(batch):
-                raise EndloreError(f"{model.name} gave {scores.size} scores for {len(batch)} positions")
-            parts.append(scores.ravel())
-        return np.concatenate(parts)
+        if model.planes is False:
+            return _asking.scores_of_frames(model, rows)
+        return _asking.scores_of_planes(model, rows.planes(like=None if model.planes is True else model.planes))
 
     def _source(self, player: Player, scores: list[NDArray[np.float64]]) -> Json | str:
         """A request's entry for a player. A model's scores travel beside the request, so they are added to a list."""
         if isinstance(player, str | os.PathLike | Strategy | Rules):
             return written(player)
+        if isinstance(player, Policy):
+            scores.append(_asking.actions(player, self.dataset(turn=player.side).planes(like=player.planes)))
+            return {"name": player.name, "side": player.side, "actions": []}
         model = player if isinstance(player, Model) else Model(player)
         scores.append(self._scores(model))
         return {"name": model.name, "side": model.side, "scores": []}

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import polars as pl
 from numpy.typing import ArrayLike
 
 from ._bridge import Json, PathLike, Side
+from .planes import Encoding, Planes
 from .results import Rules
 
 if TYPE_CHECKING:
@@ -43,16 +44,35 @@ class Model:
     `score` gets batches of the positions after the player's move: `turn`, the men's squares and the oracle-free
     `features`, but no result or depth. It gives a number for each row, and the player moves to the highest, unless
     it can end the game well at once.
+
+    With `planes`, it gets an array of those instead, or a tensor if it is a PyTorch module. They are the ending's own if
+    that is True, and otherwise like the ones given.
     """
 
-    score: Callable[[pl.DataFrame], ArrayLike]
+    score: Callable[[Any], ArrayLike]
     features: Sequence[str] | None = None
     name: str = "the model"
     side: Side = "white"
     fen: bool = False
+    planes: Planes | Encoding | bool = False
 
 
-Player: TypeAlias = PathLike | Strategy | Rules | Model | Callable[[pl.DataFrame], ArrayLike]
+@dataclass(frozen=True)
+class Policy:
+    """Any function from planes to a score for each action, as a player.
+
+    `score` gets an array of the positions in which it is to move, or a tensor if it is a PyTorch module. The planes are
+    the ending's own, or like the `planes` given. The player makes the legal move with the highest score, and gets no
+    other help.
+    """
+
+    score: Callable[[Any], ArrayLike]
+    planes: Planes | Encoding | None = None
+    name: str = "the policy"
+    side: Side = "white"
+
+
+Player: TypeAlias = PathLike | Strategy | Rules | Model | Policy | Callable[[pl.DataFrame], ArrayLike]
 Players: TypeAlias = Player | Sequence[Player]
 
 

@@ -1,10 +1,13 @@
 //! The native half of the Python package, an adapter over `endlore::commands`.
 //!
-//! Requests and answers cross as JSON, and rows as Arrow.
+//! Requests and answers cross as JSON, rows as Arrow, and planes as buffers for NumPy.
 
+mod arrays;
 mod calls;
+mod episodes;
 mod estimators;
 mod models;
+mod planes;
 mod process;
 mod request;
 mod rows;
@@ -44,6 +47,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(request::release_memory, module)?)?;
     module.add_function(wrap_pyfunction!(estimators::fit, module)?)?;
     module.add_function(wrap_pyfunction!(estimators::predict, module)?)?;
+    module.add_class::<episodes::Episodes>()?;
+    module.add_class::<planes::Planes>()?;
     module.add_class::<rows::Batches>()?;
     module.add_class::<rows::Batch>()
 }

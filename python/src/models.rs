@@ -1,4 +1,4 @@
-//! Runs the commands whose players may be models. A model's scores come as an array, since there can be too many for
+//! Runs the commands whose players may be models. A model's scores or actions come as an array, since there can be too many for
 //! JSON, and are put into the request once it has been read.
 
 use endlore::{
@@ -44,8 +44,12 @@ impl Call<'_> {
         let mut request: C = typed(self.options)?;
         let mut given = self.scores.into_iter();
         for player in players(&mut request) {
-            if let StrategySource::Scores { scores, .. } = player {
-                *scores = given.next().unwrap_or_default();
+            match player {
+                StrategySource::Scores { scores, .. } => *scores = given.next().unwrap_or_default(),
+                StrategySource::Actions { actions, .. } => {
+                    *actions = given.next().into_iter().flatten().map(|action| action as u32).collect();
+                }
+                _ => {}
             }
         }
         self.job.run(&request, &mut |response| (self.reply)(&response))

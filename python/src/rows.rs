@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use arrow_array::{RecordBatch, RecordBatchIterator, ffi_stream::FFI_ArrowArrayStream};
 use arrow_schema::{ArrowError, SchemaRef};
-use endlore::commands::options::Rows;
+use endlore::{commands::options::Rows, mining::dataset::Collection};
 use pyo3::{prelude::*, types::PyCapsule};
 use serde::Deserialize;
 
@@ -20,6 +20,21 @@ struct Recipe {
     ending: String,
     #[serde(flatten)]
     rows: Rows,
+    #[serde(default)]
+    purpose: Purpose,
+}
+
+/// How much of a dataset its reader will hold.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Purpose {
+    /// No rows.
+    Columns,
+    /// A batch at a time.
+    #[default]
+    Stream,
+    /// All the rows at once.
+    Whole,
 }
 
 fn capsule<'py>(
@@ -65,13 +80,19 @@ impl Batches {
     #[new]
     fn new(py: Python<'_>, request: &str, progress: &Bound<'_, PyAny>) -> PyResult<Self> {
         let Request { job, options } = Request::parse(request).map_err(exception)?;
-        let Recipe { ending, rows } = typed(&options).map_err(exception)?;
+        let Recipe { ending, rows, purpose } = typed(&options).map_err(exception)?;
         let work = Work::start(job, move |job, outlet| {
             let opened = rows.open(job, &ending)?;
-            let export = rows.columns(&opened)?;
-            let selection = rows.selection(job, &opened.context)?;
-            outlet.send(RecordBatch::new_empty(export.schema().clone()))?;
-            selection.batches(&export, |batch| outlet.send(batch))?;
+            let exports = rows.columns(&opened)?;
+            if purpose == Purpose::Columns {
+                return Ok(outlet.send(RecordBatch::new_empty(Collection::schema_for(&exports)?))?);
+            }
+            let collection = rows.choose(&opened, exports)?.collection;
+            if purpose == Purpose::Whole {
+                collection.require_room()?;
+            }
+            outlet.send(RecordBatch::new_empty(collection.schema().clone()))?;
+            collection.batches(|batch| outlet.send(batch))?;
             Ok(())
         });
         Ok(Batches { empty: work.first(py, progress)?, work: work.into() })

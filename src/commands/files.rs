@@ -1,6 +1,9 @@
 //! The files that a request touches, and the one guard that every request passes before any work starts.
 
-use std::path::{self, Path, PathBuf};
+use std::{
+    fs,
+    path::{self, Path, PathBuf},
+};
 
 use same_file::Handle;
 
@@ -194,4 +197,36 @@ pub(super) fn save(path: &Path, text: &str) -> solver::Result<()> {
 /// Saves what there is so far of a file that will be saved again. A stream cannot take anything back, so it gets nothing.
 pub(super) fn save_for_now(path: &Path, text: &str) -> solver::Result<()> {
     if Destination::of(path)?.is_file() { save(path, text) } else { Ok(()) }
+}
+
+/// The folders that had to be made, innermost first. If the work fails or is cancelled, they are removed again.
+pub(super) struct MadeFolders(Vec<PathBuf>);
+
+impl MadeFolders {
+    pub fn require_folder(folder: &Path) -> Result<()> {
+        if folder.as_os_str().is_empty() || folder.is_file() {
+            return Err(Error::Input(format!(
+                "`{}` is not a folder; -o takes the folder to write into",
+                folder.display()
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn for_path(folder: &Path) -> Result<MadeFolders> {
+        MadeFolders::require_folder(folder)?;
+        let name = folder.display();
+        let made = MadeFolders(folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect());
+        fs::create_dir_all(folder).map_err(|cause| Error::Input(format!("cannot make the folder {name}: {cause}")))?;
+        Ok(made)
+    }
+}
+
+impl Drop for MadeFolders {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            // Only an empty folder can go, so one that holds the finished files stays.
+            let _ = fs::remove_dir(folder);
+        }
+    }
 }

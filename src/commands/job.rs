@@ -15,7 +15,7 @@ use crate::{
     Error, Result,
     analysis::strategies::Recipe,
     mining::{Document, text::Encoding},
-    solver::{Building, Ending, Progress, Scoring, Tablebase, Variant},
+    solver::{Board, Building, Ending, Progress, Scoring, Tablebase, Variant},
 };
 
 /// Hears what a job says besides its responses.
@@ -108,6 +108,14 @@ impl Job {
     /// Whether its requests may name files, and so learn which there are.
     pub fn has_files(&self) -> bool {
         self.has_files
+    }
+
+    /// The same caller's job, on another board if one is given.
+    pub(super) fn on_board(&self, board: Option<Board>) -> Result<Job> {
+        let board = board.map(|board| board.to_string()).or_else(|| self.settings.board.clone());
+        let job = Job::new(self.workbench.clone(), Settings { board, ..self.settings.clone() })?;
+        let listener = self.listener.clone();
+        Ok(Job { listener, cancellation: self.cancellation.clone(), has_files: self.has_files, ..job }.reconnected())
     }
 
     /// Points the tables' progress at the present listener and cancellation.

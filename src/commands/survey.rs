@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Files, Job, Respond, Response, options::within};
+use super::{
+    Command, Files, Job, Respond, Response,
+    options::{parse_boards, within},
+};
 use crate::{
     Error, Result,
     analysis::survey::{Case, FILES, Finding, Surveyed, leapers, measure},
     mining::Feature,
     render,
-    solver::{self, AtomicFile, Board, Ending, Scoring, Tablebase, Variant, excerpt},
+    solver::{self, AtomicFile, Board, Ending, Scoring, Tablebase, Variant},
 };
 
 /// The most endings in one survey.
@@ -126,27 +129,6 @@ impl Survey {
         }
         Ok(ending)
     }
-}
-
-/// Reads boards and ranges. A range steps the files, the ranks, or both at once.
-fn parse_boards(list: &str) -> Result<Vec<Board>> {
-    let mut boards = Vec::new();
-    for item in Feature::split(list) {
-        let (first, last) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
-        let first: Board = first.parse()?;
-        let last: Board = last.trim_start_matches('=').parse()?;
-        let shrinks = last.files() < first.files() || last.ranks() < first.ranks();
-        let more_files = last.files().abs_diff(first.files());
-        let more_ranks = last.ranks().abs_diff(first.ranks());
-        if shrinks || (more_files != more_ranks && more_files > 0 && more_ranks > 0) {
-            let range = excerpt(item);
-            return Err(Error::Input(format!("the range `{range}` must grow in files, in ranks, or equally in both")));
-        }
-        for step in 0..=more_files.max(more_ranks) {
-            boards.push(Board::new(first.files() + step.min(more_files), first.ranks() + step.min(more_ranks))?);
-        }
-    }
-    Ok(boards)
 }
 
 /// Writes a survey's files into a folder, and gives the figures for each ending, or why it could not be solved. Those

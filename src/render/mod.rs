@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod annotation;
+pub mod card;
 pub mod chart;
 pub mod comparison;
 pub mod concepts;

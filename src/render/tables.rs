@@ -10,6 +10,7 @@ use crate::{
         solved::{Solved, SolvedPart},
         verification::{Verified, WrongEntry},
     },
+    mining::extension,
     solver::{Colour, Scoring, duration, size},
 };
 
@@ -76,8 +77,14 @@ pub fn inventory(inventory: &Inventory) -> String {
 /// One line that says where a dataset is.
 pub fn exported(exported: &Exported) -> String {
     let rows = counted(exported.rows, "row");
-    let columns = counted(exported.columns.len(), "column");
-    format!("wrote {rows} and {columns} to {}", exported.path.display())
+    let are_planes = extension::promised(&exported.path) == Some("npz");
+    let columns = counted(exported.columns.len(), if are_planes { "array" } else { "column" });
+    let mut text = format!("wrote {rows} and {columns} to {}", exported.path.display());
+    for part in &exported.parts {
+        text += &format!("\n{}: {}", part.name.name(), counted(part.counts.rows, "row"));
+        text.extend(part.takes.as_ref().map(|takes| format!(", by {takes}")));
+    }
+    text
 }
 
 /// An ending's counts, with up to so many longest wins and zugzwangs of each kind.

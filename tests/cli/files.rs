@@ -86,7 +86,7 @@ fn outputs_that_clash_or_belie_their_names_are_refused() {
         ("induce KRvK -o new --plot ./new", "two outputs"),
         ("induce KRvK -o new --plot link", "two outputs"),
         ("induce KRvK -o - --plot /dev/stdout", "two outputs"),
-        ("export KRvK -o x.npz", ".parquet"),
+        ("export KRvK -o x.npy", ".parquet"),
         ("export KRvK -o x.csv.ZST", ".parquet"),
         ("chart '7k/8/8/8/8/8/8/R6K w' -o x.png", ".svg"),
         ("lesson krk-bratko -o x.pdf", ".html"),

@@ -1,16 +1,25 @@
 //! What a dataset says about itself.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use arrow_schema::{Fields, Schema, SchemaRef};
 use serde::{Deserialize, Serialize};
 
-/// The version of a dataset's columns and metadata.
+use super::Part;
+
+/// The version of the columns and metadata of one ending's dataset.
 pub const FORMAT_VERSION: u32 = 1;
+/// That of a dataset that joins several endings or boards, which a reader of the first would take for one.
+pub(super) const JOINED_FORMAT_VERSION: u32 = 2;
 /// The key of the file's metadata that holds a [`Description`] as JSON.
 pub(super) const METADATA_KEY: &str = "endlore";
 
 /// What a dataset says about itself.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Description {
     pub format: u32,
     pub ending: String,
@@ -36,6 +45,25 @@ pub(super) struct Description {
     /// A `.lore` file with the ending's headings, any condition that chose the rows, and every definition in use.
     pub lore: String,
     pub features: Vec<Described>,
+    /// What each held-out part of a split takes, in words.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub split: BTreeMap<Part, String>,
+    /// If it joins several endings or boards, the description of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Description>,
+}
+
+impl Description {
+    /// The description in a schema that was made here.
+    pub fn of(schema: &Schema) -> Description {
+        serde_json::from_str(&schema.metadata()[METADATA_KEY]).expect("our own JSON")
+    }
+
+    /// A schema that carries it.
+    pub fn schema(&self, fields: impl Into<Fields>) -> SchemaRef {
+        let json = serde_json::to_string(self).expect("plain data");
+        Arc::new(Schema::new_with_metadata(fields, HashMap::from([(METADATA_KEY.to_owned(), json)])))
+    }
 }
 
 /// Where a CSV file's description is kept, since the file itself has no place for one. It is written beside the
@@ -51,7 +79,7 @@ pub(super) fn description_path(csv: &Path) -> PathBuf {
 }
 
 /// What a dataset says about the column of one feature.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Described {
     pub name: String,
     pub meaning: String,

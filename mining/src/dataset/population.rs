@@ -20,6 +20,7 @@ use crate::{Context, Formula, Result};
 /// assert_eq!(population.iter(&context).count(), 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Population {
     /// Each side to move that it has, with its canonical positions.
     pub(super) sides: Vec<(Colour, Set)>,

@@ -5,7 +5,11 @@ use std::ops::Range;
 use endlore_solver::{BLACK_KING, Bits, Colour, Node, Placement, Set, Space, Table, Value, WHITE_KING};
 use rayon::prelude::*;
 
-use super::{Population, population::count};
+use super::{
+    Population,
+    population::count,
+    runs::{CHUNK, Runs},
+};
 use crate::{Context, Feature, Result, concept::Prepared};
 
 /// A batch ends once it has so many rows or so many cells; if it is large, at the end of a block of the table.
@@ -23,12 +27,15 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// The squares in one row.
+    pub fn diagram(&self, row: usize) -> Placement {
+        std::array::from_fn(|slot| self.squares.get(slot).map_or(0, |squares| squares[row] as usize))
+    }
+
     /// The position in each row.
     pub fn nodes(&self, context: &Context) -> Vec<Node> {
         let node = |row: usize| {
-            let squares: Placement =
-                std::array::from_fn(|slot| self.squares.get(slot).map_or(0, |squares| squares[row] as usize));
-            let (cell, lane) = context.space().find(&squares).expect("a stored diagram");
+            let (cell, lane) = context.space().find(&self.diagram(row)).expect("a stored diagram");
             Node { ending: 0, cell, lane, turn: self.turn }
         };
         (0..self.values.len()).map(node).collect()
@@ -48,20 +55,28 @@ impl Batch {
         }
     }
 
-    /// Adds the squares and weights of the members in one row of a space, and notes each one's place in that row.
-    fn add_diagrams(&mut self, space: &Space, members: &Set, row: usize, places: &mut Vec<u32>) {
+    /// Adds the squares and weights of the members in one row of a space, and notes their places in that row.
+    fn add_diagrams(&mut self, space: &Space, members: &Set, row: usize, places: &mut Runs) {
         let squares = space.board().squares();
         // Only with White's king on an axis can a diagram be its own image.
         let on_axis = space.stabiliser(space.placement(row)[WHITE_KING]).count() > 1;
         for (cell, words) in members.row(row).chunks_exact(space.board().words()).enumerate() {
+            if words.iter().all(|&bits| bits == 0) {
+                continue;
+            }
             let mut diagram = space.diagram(row * space.cells() + cell, 0);
+            let kings = &mut self.squares[BLACK_KING];
             for (word, &bits) in words.iter().enumerate() {
-                for lane in Bits([bits]).squares().map(|bit| 64 * word + bit) {
-                    diagram[BLACK_KING] = lane;
-                    places.push((cell * squares + lane) as u32);
-                    self.squares[BLACK_KING].push(lane as i16);
-                    self.weights.push(if on_axis { space.weight(&diagram) } else { space.group().len() } as u8);
+                places.add(cell * squares + 64 * word, bits);
+                kings.extend(Bits([bits]).squares().map(|bit| (64 * word + bit) as i16));
+            }
+            if on_axis {
+                for &lane in &kings[self.weights.len()..] {
+                    diagram[BLACK_KING] = lane as usize;
+                    self.weights.push(space.weight(&diagram) as u8);
                 }
+            } else {
+                self.weights.resize(kings.len(), space.group().len() as u8);
             }
             // The other men stand still throughout a cell.
             for (column, &square) in self.squares.iter_mut().zip(&diagram) {
@@ -150,7 +165,7 @@ impl<'a> Scan<'a> {
 
     fn gather(&self, table: &Table, prepared: &Prepared, members: &Set, stretch: &Stretch) -> Result<Batch> {
         let space = self.context.space();
-        let columns = |count| (0..count).map(|_| Vec::with_capacity(stretch.classes)).collect();
+        let columns = |count| (0..count).map(|_| Vec::with_capacity(stretch.classes + CHUNK)).collect();
         let mut batch = Batch {
             turn: prepared.program.turn,
             squares: columns(space.ending().men().len()),
@@ -160,14 +175,15 @@ impl<'a> Scan<'a> {
         };
         let mut evaluator = prepared.evaluator();
         let mut oracle = table.rows(batch.turn);
-        let mut places = Vec::new();
+        let mut places = Runs::default();
+        let mut codes = Vec::new();
         for row in stretch.rows.clone().filter(|&row| members.row_any(row)) {
             places.clear();
             batch.add_diagrams(space, members, row, &mut places);
-            let values = oracle.get(row)?;
-            batch.values.extend(places.iter().map(|&place| Value(values[place as usize])));
+            places.copy(oracle.get(row)?, &mut codes);
+            batch.values.extend(codes.drain(..).map(Value));
             for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
-                column.extend(places.iter().map(|&place| lanes[place as usize]));
+                places.copy(lanes, column);
             }
         }
         Ok(batch)

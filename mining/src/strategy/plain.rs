@@ -238,7 +238,7 @@ pub(crate) fn is_plain_feature(scope: &Scope, formula: &Formula) -> bool {
 impl Plan {
     /// Its goals taken apart, best first; or else why it is not plain, as a clause.
     pub fn plain_goals(&self, scope: &Scope) -> std::result::Result<Vec<PlainGoal>, String> {
-        if self.clauses != [Clause::Goals] || !self.learned.is_empty() || self.scores.is_some() {
+        if self.clauses != [Clause::Goals] || !self.learned.is_empty() || self.model.is_some() {
             return Err("it is not a list of goals alone".into());
         } else if self.lexical.goals.is_empty() {
             return Err("it has no goals".into());

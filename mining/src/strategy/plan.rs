@@ -35,8 +35,16 @@ pub struct Plan {
     pub(super) clauses: Vec<Clause>,
     /// Each is driven down among the moves that those before it leave.
     pub(super) learned: Vec<LearnedCost>,
-    /// A model's score for each class with the other side to move.
-    pub(super) scores: Option<Arc<[f64]>>,
+    pub(super) model: Option<ModelSays>,
+}
+
+/// What an outside model has said of every class, in the order of a dataset's rows.
+#[derive(Clone, Debug)]
+pub(super) enum ModelSays {
+    /// A score for each with the other side to move.
+    Scores(Arc<[f64]>),
+    /// An action for each with its own side to move.
+    Actions(Arc<[u32]>),
 }
 
 /// A learned prediction, as a number that is lower after a better move.
@@ -55,7 +63,7 @@ impl From<&Strategy> for Plan {
 
 impl Plan {
     fn empty(side: Colour) -> Plan {
-        Plan { side, start: None, lexical: Strategy::search_only(1), clauses: vec![], learned: vec![], scores: None }
+        Plan { side, start: None, lexical: Strategy::search_only(1), clauses: vec![], learned: vec![], model: None }
     }
 
     /// The strategy in a file; or if it has none, the player that its learned rules make.
@@ -81,7 +89,14 @@ impl Plan {
     /// The player that moves to the position with the highest score, unless it can end the game well at once.
     /// There is a score for each class with the other side to move, in the order of a dataset's rows.
     pub fn from_scores(side: Colour, scores: Vec<f64>) -> Plan {
-        Plan { scores: Some(scores.into()), ..Plan::empty(side) }
+        Plan { model: Some(ModelSays::Scores(scores.into())), ..Plan::empty(side) }
+    }
+
+    /// The player that makes a given move in each class with its own side to move, in the order of a dataset's rows.
+    /// Each is an action in the ending's own [`Encoding`](crate::dataset::planes::Encoding). It gets no help, even
+    /// to find a mate in one.
+    pub fn from_actions(side: Colour, actions: Vec<u32>) -> Plan {
+        Plan { model: Some(ModelSays::Actions(actions.into())), ..Plan::empty(side) }
     }
 
     /// Its goals or stages, best first, and what it avoids.
@@ -127,7 +142,7 @@ impl Plan {
     /// Whether it only searches for the end of the game.
     pub fn is_search_only(&self) -> bool {
         self.formulas().is_empty()
-            && self.scores.is_none()
+            && self.model.is_none()
             && self.clauses.iter().all(|clause| matches!(clause, Clause::Goals | Clause::Prefer(..)))
     }
 }

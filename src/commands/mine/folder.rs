@@ -1,7 +1,6 @@
 //! Mines an ending into a folder. The files appear together at the end, or not at all.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -10,9 +9,9 @@ use serde::Serialize;
 
 use super::summary::{DatasetSummary, Summary};
 use crate::{
-    Error, Result,
+    Result,
     analysis::{findings::Findings, search::StrategySearch},
-    commands::options::typed,
+    commands::{files::MadeFolders, options::typed},
     mining::{
         Context, Document, Feature,
         dataset::{Export, Population},
@@ -137,29 +136,5 @@ impl Drafts {
     /// The summary comes last, so a folder that has it has the rest.
     fn commit(self) -> Result<()> {
         Ok(AtomicFile::commit_together([self.dataset, self.rules, self.strategy, self.report, self.summary])?)
-    }
-}
-
-/// The folders that had to be made, innermost first. If the work fails or is cancelled, they are removed again.
-struct MadeFolders<'a>(Vec<&'a Path>);
-
-impl MadeFolders<'_> {
-    fn for_path(folder: &Path) -> Result<MadeFolders<'_>> {
-        let name = folder.display();
-        if folder.as_os_str().is_empty() || folder.is_file() {
-            return Err(Error::Input(format!("`{name}` is not a folder; -o takes the folder to write into")));
-        }
-        let made = MadeFolders(folder.ancestors().take_while(|folder| !folder.exists()).collect());
-        fs::create_dir_all(folder).map_err(|cause| Error::Input(format!("cannot make the folder {name}: {cause}")))?;
-        Ok(made)
-    }
-}
-
-impl Drop for MadeFolders<'_> {
-    fn drop(&mut self) {
-        for folder in &self.0 {
-            // Only an empty folder can go, so one that holds the finished files stays.
-            let _ = fs::remove_dir(folder);
-        }
     }
 }

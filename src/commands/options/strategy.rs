@@ -26,7 +26,7 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(untagged, expecting = "a strategy is a name, {name, text} or {name, side, scores}")]
+#[serde(untagged, expecting = "a strategy is a name, {name, text}, {name, side, scores} or {name, side, actions}")]
 pub enum StrategySource {
     /// A shipped strategy's name, a `.lore` file's path, or an engine as `uci:COMMAND`.
     Named(String),
@@ -45,6 +45,15 @@ pub enum StrategySource {
         side: Turn,
         /// A score for each class with the other side to move, in the order of a dataset's rows.
         scores: Vec<f64>,
+    },
+    /// A policy, which names its move everywhere.
+    Actions {
+        /// What stands for it in tables.
+        name: String,
+        /// The side that it plays.
+        side: Turn,
+        /// An action of the ending's own planes for each class with that side to move, in the order of a dataset's rows.
+        actions: Vec<u32>,
     },
 }
 
@@ -109,9 +118,10 @@ impl StrategySource {
     /// What stands for it in errors and tables.
     pub fn name(&self) -> &str {
         match self {
-            StrategySource::Named(name) | StrategySource::Text { name, .. } | StrategySource::Scores { name, .. } => {
-                name
-            }
+            StrategySource::Named(name)
+            | StrategySource::Text { name, .. }
+            | StrategySource::Scores { name, .. }
+            | StrategySource::Actions { name, .. } => name,
         }
     }
 
@@ -135,15 +145,25 @@ impl StrategySource {
             }
             StrategySource::Named(name) => strategies::find(name),
             StrategySource::Text { name, text } => Ok(Document::parse(name, text)?),
-            StrategySource::Scores { name, .. } => Err(Error::Input(format!("{name} is a model, not `.lore` text"))),
+            StrategySource::Scores { name, .. } | StrategySource::Actions { name, .. } => {
+                Err(Error::Input(format!("{name} is a model, not `.lore` text")))
+            }
+        }
+    }
+
+    /// Its plan, if it is a model.
+    fn model(&self) -> Option<Plan> {
+        match self {
+            StrategySource::Scores { side, scores, .. } => Some(Plan::from_scores((*side).into(), scores.clone())),
+            StrategySource::Actions { side, actions, .. } => Some(Plan::from_actions((*side).into(), actions.clone())),
+            _ => None,
         }
     }
 
     /// All that its player is made from, under the job's scoring.
     pub fn recipe(&self, job: &Job, concepts: &Concepts, ending: ForEnding) -> Result<Recipe> {
-        let mut recipe = if let StrategySource::Scores { name, side, scores } = self {
-            let plan = Plan::from_scores((*side).into(), scores.clone());
-            Recipe::planned(plan, ending.named(job, name)?, job.scoring())
+        let mut recipe = if let Some(plan) = self.model() {
+            Recipe::planned(plan, ending.named(job, self.name())?, job.scoring())
         } else {
             let document = self.document(job)?;
             let ending = ending.resolve(job, &document)?;

@@ -13,7 +13,8 @@ pub fn typed(name: &str, value: Option<impl ToString>) -> String {
     format!(" --{name} {}", quoted(value.to_string())).trim_end().into()
 }
 
-fn quoted(text: String) -> String {
+/// A text as one word of a shell.
+pub(crate) fn quoted(text: String) -> String {
     if text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
         return text;
     }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BooleanArray, Int8Array, Int16Array, StringArray, builder::StringBuilder};
 use arrow_schema::DataType;
-use endlore_solver::{Colour, Ending, Node, Outcome, Position, Value};
+use endlore_solver::{Colour, Ending, Node, Outcome, Position, Space, Value};
 
 use super::{BatchRows, Export, MoveText};
 use crate::{
     Result,
-    dataset::{MoveRows, move_rows::Moves, scan::Batch},
+    dataset::{MoveRows, Split, move_rows::Moves, scan::Batch},
     moves::Oracle,
 };
 
@@ -51,8 +51,8 @@ impl Export<'_> {
                 last.push(optimal_moves(&moves, &notation, self.layout.moves));
             }
         }
-        if let Some(share) = self.layout.split {
-            last.push(split(&batch, share, self.layout.seed));
+        if let Some(split) = &self.split {
+            last.push(parts(&batch, space, split));
         }
         if self.layout.fen {
             last.push(fens(&batch, ending));
@@ -131,24 +131,9 @@ fn optimal_moves(moves: &Moves, notation: &MoveText, rows_are_moves: bool) -> Ar
     Arc::new(column.finish())
 }
 
-fn split(batch: &Batch, share: f64, seed: u64) -> ArrayRef {
-    let part = |row: usize| {
-        let squares = batch.squares.iter().map(|squares| squares[row]);
-        if is_held_out(squares, share, seed) { "test" } else { "train" }
-    };
+fn parts(batch: &Batch, space: &Space, split: &Split) -> ArrayRef {
+    let part = |row: usize| split.part(space, batch.turn, &batch.diagram(row)).name();
     Arc::new(StringArray::from_iter_values((0..batch.values.len()).map(part)))
-}
-
-/// Whether a diagram's class is held out, whoever is to move. It depends on nothing else, so samples and shards agree.
-fn is_held_out(squares: impl Iterator<Item = i16>, share: f64, seed: u64) -> bool {
-    // The mixing function of SplitMix64.
-    let mix = |state: u64| {
-        let state = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let state = (state ^ state >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        state ^ state >> 31
-    };
-    let hash = squares.fold(mix(!seed), |state, square| mix(state.wrapping_add(square as u64 + 1)));
-    (hash as f64) < share * u64::MAX as f64
 }
 
 fn fens(batch: &Batch, ending: &Ending) -> ArrayRef {

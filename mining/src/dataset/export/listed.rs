@@ -27,11 +27,13 @@ use crate::{
 const BATCH: usize = 8192;
 
 /// Positions of one ending from a user's file, ready to become rows.
+#[derive(Clone)]
 pub struct Occurrences {
     list: Vec<Placed>,
 }
 
 /// An occurrence as a dataset has it.
+#[derive(Clone)]
 struct Placed {
     source: Occurrence,
     is_swapped: bool,
@@ -63,6 +65,26 @@ impl Occurrences {
             self.list.retain(|placed| placed.node.turn != turn || holds.next() != Some(0));
         }
         Ok(())
+    }
+
+    /// Each one's position, in its canonical orientation.
+    pub(in crate::dataset) fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.list.iter().map(|placed| placed.node)
+    }
+
+    /// Keeps those whose positions pass a test.
+    pub(in crate::dataset) fn retain(&mut self, is_kept: impl Fn(Node) -> bool) {
+        self.list.retain(|placed| is_kept(placed.node));
+    }
+
+    /// A number's value in each, with those that have White to move first.
+    pub(in crate::dataset) fn values(&self, context: &Context, number: &Formula) -> Result<Vec<i16>> {
+        let mut values = Vec::new();
+        for turn in Colour::BOTH {
+            let nodes = diagrams(context, self.list.iter().filter(|placed| placed.node.turn == turn));
+            values.extend(context.for_positions(turn, [(number, None)])?.nodes(&nodes).swap_remove(0));
+        }
+        Ok(values)
     }
 
     /// Keeps so many, chosen uniformly, or all if there are no more.

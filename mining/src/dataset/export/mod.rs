@@ -1,28 +1,42 @@
 //! Writes a dataset: `schema` lays its columns out, `arrays` fills them a batch at a time, and `write` saves them.
 //! Rows come from a scan of the ending, or are `listed` in a user's file, and others may add `further` columns.
+//! A `collection` joins the rows of several endings, and can be written as `shards` or as `prolog` too.
 
 mod arrays;
+mod collection;
+mod common;
+mod counts;
 mod foreign;
 mod further;
 mod listed;
 mod move_text;
 mod occurrence;
+mod pages;
+mod prolog;
 mod schema;
+mod shards;
 mod text;
 mod write;
 
+use std::sync::Arc;
+
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
+pub use collection::{Collection, ColumnNote};
+pub use counts::Counts;
+pub(super) use counts::Tally;
 pub use foreign::save_positions;
 pub use further::{BatchRows, FurtherColumns, Heading};
 pub use listed::Occurrences;
 pub(crate) use move_text::MoveText;
 pub use occurrence::{Occurrence, Recoloured};
+pub use prolog::{TARGET, Task};
 pub use schema::Layout;
+pub use shards::Shards;
 pub use write::Format;
 
 use super::{
-    MoveRows, Population,
+    Holdout, MoveRows, Population, Split,
     scan::{Batch, Scan},
 };
 use crate::{Context, Error, Feature, Formula, Result, moves::Oracle};
@@ -56,6 +70,7 @@ pub struct Export<'a> {
     layout: Layout,
     columns: Columns,
     further: Vec<&'a dyn FurtherColumns>,
+    split: Option<Arc<Split>>,
 }
 
 impl<'a> Export<'a> {
@@ -78,7 +93,29 @@ impl<'a> Export<'a> {
     ) -> Result<Self> {
         let mut headings = if layout.from_file { listed::headings(layout.moves) } else { Vec::new() };
         headings.extend(further.iter().flat_map(|columns| columns.headings(layout.moves)));
-        Ok(Export { context, layout, columns: Columns::new(context, features, layout, &headings)?, further })
+        let columns = Columns::new(context, features, layout, &headings)?;
+        let mut split = None;
+        if layout.divided || layout.split.is_some() {
+            let test = Holdout { share: layout.split.unwrap_or(0.0), ..Holdout::default() };
+            split = Some(Arc::new(Split::new(context, &test, &Holdout::default(), layout.seed)?));
+        }
+        Ok(Export { context, layout, columns, further, split })
+    }
+
+    /// The same dataset, with a split to fill the column that its layout has for one.
+    pub fn divided_by(mut self, split: Split) -> Self {
+        self.split = self.split.and(Some(Arc::new(split)));
+        self
+    }
+
+    /// The ending whose rows it makes.
+    pub fn context(&self) -> &'a Context<'a> {
+        self.context
+    }
+
+    /// What fills its `split` column, if it has one.
+    pub fn split(&self) -> Option<&Arc<Split>> {
+        self.split.as_ref()
     }
 
     /// The same dataset, which says that a condition chooses its rows. Rules that are learned from it say so too.

@@ -1,15 +1,13 @@
 //! Which columns a dataset has, and what it says about them.
 
-use std::{collections::HashMap, sync::Arc};
-
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use arrow_schema::{DataType, Field, SchemaRef};
 use endlore_solver::{Colour, Ending};
 
 use super::Heading;
 use crate::{
     Context, Error, Feature, Formula, Result, Scope,
     concept::{Kind, Output, Program},
-    dataset::description::{Described, Description, FORMAT_VERSION, METADATA_KEY},
+    dataset::description::{Described, Description, FORMAT_VERSION},
 };
 
 /// The column that marks wins which the 50-move rule spoils. It is filled like a feature, but is not described as one.
@@ -29,6 +27,8 @@ pub struct Layout {
     pub split: Option<f64>,
     /// The split's seed.
     pub seed: u64,
+    /// The same column, for a [`Split`](crate::dataset::Split) that is to be [given](super::Export::divided_by).
+    pub divided: bool,
     /// Rows for the positions of a user's file, with the columns that lead back to it.
     pub from_file: bool,
     /// Whether the rows will be a sample. The dataset says so, and so does a learner that reads it.
@@ -68,22 +68,17 @@ impl Columns {
         }
         middle.described.extend(further.iter().map(described_further));
         let description = describe(context, &features, layout, middle.described);
-        let metadata = HashMap::from([(METADATA_KEY.to_owned(), description)]);
-        let fields = [first, middle.position_fields, middle.move_fields, last].concat();
-        let schema = Arc::new(Schema::new_with_metadata(fields, metadata));
+        let schema = description.schema([first, middle.position_fields, middle.move_fields, last].concat());
         Ok(Columns { schema, of_position: middle.of_position, of_move: middle.of_move })
     }
 
     /// Adds the condition that chooses the rows to the description.
     pub fn state_condition(&mut self, scope: &Scope, condition: &Formula) {
-        let mut description: Description =
-            serde_json::from_str(&self.schema.metadata()[METADATA_KEY]).expect("our own JSON");
+        let mut description = Description::of(&self.schema);
         let features = self.of_position.iter().map(|feature| &feature.usage).chain(&self.of_move);
         let definitions = scope.definitions_for(features.chain([condition]));
         description.lore = format!("{}start {}\n{definitions}", scope.heading_for([condition]), condition.print());
-        let json = serde_json::to_string(&description).expect("plain data");
-        let metadata = HashMap::from([(METADATA_KEY.to_owned(), json)]);
-        self.schema = Arc::new(Schema::new_with_metadata(self.schema.fields().clone(), metadata));
+        self.schema = description.schema(self.schema.fields().clone());
     }
 }
 
@@ -109,8 +104,8 @@ fn layout_fields(layout: Layout) -> Vec<Field> {
             Field::new("optimal", DataType::Boolean, false),
         ]);
     }
-    for (name, is_wanted) in [("optimal_moves", layout.optimal), ("split", layout.split.is_some()), ("fen", layout.fen)]
-    {
+    let has_split = layout.divided || layout.split.is_some();
+    for (name, is_wanted) in [("optimal_moves", layout.optimal), ("split", has_split), ("fen", layout.fen)] {
         if is_wanted {
             fields.push(Field::new(name, DataType::Utf8, false));
         }
@@ -207,10 +202,9 @@ fn data_type(output: &Output) -> DataType {
     }
 }
 
-/// The dataset's description, as JSON.
-fn describe(context: &Context, features: &[Feature], layout: Layout, described: Vec<Described>) -> String {
+fn describe(context: &Context, features: &[Feature], layout: Layout, described: Vec<Described>) -> Description {
     let scope = context.scope();
-    let description = Description {
+    Description {
         format: FORMAT_VERSION,
         ending: context.ending().to_string(),
         board: context.ending().board().to_string(),
@@ -224,6 +218,7 @@ fn describe(context: &Context, features: &[Feature], layout: Layout, described: 
         crc32: None,
         lore: scope.heading() + &scope.definitions_for(features.iter().map(|feature| &feature.usage)),
         features: described,
-    };
-    serde_json::to_string(&description).expect("plain data")
+        split: Default::default(),
+        members: Vec::new(),
+    }
 }

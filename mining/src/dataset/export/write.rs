@@ -22,13 +22,15 @@ use parquet::{
 };
 
 use super::{
-    Export, Occurrences,
+    Collection, Export, Occurrences,
+    counts::Tally,
+    pages::Pages,
     text::{csv_header, csv_lines, krkopt_lines},
 };
 use crate::{
     Error, Result,
     dataset::{
-        Population,
+        Population, Selection,
         checksum::{CHECKSUM_KEY, Summing, WRITER},
         description::{METADATA_KEY, description_path},
         scan::Scan,
@@ -37,7 +39,7 @@ use crate::{
 };
 
 /// The columns of text that have few values, which Parquet stores as a dictionary.
-const FEW_VALUES: [&str; 5] = ["turn", "result", "move", "move_result", "split"];
+pub(super) const FEW_VALUES: [&str; 7] = ["ending", "board", "turn", "result", "move", "move_result", "split"];
 
 /// A kind of dataset file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +65,7 @@ impl Format {
             Some("data") => Format::Krkopt,
             Some(_) => {
                 return Err(Error::file(path)(
-                    "export writes Parquet, Arrow or CSV; end the name in .parquet, .arrow or .csv",
+                    "export writes Parquet, Arrow, CSV or planes; end the name in .parquet, .arrow, .csv or .npz",
                 ));
             }
             None if Destination::of(path)?.is_file() => Format::Parquet,
@@ -84,13 +86,25 @@ impl Format {
 pub(super) enum Rows<'a> {
     Scanned(&'a Export<'a>, &'a Population),
     Listed(&'a Export<'a>, &'a Occurrences),
+    Collected(Collected<'a>),
     Ready(RecordBatch),
+}
+
+/// Some rows of each of a collection's endings.
+pub(super) struct Collected<'a> {
+    pub collection: &'a Collection<'a>,
+    pub selections: &'a [Selection],
+    /// The collection's columns, with what this file says about itself.
+    pub schema: &'a SchemaRef,
+    /// What counts the rows as they pass.
+    pub tally: Option<&'a Tally>,
 }
 
 impl Rows<'_> {
     fn schema(&self) -> &SchemaRef {
         match self {
             Rows::Scanned(export, _) | Rows::Listed(export, _) => export.schema(),
+            Rows::Collected(collected) => collected.schema,
             Rows::Ready(batch) => batch.schema_ref(),
         }
     }
@@ -103,6 +117,15 @@ impl Rows<'_> {
         match self {
             Rows::Scanned(export, population) => export.batches(population, make, take),
             Rows::Listed(export, occurrences) => export.listed_batches(occurrences, make, take),
+            Rows::Collected(Collected { collection, selections, tally, .. }) => {
+                let count_and_make = |batch: RecordBatch| {
+                    if let Some(tally) = tally {
+                        tally.add(&batch);
+                    }
+                    make(batch)
+                };
+                collection.batches_of(selections, count_and_make, take)
+            }
             Rows::Ready(batch) => {
                 take(make(batch.clone())?)?;
                 Ok(batch.num_rows())
@@ -125,27 +148,35 @@ impl Rows<'_> {
     }
 
     /// Each batch becomes a row group.
-    fn write_parquet(&self, file: &mut AtomicFile) -> Result<usize> {
+    pub fn write_parquet(&self, file: &mut AtomicFile) -> Result<usize> {
         let path = &file.path().to_owned();
         let schema = self.schema();
         let properties = Some(parquet_properties(schema));
         let (mut writer, groups) = ArrowWriter::try_new(Summing::new(file), schema.clone(), properties)
             .and_then(ArrowWriter::into_serialized_writer)
             .map_err(Error::file(path))?;
-        let encode = |batch: RecordBatch| -> parquet::errors::Result<Vec<ArrowColumnChunk>> {
+        let descriptors = writer.schema_descr().columns().to_vec();
+        let encode = |batch: RecordBatch| -> parquet::errors::Result<Vec<Chunk>> {
             let mut chunks = Vec::new();
             for (place, mut column) in groups.create_column_writers(0)?.into_iter().enumerate() {
+                if let Some(pages) = Pages::of(batch.column(place), &descriptors[place])? {
+                    chunks.push(Chunk::Bytewise(pages));
+                    continue;
+                }
                 for leaf in compute_leaves(schema.field(place), batch.column(place))? {
                     column.write(&leaf)?;
                 }
-                chunks.push(column.close()?);
+                chunks.push(Chunk::General(column.close()?));
             }
             Ok(chunks)
         };
-        let mut append = |chunks: Vec<ArrowColumnChunk>| -> parquet::errors::Result<()> {
+        let mut append = |chunks: Vec<Chunk>| -> parquet::errors::Result<()> {
             let mut group = writer.next_row_group()?;
             for chunk in chunks {
-                chunk.append_to_row_group(&mut group)?;
+                match chunk {
+                    Chunk::Bytewise(Pages { bytes, summary }) => group.append_column(&bytes, summary)?,
+                    Chunk::General(chunk) => chunk.append_to_row_group(&mut group)?,
+                }
             }
             group.close()?;
             Ok(())
@@ -192,8 +223,16 @@ impl Rows<'_> {
     }
 
     fn write_krkopt(&self, file: &mut AtomicFile) -> Result<usize> {
-        let Rows::Scanned(export, population) = self else {
-            return Err(Error::file(file.path())("krkopt's layout is written from Endlore's own tables only"));
+        let (export, population) = match self {
+            Rows::Scanned(export, population) => (*export, *population),
+            Rows::Collected(Collected { collection, selections: [Selection::Classes(population)], .. }) => {
+                (&collection.exports[0], population)
+            }
+            _ => {
+                return Err(Error::file(file.path())(
+                    "krkopt's layout is written from one of Endlore's own tables only",
+                ));
+            }
         };
         let lines = |batch| Ok(krkopt_lines(&batch, export.context.ending()));
         Scan::new(export.context, population, &[], &export.job())
@@ -202,12 +241,19 @@ impl Rows<'_> {
     }
 }
 
+/// A column of a row group, encoded and compressed.
+enum Chunk {
+    Bytewise(Pages),
+    General(ArrowColumnChunk),
+}
+
 fn parquet_properties(schema: &Schema) -> WriterProperties {
     let metadata = schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
     let mut properties = WriterProperties::builder()
         .set_created_by(WRITER.into())
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::None)
+        .set_offset_index_disabled(true)
         .set_write_batch_size(1 << 14)
         .set_data_page_row_count_limit(1 << 18)
         .set_dictionary_enabled(false)

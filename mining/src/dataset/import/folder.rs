@@ -31,7 +31,7 @@ pub(super) fn partitions(folder: &Path, file: &Path) -> Vec<Partition> {
     inner.into_iter().flatten().filter_map(|name| partition(&name.to_string_lossy())).collect()
 }
 
-/// The files of rows in a folder and those below it, in order. Markers such as `_SUCCESS` and descriptions are not.
+/// The files of rows in a folder and those below it, in order. Markers such as `_SUCCESS`, descriptions and cards are not.
 pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut waiting = vec![(folder.to_owned(), 0)];
@@ -42,7 +42,7 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         for entry in fs::read_dir(&inner).map_err(Error::file(&inner))? {
             let entry = entry.map_err(Error::file(&inner))?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(['.', '_']) || name.ends_with(".json") {
+            if name.starts_with(['.', '_']) || name.ends_with(".json") || name == "README.md" {
                 continue;
             }
             if entry.path().is_dir() {

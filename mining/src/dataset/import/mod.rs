@@ -25,7 +25,7 @@ use endlore_solver::{Scoring, excerpt};
 
 use super::{
     Omission, checksum,
-    description::{Described, Description, FORMAT_VERSION, description_path},
+    description::{Described, Description, JOINED_FORMAT_VERSION, description_path},
 };
 use crate::{
     Document, Error, Result,
@@ -320,10 +320,10 @@ fn has_changed(csv: &Path) -> Result<bool> {
 fn read_description(path: &Path, json: &str) -> Result<Description> {
     let json: serde_json::Value = serde_json::from_str(json).map_err(Error::file(path))?;
     if let Some(format) = json["format"].as_u64()
-        && format > FORMAT_VERSION.into()
+        && format > JOINED_FORMAT_VERSION.into()
     {
         return Err(Error::file(path)(format!(
-            "the dataset has format {format}, newer than this program's {FORMAT_VERSION}"
+            "the dataset has format {format}, newer than this program's {JOINED_FORMAT_VERSION}"
         )));
     }
     serde_json::from_value(json).map_err(Error::file(path))

@@ -5,6 +5,7 @@ use std::{mem::discriminant, sync::Arc};
 use endlore_solver::{Colour, Metric, Value};
 
 use super::{
+    actions::Actions,
     advice::{Action, Advice, Threat},
     goals::{RankedGoals, ending_well},
     scores::Scores,
@@ -22,7 +23,7 @@ use crate::{
     strategy::{
         force::{Forcing, Ranking, holding_positions},
         lexical::typed_formulas,
-        plan::{LearnedCost, Plan},
+        plan::{LearnedCost, ModelSays, Plan},
     },
 };
 
@@ -48,7 +49,8 @@ impl<'a> Tiers<'a> {
     ) -> Result<Self> {
         let tiers = Tiers { list: vec![], horizon: 1, reads_oracle: false, ranking: None };
         let mut assembly = Assembly { context, plan, conversions, ranked, tiers };
-        let clauses = with_quick_finish(&plan.clauses);
+        let names_its_moves = matches!(plan.model, Some(ModelSays::Actions(_)));
+        let clauses = if names_its_moves { Vec::new() } else { with_quick_finish(&plan.clauses) };
         for (place, clause) in clauses.iter().enumerate() {
             let alike = clauses[..place].iter().filter(|&earlier| discriminant(earlier) == discriminant(clause));
             assembly.add_clause(clause, alike.count())?;
@@ -56,8 +58,11 @@ impl<'a> Tiers<'a> {
         for learned in &plan.learned {
             assembly.add_learned(learned)?;
         }
-        if let Some(scores) = &plan.scores {
-            assembly.add(Scores::new(context, plan.side, scores)?, 1);
+        if let Some(model) = &plan.model {
+            match model {
+                ModelSays::Scores(scores) => assembly.add(Scores::new(context, plan.side, scores)?, 1),
+                ModelSays::Actions(actions) => assembly.add(Actions::new(context, plan.side, actions)?, 1),
+            }
             // Nothing is known of what the model reads.
             assembly.tiers.reads_oracle = true;
         }

@@ -1,5 +1,6 @@
 //! The kinds of strategy. Each is a `Tier` that rates moves, and `assemble` makes one from each statement.
 
+mod actions;
 mod advice;
 mod assemble;
 mod goals;
