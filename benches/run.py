@@ -6,6 +6,7 @@
     python3 benches/run.py boards
     python3 benches/run.py six
     python3 benches/run.py datasets
+    python3 benches/run.py export --earlier BINARY
     python3 benches/run.py proofs
     python3 benches/run.py choices
     python3 benches/run.py games
@@ -58,6 +59,7 @@ class Run:
     seconds: float
     peak_mib: float
     output: str
+    cpu_seconds: float
 
 
 def timed(command: list[str], environment: dict[str, str] | None = None) -> Run:
@@ -68,7 +70,7 @@ def timed(command: list[str], environment: dict[str, str] | None = None) -> Run:
     if status:
         sys.exit(f"failed: {' '.join(command)}")
     peak = usage.ru_maxrss / (MIB if sys.platform == "darwin" else 1024)
-    return Run(time.perf_counter() - start, peak, output)
+    return Run(time.perf_counter() - start, peak, output, usage.ru_utime + usage.ru_stime)
 
 
 @dataclass
@@ -192,6 +194,29 @@ def datasets(bench: Bench) -> None:
     )
 
 
+def export(bench: Bench, earlier_binary: str, repeats: int) -> None:
+    """Writes all of KBBvKN with this build and an earlier one in turn, each from its own table."""
+    builds = {"this build": bench, "earlier": Bench(earlier_binary, bench.tables.with_name("earlier-tables"))}
+    runs: dict[str, list[Run]] = {name: [] for name in builds}
+    path = bench.tables.parent / "rows.parquet"
+    for build in builds.values():
+        build.run("solve", "KBBvKN")
+    for _ in range(repeats):
+        for name, build in builds.items():
+            path.unlink(missing_ok=True)
+            run = build.run("export", "KBBvKN", "-o", str(path))
+            runs[name].append(run)
+            bench.show(
+                f"{name}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s, {run.peak_mib:.0f} MiB, "
+                f"{path.stat().st_size / 1e6:.0f} MB",
+                json.loads(run.output)["rows"] == 85_412_684,
+            )
+    pairs = list(zip(*runs.values(), strict=True))
+    ratio = statistics.median(theirs.seconds / ours.seconds for ours, theirs in pairs)
+    cpu_ratio = statistics.median(theirs.cpu_seconds / ours.cpu_seconds for ours, theirs in pairs)
+    bench.show(f"{ratio:.2f}x, and {cpu_ratio:.2f}x in CPU time", ratio >= 1.6)
+
+
 def learners(bench: Bench) -> None:
     """Raises the memory limit to what each refusal asks for, and compares the last with what the learner takes."""
     for arguments in [
@@ -313,6 +338,7 @@ def main() -> int:
             "boards",
             "six",
             "datasets",
+            "export",
             "learners",
             "proofs",
             "choices",
@@ -324,12 +350,14 @@ def main() -> int:
     parser.add_argument("--binary", default="target/release/endlore")
     parser.add_argument("--peer", type=Path, help="the folder with Syzygy's rtbgen and rtbgenp")
     parser.add_argument("--peer-tables", type=Path, help="its .rtbw files for the endings that these convert to")
-    parser.add_argument("--earlier", help="a build of release 0.1, for the first probes")
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each solve, of which the median counts")
+    parser.add_argument("--earlier", help="a build of release 0.1, for the first probes and for `export`")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each race, of which the median counts")
     parser.add_argument("--keep", type=Path, help="a new folder to work in and keep")
     options = parser.parse_args()
     if bool(options.peer) != bool(options.peer_tables):
         parser.error("--peer and --peer-tables go together")
+    if options.suite == "export" and not options.earlier:
+        parser.error("`export` needs --earlier")
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists, and a benchmark starts from nothing")
     with tempfile.TemporaryDirectory() as scratch:
@@ -338,6 +366,8 @@ def main() -> int:
             solve(bench, options.peer, options.peer_tables, options.repeats)
         elif options.suite == "first":
             first(bench, options.earlier)
+        elif options.suite == "export":
+            export(bench, options.earlier, options.repeats)
         else:
             suites = (mine, boards, six, datasets, learners, proofs, choices, games, reasons, lessons)
             {suite.__name__: suite for suite in suites}[options.suite](bench)
