@@ -184,7 +184,11 @@ impl Contest<'_> {
         }
         let cover = Cover { offered, doubted: vec![], order: grown.order.clone(), tries };
         if self.aside.is_some() && !others.is_empty() {
-            self.try_out(Recipe::Cover { cover: Cover { doubted: others, ..cover.clone() }, seconds: self.left() })?;
+            let tries = (affordable as usize).min(2 * MOST_COVER_TRIES);
+            self.try_out(Recipe::Cover {
+                cover: Cover { doubted: others, tries, ..cover.clone() },
+                seconds: self.left(),
+            })?;
         }
         let recipe = Recipe::Cover { cover: cover.clone(), seconds: self.left() };
         let seconds = self.left();

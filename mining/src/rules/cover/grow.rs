@@ -19,8 +19,9 @@ use crate::{
 pub(super) const WORDS_A_CUT: usize = 30;
 /// Putting a word through a rule's bounds takes as long as going through so many.
 const FILTERING: usize = 3;
-/// A bound is chosen on about so many words of the good rows, and as many of the bad.
+/// A bound is chosen on about so many words of the good rows, and as many of the bad; or on all, in a small task.
 pub(super) const SAMPLE: usize = 200;
+const SMALL_TASK: usize = 1 << 16;
 /// The share of its gain that a test of a doubted column is credited with.
 const CREDIT: f32 = 0.5;
 /// Gains vary at random by up to this share, so that one row can lead to many rules.
@@ -97,8 +98,10 @@ impl Grower<'_> {
     ) -> Option<Bound> {
         let purity = |good: f32, bad: f32| (good / (good + bad)).ln();
         let purity_now = purity(good.count as f32, bad.count as f32);
-        let good_sample = good.thinned(SAMPLE);
-        let bad_sample = bad.thinned(SAMPLE);
+        let rows = self.columns.first()?.bins.len();
+        let words = if rows <= SMALL_TASK { rows } else { SAMPLE };
+        let good_sample = good.thinned(words);
+        let bad_sample = bad.thinned(words);
         let good_scale = good.count as f32 / good_sample.count as f32;
         let bad_scale = bad.count as f32 / bad_sample.count as f32;
         let mut best = None;
