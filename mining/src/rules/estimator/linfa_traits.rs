@@ -39,8 +39,8 @@ pub struct Regression<T>(pub T);
 /// assert_eq!([*chances[0], *chances[4]], [0.25, 1.0]);
 ///
 /// let mut learner = Learner::new(Family::Tree);
-/// learner.class_weights = ClassWeights::Given(vec![1.0, 9.0]);
-/// assert_eq!(learner.fit(&data)?.predict_proba(data.records())[[0, 1]], 0.75);
+/// learner.class_weights = ClassWeights::Given(vec![1.0, 2.0]);
+/// assert_eq!(learner.fit(&data)?.predict_proba(data.records())[[0, 1]], 0.4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
