@@ -8,7 +8,7 @@ use std::sync::{
 use lru::LruCache;
 
 use super::{block::Block, memory};
-use crate::{Colour, Result};
+use crate::{Colour, Result, Space};
 
 /// The cache takes at most this many bytes, and at most this share of the memory limit.
 const MOST_BYTES: f64 = (256 << 20) as f64;
@@ -21,7 +21,27 @@ static SHARED: LazyLock<Mutex<Cache>> =
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shelf(u64);
 
-type Key = (Shelf, Colour, usize);
+/// What a look-up reads of a block: the fragments that have rows whose pawns are as far from the edge as its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Strand {
+    pub block: usize,
+    /// The outer pawns' distances from the nearer side of the board, a byte to each.
+    files: u32,
+}
+
+impl Strand {
+    pub fn of(space: &Space, block_rows: usize, row: usize) -> Strand {
+        let (board, placement) = (space.board(), space.placement(row));
+        let mut files = 0;
+        for &slot in space.outer().iter().filter(|&&slot| space.ending().men()[slot].is_pawn()) {
+            let file = board.file(placement[slot]);
+            files = files << 8 | file.min(board.files() - 1 - file) as u32;
+        }
+        Strand { block: row / block_rows, files }
+    }
+}
+
+type Key = (Shelf, Colour, Strand);
 
 impl Shelf {
     pub fn new() -> Shelf {
@@ -30,8 +50,8 @@ impl Shelf {
     }
 
     /// A block, from the cache or else from `read`. Other threads go on while it is being read.
-    pub fn block(self, turn: Colour, number: usize, read: impl FnOnce() -> Result<Block>) -> Result<Arc<Block>> {
-        let key = (self, turn, number);
+    pub fn block(self, turn: Colour, strand: Strand, read: impl FnOnce() -> Result<Block>) -> Result<Arc<Block>> {
+        let key = (self, turn, strand);
         if let Some(block) = shared().blocks.get(&key) {
             return Ok(block.clone());
         }
@@ -91,7 +111,7 @@ mod tests {
     #[test]
     fn the_blocks_of_many_tables_stay_under_one_limit() {
         let block = Arc::new(Block(Contents::Codes(Codes::inflate(&encode(&[0; 100]).unwrap(), 100).unwrap())));
-        let keys = [(); 50].map(|()| (Shelf::new(), Colour::White, 0));
+        let keys = [(); 50].map(|()| (Shelf::new(), Colour::White, Strand::default()));
         let mut cache = Cache::new(350);
         for key in keys {
             cache.keep(key, block.clone());

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::{
     Detail,
     block::{Block, Contents},
-    fragment::Fragment,
+    fragment::Packed,
     plain::Codes,
 };
 use crate::{AtomicFile, Colour, Error, Result, Space, error::excerpt};
@@ -222,6 +222,18 @@ impl TableFile {
     }
 
     pub fn block(&self, space: &Space, turn: Colour, block: usize, detail: Detail) -> Result<Block> {
+        self.part_of_block(space, turn, block, detail, &|_| true)
+    }
+
+    /// A block that is complete in the wanted rows, and may lack the others.
+    pub fn part_of_block(
+        &self,
+        space: &Space,
+        turn: Colour,
+        block: usize,
+        detail: Detail,
+        is_wanted: &dyn Fn(usize) -> bool,
+    ) -> Result<Block> {
         let bytes = self.compressed(turn, block)?;
         let rows = block * self.block_rows..space.diagram_rows().min((block + 1) * self.block_rows);
         let unreadable =
@@ -233,7 +245,10 @@ impl TableFile {
         let mut fragments = Vec::new();
         let mut rest = &bytes[..];
         while !rest.is_empty() {
-            fragments.push(Fragment::decode(space, turn, rows.clone(), detail, &mut rest).ok_or_else(unreadable)?);
+            let packed = Packed::split_off(rows.len(), &mut rest).ok_or_else(unreadable)?;
+            if packed.rows.iter().any(|place| is_wanted(rows.start + place)) {
+                fragments.push(packed.decode(space, turn, rows.start, detail).ok_or_else(unreadable)?);
+            }
         }
         Ok(Block(Contents::Fragments(fragments)))
     }

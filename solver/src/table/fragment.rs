@@ -8,11 +8,9 @@ use std::{io, ops::Range};
 use super::{
     Detail,
     entries::{Entries, ranks},
-    frames::{compress, decompress},
+    frames::{Effort, compress, decompress},
 };
 use crate::{Colour, Space, Value, vector::vectorised};
-
-const LEVEL: i32 = 1;
 
 /// Some rows of a block, decompressed.
 pub(super) struct Fragment {
@@ -48,11 +46,13 @@ pub(super) fn encode(
     let listed = entries.ranks[words.start] as usize..entries.ranks[words.end] as usize;
     let high = entries.high.get(listed.clone()).filter(|high| high.iter().any(|&byte| byte != 0));
     let bytes = [&entries.low[listed], high.unwrap_or_default()].concat();
+    // With pawns far more positions are decisive, and compressing them is a large share of the solve.
+    let effort = if space.ending().has_pawns() { Effort::Light } else { Effort::Usual };
     let frames = [
-        pack_set(decisive, &legal)?,
-        pack_set(&entries.won[words.clone()], decisive)?,
-        pack_set(&entries.listed[words], decisive)?,
-        if bytes.is_empty() { bytes } else { compress(&bytes, LEVEL)? },
+        pack_set(decisive, &legal, effort)?,
+        pack_set(&entries.won[words.clone()], decisive, effort)?,
+        pack_set(&entries.listed[words], decisive, effort)?,
+        if bytes.is_empty() { bytes } else { compress(&bytes, effort)? },
     ];
     for frame in frames {
         out.extend((frame.len() as u32).to_le_bytes());
@@ -62,7 +62,7 @@ pub(super) fn encode(
 }
 
 /// Compresses a set that lies `within` another. The bits outside that are free, and are chosen to repeat.
-fn pack_set(set: &[u64], within: &[u64]) -> io::Result<Vec<u8>> {
+fn pack_set(set: &[u64], within: &[u64], effort: Effort) -> io::Result<Vec<u8>> {
     let words = vectorised(
         #[inline(always)]
         || {
@@ -84,7 +84,7 @@ fn pack_set(set: &[u64], within: &[u64]) -> io::Result<Vec<u8>> {
             words
         },
     );
-    if words.is_empty() { Ok(Vec::new()) } else { compress(bytemuck::cast_slice(&words), LEVEL) }
+    if words.is_empty() { Ok(Vec::new()) } else { compress(bytemuck::cast_slice(&words), effort) }
 }
 
 fn unpack_set(frame: &[u8], within: &[u64]) -> Option<Vec<u64>> {
@@ -102,24 +102,36 @@ fn unpack_set(frame: &[u8], within: &[u64]) -> Option<Vec<u64>> {
     (used == words.len() && rest.is_empty()).then_some(set)
 }
 
-impl Fragment {
-    /// Reads the fragment that `bytes` start with, if it is sound, and leaves what follows it.
-    /// Without depths, every result has the usual plies.
-    pub fn decode(space: &Space, turn: Colour, block: Range<usize>, detail: Detail, bytes: &mut &[u8]) -> Option<Self> {
-        let present = bytes.split_off(..block.len().div_ceil(8))?;
-        let rows: Vec<usize> = (0..block.len()).filter(|place| present[place / 8] >> (place % 8) & 1 != 0).collect();
+/// A fragment that is still compressed.
+pub(super) struct Packed<'a> {
+    /// Its rows' places in the block, ascending.
+    pub rows: Vec<usize>,
+    usual: u16,
+    frames: [&'a [u8]; 4],
+}
+
+impl<'a> Packed<'a> {
+    /// Takes the fragment that `bytes` start with, if it is whole, and leaves what follows it.
+    pub fn split_off(block_rows: usize, bytes: &mut &'a [u8]) -> Option<Self> {
+        let present = bytes.split_off(..block_rows.div_ceil(8))?;
+        let rows = (0..block_rows).filter(|place| present[place / 8] >> (place % 8) & 1 != 0).collect();
         let usual = u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?);
         let mut frame = || {
             let length = u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?);
             bytes.split_off(..length as usize)
         };
-        let (decisive, won, listed, plies) = (frame()?, frame()?, frame()?, frame()?);
+        Some(Packed { rows, usual, frames: [frame()?, frame()?, frame()?, frame()?] })
+    }
+
+    /// Decompresses it, if it is sound, given its block's first row. Without depths, every result has the usual plies.
+    pub fn decode(self, space: &Space, turn: Colour, first: usize, detail: Detail) -> Option<Fragment> {
+        let Packed { rows, usual, frames: [decisive, won, listed, plies] } = self;
         let (listed, plies) = if detail == Detail::Depths { (listed, plies) } else { Default::default() };
 
         let row_len = space.row_len::<u64>();
         let mut legal = vec![0; rows.len() * row_len];
         for (place, legal) in rows.iter().zip(legal.chunks_exact_mut(row_len)) {
-            space.legal_row(turn, block.start + place, legal);
+            space.legal_row(turn, first + place, legal);
         }
         let decisive = unpack_set(decisive, &legal)?;
         let won = unpack_set(won, &decisive)?;

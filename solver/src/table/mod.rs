@@ -45,7 +45,7 @@ pub(crate) use worth::Worth;
 
 use crate::{BLACK_KING, Colour, Ending, Error, Field, Result, Space, Square, Value};
 use block::{Block, Contents};
-use cache::Shelf;
+use cache::{Shelf, Strand};
 use file::{Format, TableFile};
 use swap::Swap;
 
@@ -184,19 +184,21 @@ impl Table {
         let block_cells = file.block_rows() * space.cells();
         let mut values = Vec::with_capacity(each.len());
         // Neighbouring positions mostly lie in one block, which then needs no second visit to the cache.
-        let mut latest: Option<(usize, Arc<Block>)> = None;
+        let mut latest: Option<(Strand, Arc<Block>)> = None;
         for diagram in each {
             let Some((cell, lane)) = space.find(diagram) else {
                 values.push(Value::ILLEGAL);
                 continue;
             };
-            let number = cell / block_cells;
+            let strand = Strand::of(space, file.block_rows(), cell / space.cells());
+            let is_wanted = |row| Strand::of(space, file.block_rows(), row) == strand;
+            let read = || file.part_of_block(space, turn, strand.block, Detail::Depths, &is_wanted);
             let block = match latest {
-                Some((held, block)) if held == number => block,
-                _ => shelf.block(turn, number, || file.block(space, turn, number, Detail::Depths))?,
+                Some((held, block)) if held == strand => block,
+                _ => shelf.block(turn, strand, read)?,
             };
             values.push(block.get(space, cell % block_cells, lane));
-            latest = Some((number, block));
+            latest = Some((strand, block));
         }
         Ok(values)
     }

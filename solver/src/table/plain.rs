@@ -1,9 +1,7 @@
 //! The blocks of format 1, which have a code for every entry. docs/formats.md has the format.
 
-use super::frames::{compress, decompress};
+use super::frames::{Effort, compress, decompress};
 use crate::{Value, vector::vectorised};
-
-const LEVEL: i32 = 1;
 
 /// 0 for illegal, 1 for a draw, and otherwise 2 + 2 × plies, plus 1 for a win.
 #[inline(always)]
@@ -35,7 +33,7 @@ pub(super) fn encode(values: &[u16]) -> std::io::Result<Vec<u8>> {
             all != 0
         },
     );
-    compress(&bytes[..values.len() << usize::from(wide)], LEVEL)
+    compress(&bytes[..values.len() << usize::from(wide)], Effort::Usual)
 }
 
 /// A block that is decompressed, but still in codes. That takes half the room of its values, unless it is deep.
