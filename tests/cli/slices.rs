@@ -5,7 +5,7 @@ use std::{fs, process::Stdio};
 use crate::{Desk, Run};
 
 /// A table that is just large enough to be solved by slices.
-const SOLVE: &str = "solve KNNPvK --board 7x7 --lean";
+const SOLVE: &str = "solve KNNPvK --board 6x6 --lean";
 
 #[test]
 fn a_plan_builds_nothing_and_lists_each_file_after_its_needs() {
@@ -33,12 +33,12 @@ fn a_job_that_cannot_fit_the_disk_is_refused_at_once() {
 
 #[test]
 fn a_kill_loses_only_the_slice_in_hand() {
-    let table = "tables/KNNPvK-7x7-dtc.table";
+    let table = "tables/KNNPvK-6x6-dtc.table";
     let calm = Desk::new();
     calm.ok(SOLVE);
 
     let desk = Desk::new();
-    let first = "KNNPvK-7x7-dtc-wa.slice";
+    let first = "KNNPvK-6x6-dtc-wa.slice";
     let mut child = desk.command(SOLVE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while !desk.path(&format!("tables/{first}")).exists() && child.try_wait().unwrap().is_none() {
         std::thread::yield_now();

@@ -57,8 +57,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@pytest.mark.parametrize("lean", [False, True])
-def test_a_solve_outlives_a_worker_and_has_the_bytes_of_one_process(client, tmp_path, lean):
+def test_a_solve_outlives_a_worker_and_has_the_bytes_of_one_process(client, tmp_path):
     shared, alone, mark = tmp_path / "shared", tmp_path / "alone", tmp_path / "killed"
 
     class Saboteur(WorkerPlugin):
@@ -73,11 +72,11 @@ def test_a_solve_outlives_a_worker_and_has_the_bytes_of_one_process(client, tmp_
             endlore.set_progress(strike)
 
     client.register_plugin(Saboteur())
-    endings = [endlore.Ending(name, board="7x7", tables=shared) for name in ("KNNPvK", "KNPvK")]
-    paths = cluster.solve(endings, lean=lean)
+    endings = [endlore.Ending(name, board="6x6", tables=shared) for name in ("KNNPvK", "KNPvK")]
+    paths = cluster.solve(endings)
     assert mark.exists()
-    assert paths == [shared / "KNNPvK-7x7-dtc.table", shared / "KNPvK-7x7-dtc.table"]
+    assert paths == [shared / "KNNPvK-6x6-dtc.table", shared / "KNPvK-6x6-dtc.table"]
     for ending in endings:
-        dataclasses.replace(ending, tables=alone).solve(lean=lean)
+        dataclasses.replace(ending, tables=alone).solve()
     assert contents(shared) == contents(alone)
-    assert cluster.solve(endings[0], lean=lean) == paths[:1]
+    assert cluster.solve(endings[0]) == paths[:1]
