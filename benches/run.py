@@ -43,7 +43,7 @@ RACES = [
 # A first question in each ending, and its result.
 FIRST_PROBES = [
     ("KRPvKR", "8/8/4k3/8/4P3/r7/4K3/7R w", "draw"),
-    ("KPPvKP", "8/8/4k1p1/8/8/4KP2/6P1/8 w", "draw"),
+    ("KPPvKP", "8/8/4k3/1p6/8/4KP2/6P1/8 w", "win"),
 ]
 # The shipped lexical strategies that are proved, by the seconds that `prove` may take.
 PROOFS = {
