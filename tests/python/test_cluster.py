@@ -3,6 +3,8 @@
 import dataclasses
 import os
 import signal
+import threading
+import time
 
 import polars as pl
 import pytest
@@ -61,15 +63,17 @@ def test_a_solve_outlives_a_worker_and_has_the_bytes_of_one_process(client, tmp_
     shared, alone, mark = tmp_path / "shared", tmp_path / "alone", tmp_path / "killed"
 
     class Saboteur(WorkerPlugin):
-        """Kills the first worker to be halfway through a slice."""
+        """Kills the first worker to take up one slice, once it holds that slice's lock."""
 
-        def setup(self, worker):
-            def strike(line):
-                if "pawns=wb" in line and "ply 2" in line and not mark.exists():
-                    mark.touch()
-                    os.kill(os.getpid(), signal.SIGKILL)
+        def transition(self, key, start, finish, **more):
+            def strike():
+                while not any(shared.glob("KNNPvK-6x6-dtc-wb.*")):
+                    time.sleep(0.001)
+                os.kill(os.getpid(), signal.SIGKILL)
 
-            endlore.set_progress(strike)
+            if finish == "executing" and "KNNPvK-6x6-dtc-wb.slice" in key and not mark.exists():
+                mark.touch()
+                threading.Thread(target=strike, daemon=True).start()
 
     client.register_plugin(Saboteur())
     endings = [endlore.Ending(name, board="6x6", tables=shared) for name in ("KNNPvK", "KNPvK")]
