@@ -12,6 +12,7 @@ use endlore::{
     Error, Result,
     commands::{Cancellation, Job, Listener},
     mining,
+    solver::ANNOUNCEMENT,
 };
 use pyo3::prelude::*;
 
@@ -35,7 +36,11 @@ struct Mailbox {
 
 impl Listener for Mailbox {
     fn progress(&self, line: &str) {
-        *lock(&self.progress) = Some(line.to_owned());
+        let mut unheard = lock(&self.progress);
+        // Any other line is only worth hearing while it is the latest.
+        if !unheard.as_ref().is_some_and(|earlier| earlier.starts_with(ANNOUNCEMENT)) {
+            *unheard = Some(line.to_owned());
+        }
     }
 
     fn notice(&self, line: &str) {
