@@ -233,14 +233,16 @@ class Ending:
         plain: bool = False,
         max_goals: int | None = None,
         general: bool = False,
+        relations: bool = False,
     ) -> Strategy:
         """Searches for a short strategy that is proved everywhere, for `budget` seconds or `steps` trials.
 
         With `plain`, its goals are diagrams that a person can learn. With `general`, the ending's concepts are withheld.
+        With `relations`, a plain method may also say how any two men stand to one another.
         """
         request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
         request |= {"features": _names(features), "invent": invent, "from": written(start) if start else None}
-        request |= {"plain": plain, "max_goals": max_goals, "general": general}
+        request |= {"plain": plain, "max_goals": max_goals, "general": general, "relations": relations}
         figures = call_one("induce", request | {"lore": True}).figures
         frontier = [(point["horizon"], point["size"]) for point in figures["frontier"]]
         return Strategy(figures["lore"], "induced", frontier, self)

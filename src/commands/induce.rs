@@ -59,6 +59,9 @@ pub struct Induce {
     /// Withhold the concepts that are written for the ending
     #[arg(long, conflicts_with = "invent")]
     pub general: bool,
+    /// Offer how each two men stand to one another too, such as `same_colour(B, N)`
+    #[arg(long, requires = "plain")]
+    pub relations: bool,
     /// An SVG file for the frontier of size against horizon
     #[arg(long, value_name = "F")]
     pub plot: Option<PathBuf>,
@@ -163,6 +166,9 @@ impl Induce {
         if self.general && self.invent {
             return Err(Error::Input("`general` cannot be used with `invent`".into()));
         }
+        if self.relations && !self.plain {
+            return Err(Error::Input("`relations` needs `plain`".into()));
+        }
         Ok(())
     }
 
@@ -178,6 +184,9 @@ impl Induce {
         let mut features = self.features.features(scope)?;
         if self.general {
             features.retain(|feature| scope.is_general(feature));
+        }
+        if self.relations {
+            features.extend(scope.relations());
         }
         if self.invent {
             features.extend(inventions(scope)?);
@@ -207,7 +216,12 @@ impl Induce {
     /// The options that shape the search, besides its limits, as they would be typed into a shell.
     fn typed(&self) -> String {
         let mut options = String::new();
-        for (flag, is_set) in [(" --invent", self.invent), (" --general", self.general), (" --resume", self.resume)] {
+        for (flag, is_set) in [
+            (" --invent", self.invent),
+            (" --general", self.general),
+            (" --relations", self.relations),
+            (" --resume", self.resume),
+        ] {
             if is_set {
                 options += flag;
             }

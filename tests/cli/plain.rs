@@ -55,6 +55,26 @@ fn pawns_defenders_and_fairy_men_get_plain_methods() {
 }
 
 #[test]
+fn reworking_shortens_a_long_method() {
+    let desk = Desk::new();
+    desk.write("long.lore", include_str!("methods/long.lore"));
+    let long = desk.json("prove long.lore");
+    let short = desk.json("induce KRvK --board 7x7 --plain --horizon 1 --general --steps 150 --from long.lore");
+    assert_plain_and_proved(&short, "reworked");
+    assert_eq!([&long["horizon"], &short["horizon"]], [1, 1]);
+    assert!(short["goals"].as_u64() < long["goals"].as_u64(), "{long} {short}");
+}
+
+#[test]
+fn relations_between_men_are_offered_on_request() {
+    let desk = Desk::new();
+    let found = desk.json("induce KRvK --board 5x5 --plain --horizon 3 --general --relations --steps 100 -o m.lore");
+    assert_plain_and_proved(&found, "with relations");
+    assert!(desk.read("m.lore").lines().next().unwrap().ends_with("--relations"));
+    assert!(desk.run("induce KBNvK --relations").err.contains("--plain"));
+}
+
+#[test]
 fn a_horizon_out_of_reach_is_said_and_the_best_is_still_proved() {
     let desk = Desk::new();
     let run = desk.run("induce KBNvK --board 5x5 --plain --horizon 1 --max-goals 2 --steps 100 -o best.lore");

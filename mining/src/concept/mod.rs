@@ -24,6 +24,7 @@ mod feature;
 mod graph;
 mod invention;
 mod races;
+mod relations;
 
 pub use compile::{BUILTINS, Builtin, Kind, MAX_GUARD, Output, Program};
 #[doc(hidden)]

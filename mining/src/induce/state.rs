@@ -73,14 +73,14 @@ impl<'a> SearchState<'a, ()> {
         self.results.horizon() <= self.results.wanted_horizon.unwrap_or(1)
             || (self.budget.is_spent() && guidance.start.is_none())
     }
+}
 
-    pub fn with<V>(self, vocabulary: V) -> SearchState<'a, V> {
+impl<'a, V> SearchState<'a, V> {
+    pub fn with<W>(self, vocabulary: W) -> SearchState<'a, W> {
         let SearchState { context, glossary, keep, won, max_size, counts_goals, budget, random, results, .. } = self;
         SearchState { context, vocabulary, glossary, keep, won, max_size, counts_goals, budget, random, results }
     }
-}
 
-impl<V> SearchState<'_, V> {
     pub fn finish(self) -> Induction {
         Induction { steps: self.budget.used(), ..self.results }
     }

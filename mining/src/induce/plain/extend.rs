@@ -16,7 +16,7 @@ use super::{
     chain::{Chain, Link, Yardstick},
     distances::Distances,
     effort::Effort,
-    fit::Fitter,
+    fit::{Fitter, Task},
     hazards::{Hazards, Mistake},
     lines::{Line, Scout, gateways},
     terms::{Digit, Terms},
@@ -151,7 +151,8 @@ impl<'a> Extension<'a> {
         let vocabulary = &self.terms.vocabulary;
         let random = &mut self.random.clone();
         let gateways = gateways(vocabulary, &lines[..lines.len().div_ceil(3)], self.yardstick.horizon, random);
-        let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut self.hazards(), random };
+        let mut fitter =
+            Fitter { vocabulary, gateways: &gateways, hazards: &mut self.hazards(), random, task: Task::Opening };
         fitter.repair(&link.sketch).map(Link::unmeasured)
     }
 
@@ -167,7 +168,8 @@ impl<'a> Extension<'a> {
             let mut sketches = Vec::new();
             for _ in 0..self.effort.climbs {
                 let blank = Sketch::blank(*vocabulary.anchors.choose(random).expect("Black has a king"));
-                let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random };
+                let mut fitter =
+                    Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task: Task::Opening };
                 sketches.extend(fitter.climb(origin.unwrap_or(&blank), self.effort.steps));
             }
             sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(gateways.caught(sketch)));

@@ -18,8 +18,6 @@ use super::{
     vocabulary::{AXES, OPEN, Reading, Sketch, Vocabulary},
 };
 
-/// What a goal costs before it has any bound, in bounds.
-const GOAL_COST: f32 = 40.0;
 /// The most hazards that the choice of one bound looks at.
 const HAZARDS_SEEN: usize = 48;
 /// The hazards, besides the nearest on each axis, that limits are tried against.
@@ -33,19 +31,49 @@ fn count_cut(totals: &mut [u16; AXES], reading: &Reading, cuts: &Reading, weight
     }
 }
 
+/// What a diagram is fitted for.
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    /// A new goal, which should catch the busiest lines with few bounds.
+    Opening,
+    /// A goal of a whole method, which must keep its lines and take on the few that are left.
+    Mending,
+}
+
+impl Task {
+    /// What the goal costs before it has any bound. The more that is, the more bounds it may spend on a few lines.
+    #[inline(always)]
+    fn goal_cost(self) -> f32 {
+        match self {
+            Task::Opening => 40.0,
+            Task::Mending => 200.0,
+        }
+    }
+
+    /// By what share a sketch may at first be worse, for the search to go on from it. It comes to about two bounds.
+    #[inline(always)]
+    fn heat(self) -> f32 {
+        match self {
+            Task::Opening => 0.06,
+            Task::Mending => 0.012,
+        }
+    }
+}
+
 /// One local search.
 pub(super) struct Fitter<'a, 'h> {
     pub vocabulary: &'a Vocabulary<'a>,
     pub gateways: &'a Gateways,
     pub hazards: &'a mut Hazards<'h>,
     pub random: &'a mut ChaCha8Rng,
+    pub task: Task,
 }
 
 impl Fitter<'_, '_> {
     /// The lines that a sketch catches, for what it costs.
     #[inline(always)]
     fn worth(&self, sketch: &Sketch) -> f32 {
-        self.gateways.caught(sketch) as f32 / (GOAL_COST + self.vocabulary.cost(sketch))
+        self.gateways.caught(sketch) as f32 / (self.task.goal_cost() + self.vocabulary.cost(sketch))
     }
 
     /// The best sound sketch met in so many steps from a start, which need not be sound itself.
@@ -77,7 +105,7 @@ impl Fitter<'_, '_> {
                 _ if sketch.len() == 0 => *self.gateways.random_readings(self.random).choose(self.random)?,
                 _ => self.loosen(&mut sketch),
             };
-            let temperature = 0.06 * (1.0 - step as f32 / steps as f32);
+            let temperature = self.task.heat() * (1.0 - step as f32 / steps as f32);
             let needed = current_worth * (1.0 + temperature * self.random.random::<f32>().ln());
             // A sketch is checked against every hazard only when it would be the best so far.
             while self.shut_out(&mut sketch, &kept, needed) {
@@ -103,14 +131,17 @@ impl Fitter<'_, '_> {
     /// Lets more into a sketch, and returns a reading that must go on fitting.
     #[inline(always)]
     fn loosen(&mut self, sketch: &mut Sketch) -> Reading {
-        let misses =
-            |reading: &Reading| (0..AXES).map(|axis| u8::from(reading[axis] > sketch.limits[axis])).sum::<u8>();
         let mut kept = [0; AXES];
         if self.random.random_bool(0.6) {
             let mut fewest = u8::MAX;
-            for _ in 0..3 {
-                for reading in self.gateways.random_readings(self.random) {
-                    let missed = misses(reading);
+            let looks = if let Task::Opening = self.task { 3 } else { 2 };
+            for _ in 0..looks {
+                let readings = match self.task {
+                    Task::Opening => self.gateways.random_readings(self.random),
+                    Task::Mending => self.gateways.missed_readings(sketch, self.random).unwrap_or_default(),
+                };
+                for reading in readings {
+                    let missed = sketch.misses(reading);
                     if missed == 0 {
                         break;
                     } else if missed < fewest {
@@ -147,7 +178,7 @@ impl Fitter<'_, '_> {
             }
             self.gateways.nearest(&good, &mut nearest);
             let caught: f32 = nearest.iter().map(|gateway| f32::from(gateway.1)).sum();
-            if caught == 0.0 || caught < needed * (GOAL_COST + self.vocabulary.cost(sketch) - 2.0) {
+            if caught == 0.0 || caught < needed * (self.task.goal_cost() + self.vocabulary.cost(sketch) - 2.0) {
                 return false;
             }
             let seen = inside.partial_shuffle(self.random, HAZARDS_SEEN).0;
@@ -170,7 +201,7 @@ impl Fitter<'_, '_> {
     ) -> Option<(usize, u8)> {
         let readings = &self.hazards.examples.readings;
         let open = self.vocabulary.open_axes(sketch);
-        let bound_cost = caught / (GOAL_COST + self.vocabulary.cost(sketch));
+        let bound_cost = caught / (self.task.goal_cost() + self.vocabulary.cost(sketch));
         let mut least = [OPEN; AXES];
         for &hazard in hazards {
             lower(&mut least, &readings[hazard]);

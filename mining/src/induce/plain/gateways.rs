@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use rand::Rng;
+use rand::{Rng, distr::weighted::WeightedIndex};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
     examples::{Examples, members},
     vocabulary::{AXES, Reading, Sketch, Spot, Vocabulary},
 };
+
+/// The examples that are kept of one gateway, when there is a sketch to be near.
+const NEAREST: usize = 6;
 
 /// Positions of which a goal need hold just one, to catch some lines of play.
 pub(super) type Gateway = Vec<Spot>;
@@ -27,19 +30,35 @@ pub(super) struct Gateways {
 impl Gateways {
     /// Takes a gateway for each line, of which there are at most 65,535.
     pub fn new(vocabulary: &Vocabulary, lines: impl IntoIterator<Item = Gateway>) -> Gateways {
+        Gateways::near(vocabulary, lines.into_iter().map(|gateway| (gateway, 1)), None)
+    }
+
+    /// Takes gateways with the number of lines that each stands for. Given a sketch, it keeps only the few examples of
+    /// each that come nearest to fitting that.
+    pub fn near(
+        vocabulary: &Vocabulary,
+        lines: impl IntoIterator<Item = (Gateway, u16)>,
+        sketch: Option<&Sketch>,
+    ) -> Gateways {
         let mut counts: BTreeMap<Gateway, u16> = BTreeMap::new();
-        for mut gateway in lines.into_iter().filter(|gateway| !gateway.is_empty()) {
+        for (mut gateway, weight) in lines.into_iter().filter(|(gateway, _)| !gateway.is_empty()) {
             gateway.sort_unstable();
             gateway.dedup();
-            *counts.entry(gateway).or_default() += 1;
+            *counts.entry(gateway).or_default() += weight;
         }
         let mut readings = Vec::new();
         let mut owners = Vec::new();
         let mut starts = vec![0];
         for (owner, gateway) in (0..).zip(counts.keys()) {
+            let mut own = Vec::new();
             for &spot in gateway {
-                vocabulary.read(spot, &vocabulary.views, &mut readings);
+                vocabulary.read(spot, &vocabulary.views, &mut own);
             }
+            if let Some(sketch) = sketch {
+                own.sort_by_cached_key(|reading| sketch.misses(reading));
+                own.truncate(NEAREST);
+            }
+            readings.append(&mut own);
             owners.resize(readings.len(), owner);
             starts.push(readings.len());
         }
@@ -74,6 +93,17 @@ impl Gateways {
         let pair = [(); 2].map(|()| random.random_range(0..self.weights.len()));
         let owner = if self.weights[pair[0]] >= self.weights[pair[1]] { pair[0] } else { pair[1] };
         &self.examples.readings[self.starts[owner]..self.starts[owner + 1]]
+    }
+
+    /// The readings of a random gateway that a sketch does not catch, if there is one. Busy ones come up more often.
+    #[inline(always)]
+    pub fn missed_readings(&self, sketch: &Sketch, random: &mut ChaCha8Rng) -> Option<&[Reading]> {
+        let mut missed = self.weights.clone();
+        for example in members(&self.examples.fitting(sketch)) {
+            missed[self.owners[example] as usize] = 0;
+        }
+        let owner = random.sample(WeightedIndex::new(missed.into_iter().map(u32::from)).ok()?);
+        Some(&self.examples.readings[self.starts[owner]..self.starts[owner + 1]])
     }
 
     /// For each gateway that has examples in a bitset, their least reading on each axis, and its weight.

@@ -10,6 +10,7 @@
 //! | `examples`, `gateways`, `hazards`, `fit` | one diagram, fitted to those gateways and clear of what is not proved |
 //! | `review`, `orders`, `tune` | with up to four men, a diagram and a measure fitted against White's real choices |
 //! | `chain`, `effort`, `extend`, `beam` | the next goal, and the best chains of each length |
+//! | `rework` | with three men, a long method shortened by fitting each goal again in the light of the rest |
 //! | `polish` | the best method, simplified against the proof |
 
 mod axis;
@@ -26,6 +27,7 @@ mod lines;
 mod orders;
 mod polish;
 mod review;
+mod rework;
 mod terms;
 mod tune;
 mod vocabulary;
@@ -34,17 +36,20 @@ use endlore_solver::Ending;
 
 use super::{Guidance, Induction, Search, state::SearchState};
 use crate::{
-    Context, Error, Feature, Result,
+    Context, Error, Feature, Formula, Result,
     strategy::{PlainGoal, Strategy},
 };
 use beam::Beam;
 use chain::Link;
+use rework::Rework;
 use terms::Terms;
 
 type State<'a> = SearchState<'a, &'a Terms<'a>>;
 
 /// The share of the time that goes to chains. The rest goes to polishing, which counts no trials.
 const COVERING: f64 = 0.85;
+/// In a small ending, a method of more goals than this is reworked.
+const LONG_METHOD: usize = 10;
 /// The most goals at a horizon that is asked for, unless another limit is given.
 const MOST_GOALS: usize = 200;
 
@@ -106,22 +111,44 @@ pub fn induce_plain(
     }
     let given = guidance.start.map_or(vec![], |start| plain_parts(context, start));
     let conditions: Vec<_> = given.iter().flat_map(|goal| goal.conditions.clone()).collect();
-    let terms = Terms::new(context, features, &conditions, state.proves_quickly())?;
+    let mut features: Vec<Formula> = features.iter().map(|feature| feature.usage.clone()).collect();
+    features.extend(given.iter().flat_map(|goal| &goal.measure).map(|priority| priority.feature.clone()));
+    let terms = Terms::new(context, &features, &conditions, state.proves_quickly())?;
     let mut state = state.with(&terms);
     let usual = if search.horizon.is_some() { MOST_GOALS } else { usual_goals(context.ending()) };
     let most_goals = most_goals.unwrap_or(usual.max(given.len()));
 
-    let mut links = Vec::new();
-    for goal in &given {
-        let sketch = terms.vocabulary.sketch(&goal.picture(context.scope())?, &goal.conditions);
-        links.push(Link { sketch, digits: terms.digits(&goal.measure) });
-    }
-    match search.horizon {
-        Some(horizon) => cover_at(&mut state, horizon, most_goals, &links)?,
-        None => descend(&mut state, most_goals, &links)?,
-    }
+    let start = links(context, &terms, &given)?;
+    let long_method = match search.horizon {
+        Some(horizon) => cover_at(&mut state, horizon, most_goals, &start)?,
+        None => descend(&mut state, most_goals, &start)?,
+    };
+    let Some(LongMethod { horizon, goals }) = long_method else {
+        polish::polish(&mut state)?;
+        return Ok(state.finish());
+    };
+
+    features.extend(context.scope().relations().into_iter().map(|relation| relation.usage));
+    let terms = Terms::new(context, &features, &conditions, true)?;
+    let mut state = state.with(&terms);
+    Rework::new(&mut state, horizon, &links(context, &terms, &goals)?)?.run(&mut state, COVERING)?;
     polish::polish(&mut state)?;
     Ok(state.finish())
+}
+
+/// A complete method that is long enough to be worth reworking.
+struct LongMethod {
+    horizon: u32,
+    goals: Vec<PlainGoal>,
+}
+
+/// Some goals in the search's own terms.
+fn links(context: &Context, terms: &Terms, goals: &[PlainGoal]) -> Result<Vec<Link>> {
+    let link = |goal: &PlainGoal| {
+        let sketch = terms.vocabulary.sketch(&goal.picture(context.scope())?, &goal.conditions);
+        Ok(Link { sketch, digits: terms.digits(&goal.measure) })
+    };
+    goals.iter().map(link).collect()
 }
 
 fn is_plain(context: &Context, strategy: &Strategy) -> bool {
@@ -133,19 +160,25 @@ fn plain_parts(context: &Context, strategy: &Strategy) -> Vec<PlainGoal> {
     strategy.goals.iter().map(|goal| PlainGoal::nearest(context.scope(), goal)).collect()
 }
 
-fn cover_at(state: &mut State, horizon: u32, most_goals: usize, start: &[Link]) -> Result<()> {
+/// Seeks the fewest goals. It stops early with a method that reworking would shorten sooner than more sweeps.
+fn cover_at(state: &mut State, horizon: u32, most_goals: usize, start: &[Link]) -> Result<Option<LongMethod>> {
     let mut beam = Beam::new(state, horizon, most_goals)?;
     beam.adopt(state, start)?;
     // Polishing can wait for as long as there is nothing at this horizon to polish.
     let until = |beam: &Beam| if beam.complete.is_some() { COVERING } else { 1.0 };
     while state.budget.lasts(until(&beam)) && beam.complete.as_ref().is_none_or(|chain| chain.cost > 0.0) {
+        if let Some(chain) = beam.complete.as_ref().filter(|chain| chain.links.len() > LONG_METHOD && state.is_small())
+        {
+            let goals = chain.links.iter().map(|link| link.plain(state.vocabulary)).collect();
+            return Ok(Some(LongMethod { horizon, goals }));
+        }
         beam.sweep(state, until(&beam))?;
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Seeks the lowest horizon. A chain that falls short of one still wins at a longer one, which brackets the next try.
-fn descend(state: &mut State, most_goals: usize, start: &[Link]) -> Result<()> {
+fn descend(state: &mut State, most_goals: usize, start: &[Link]) -> Result<Option<LongMethod>> {
     let lowest = state.results.horizon();
     if lowest == 1 {
         return cover_at(state, 1, most_goals, start);
@@ -173,5 +206,5 @@ fn descend(state: &mut State, most_goals: usize, start: &[Link]) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(None)
 }

@@ -1,10 +1,10 @@
 //! The named conditions and the features that a search may put in its goals.
 
-use endlore_solver::{Colour, Field, Set, Value};
+use endlore_solver::{Colour, Field, Set, Space, Step, Value};
 
 use super::vocabulary::{Condition, Vocabulary};
 use crate::{
-    Context, Feature, Formula, Result,
+    Context, Formula, Result,
     concept::{Kind, MAX_GUARD, Program},
     lore::{Extreme, Priority},
     strategy::{Distances, NamedCondition, is_book_condition, is_plain_feature},
@@ -33,7 +33,7 @@ pub(super) struct Terms<'a> {
     pub vocabulary: Vocabulary<'a>,
     /// Empty in an ending that is too large for measures.
     pub counts: Vec<Count>,
-    /// The positions that pass the guard, with Black to move.
+    /// The positions that pass the guard, with Black to move, less any that no play from a win can lead to.
     pub safe: Set,
     /// The positions that White wins with the move, and those that Black loses with it. They guide the search alone.
     pub won: Set,
@@ -44,25 +44,30 @@ impl<'a> Terms<'a> {
     /// Takes those of some features that are plain, the tactical conditions of every man, and a start's conditions.
     pub fn new(
         context: &'a Context,
-        features: &[Feature],
+        features: &[Formula],
         given: &[NamedCondition],
         has_measures: bool,
     ) -> Result<Self> {
         let scope = context.scope();
-        let safe = context.select(Colour::Black, &Formula::call("safe", [Formula::number(MAX_GUARD.into())]))?;
+        let mut safe = context.select(Colour::Black, &Formula::call("safe", [Formula::number(MAX_GUARD.into())]))?;
         let mut formulas: Vec<Formula> = given.iter().map(|condition| condition.formula.clone()).collect();
         for piece in &context.ending().men()[2..] {
             let man = Formula::name(&piece.symbol().to_string());
             formulas.extend(["pinned", "forks", "skewered"].map(|name| Formula::call(name, [man.clone()])));
             formulas.extend(piece.is_pawn().then(|| Formula::call("in_square", [man])));
         }
-        formulas.extend(features.iter().map(|feature| feature.usage.clone()));
+        formulas.extend_from_slice(features);
 
         let mut won = Set::new(context.space());
         let mut lost = Set::new(context.space());
         Distances::visiting(context, Colour::White, None, u32::MAX, |turn, _, frontier| {
             frontier.toggle(if turn == Colour::White { &mut won } else { &mut lost });
         })?;
+
+        // Only a large ending needs this. In a smaller one, reviews find what White never heads for.
+        if !has_measures && !context.ending().men().iter().any(|man| man.is_pawn()) {
+            safe.keep(&reachable(context.space(), &won));
+        }
 
         let mut conditions: Vec<Condition> = Vec::new();
         let mut counts = Vec::new();
@@ -118,6 +123,24 @@ impl<'a> Terms<'a> {
             Some(Digit { count, extreme: priority.extreme })
         };
         priorities.iter().filter_map(digit).collect()
+    }
+}
+
+/// The positions with Black to move that play could lead to from some with White to move. A goal need not shut out the
+/// others. There must be no pawn, since only pieces move the same way backwards.
+fn reachable(space: &Space, starts: &Set) -> Set {
+    let after = |side: Colour, positions: &Set| {
+        let mut after = Step::new(space, side).back(positions);
+        after.keep(space.legal(!side));
+        after
+    };
+    let mut reached = after(Colour::White, starts);
+    loop {
+        let further = after(Colour::White, &after(Colour::Black, &reached)).without(&reached);
+        if further.is_empty() {
+            return reached;
+        }
+        reached.add(&further);
     }
 }
 

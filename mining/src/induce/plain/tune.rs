@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{
     chain::{Chain, Link, Yardstick},
     distances::{Distances, sample},
-    fit::Fitter,
+    fit::{Fitter, Task},
     gateways::Gateways,
     hazards::Hazards,
     orders::{self, Orders},
@@ -28,7 +28,7 @@ const TURNS: usize = 10;
 /// The steps of local search in each turn.
 const FITTING_STEPS: usize = 5;
 /// The most values that one measure may take.
-const WIDEST_MEASURE: usize = 5000;
+pub(super) const WIDEST_MEASURE: usize = 5000;
 /// The faults that one turn follows up, and the starts that it takes gateways from.
 const FAULTS: usize = 48;
 const STARTS: usize = 64;
@@ -180,7 +180,8 @@ impl<'a> Tuner<'a> {
             wanted.retain(|spot| !avoided.has(spot.cell, spot.lane));
             let gateways = Gateways::new(vocabulary, wanted.into_iter().map(|spot| vec![spot]));
             let mut hazards = Hazards::new(vocabulary, &avoided, &mistakes, 128, random);
-            let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random };
+            let mut fitter =
+                Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task: Task::Opening };
             let Some(sketch) = fitter.climb(&link.sketch, FITTING_STEPS) else { break };
             mistakes.extend(hazards.found);
             link.sketch = sketch;

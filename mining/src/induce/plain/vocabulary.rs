@@ -50,6 +50,12 @@ impl Sketch {
         Bits(bits).squares()
     }
 
+    /// The number of its bounds that a reading breaks.
+    #[inline(always)]
+    pub fn misses(&self, reading: &Reading) -> u8 {
+        (0..AXES).map(|axis| u8::from(reading[axis] > self.limits[axis])).sum()
+    }
+
     /// The number of its bounds and named conditions.
     pub fn len(&self) -> usize {
         self.limits.iter().filter(|&&limit| limit != OPEN).count()

@@ -6,7 +6,7 @@
 //! round that gave it its best key. The least rank, 0, means that nothing can be forced.
 
 use endlore_solver::{
-    Colour, Field, Frontier, Set, Space, Step,
+    Colour, Field, Set, Space, Step,
     vector::{unpack, vectorised},
 };
 use rayon::prelude::*;
@@ -29,6 +29,8 @@ struct Band {
     /// The rank of having reached the goal with its least measure.
     top: u16,
     least_measure: u16,
+    /// The number of values that its measure spans.
+    keys: u16,
 }
 
 /// What a rank stands for.
@@ -54,9 +56,9 @@ impl Ranking {
         Ok(ranking)
     }
 
-    /// The best rank that stands for a goal. The ranks of later goals lie below it.
+    /// The best rank that stands for a goal. The ranks of later goals lie below it. Past the last goal it is 0.
     pub fn top(&self, goal: usize) -> u16 {
-        self.bands[goal].top
+        self.bands.get(goal).map_or(0, |band| band.top)
     }
 
     /// The bits of a rank that count moves. They are all set where the goal is reached already.
@@ -80,21 +82,44 @@ impl Ranking {
         band.top - (measure - band.least_measure) * (self.low_bits + 1)
     }
 
+    /// The rank that each position would have if a goal held it. A measure outside the goal's range counts as its end.
+    pub fn ranks_in(&self, space: &Space, goal: usize, measure: &Field<u16>) -> Field<u16> {
+        let Band { top, least_measure, keys } = self.bands[goal];
+        let span = self.low_bits.wrapping_add(1);
+        let mut ranks = Field::new(space);
+        ranks.combine(measure, |_, value: u16| {
+            top.wrapping_sub(value.saturating_sub(least_measure).min(keys).wrapping_mul(span))
+        });
+        ranks
+    }
+
     /// Ranks the positions that have reached a goal or the game's end already.
     fn seed(&mut self, space: &Space, goals: &[GoalSets], finished: &Set) {
         let span = self.low_bits.wrapping_add(1);
-        for (goal, &Band { top, least_measure }) in goals.iter().zip(&self.bands).rev() {
-            let Some(measure) = goal.measure else {
-                Frontier::from_set(space, goal.positions.clone()).stamp(space, &mut self.ranks, top);
-                continue;
-            };
-            let mut keys = measure.clone();
-            keys.paint(goal.positions, |value, reached| {
-                if reached { top.wrapping_sub(value.wrapping_sub(least_measure).wrapping_mul(span)) } else { 0 }
-            });
-            self.ranks.combine(&keys, u16::max);
-        }
-        self.ranks.paint(finished, |old, finished| if finished { u16::MAX } else { old });
+        let squares = space.board().squares();
+        let bands = &self.bands;
+        self.ranks.update(
+            #[inline(always)]
+            |row, ranks| {
+                let mut keys = Vec::new();
+                for (goal, &Band { top, least_measure, .. }) in goals.iter().zip(bands).rev() {
+                    if !goal.positions.row_any(row) {
+                        continue;
+                    }
+                    let reached = goal.positions.row(row);
+                    let Some(measure) = goal.measure else {
+                        unpack(squares, reached, ranks, |old, reached| if reached { top } else { old });
+                        continue;
+                    };
+                    measure.row(row).clone_into(&mut keys);
+                    unpack(squares, reached, &mut keys, |value, reached| {
+                        if reached { top.wrapping_sub(value.wrapping_sub(least_measure).wrapping_mul(span)) } else { 0 }
+                    });
+                    replace(ranks, &keys, u16::max);
+                }
+                unpack(squares, finished.row(row), ranks, |old, finished| if finished { u16::MAX } else { old });
+            },
+        );
     }
 
     /// Backs up each run of goals under its own holding condition. Whatever ranks above a goal will do for it.
@@ -133,7 +158,8 @@ fn bands(context: &Context, horizon: u32, goals: &[GoalSets]) -> Result<Vec<Band
     let mut keys_used = 1;
     for goal in goals {
         let extent = goal.measure.and_then(|measure| extent(context, measure, goal.positions)).unwrap_or_default();
-        bands.push(Band { top: u16::MAX.wrapping_sub((keys_used * span) as u16), least_measure: extent.least });
+        let top = u16::MAX.wrapping_sub((keys_used * span) as u16);
+        bands.push(Band { top, least_measure: extent.least, keys: (extent.most - extent.least).saturating_add(1) });
         keys_used += u32::from(extent.most - extent.least) + 1;
         if (keys_used + 1) * span > 1 << 16 {
             let limit = (1 << 16) / span - 2;
