@@ -5,7 +5,7 @@ use super::{
     phrases::{kind, list},
 };
 use crate::{
-    analysis::method::{Method, Stage},
+    analysis::method::{Method, Sign, Stage},
     mining::landmarks::title,
     render::words::capitalised,
 };
@@ -14,10 +14,15 @@ use crate::{
 const MOST_CLAUSES: usize = 2;
 /// A deed of this weight can name a goal by itself, even if the goal has a greater one.
 const NOTABLE: i32 = 12;
+/// A deed of this weight cannot.
+const SLIGHT: i32 = 4;
+/// The name of a goal that White only ever counts on, and never plays out.
+const SIDE_LINE: &str = "answer a side line";
 
 /// The names that would be true of a goal, best first.
 fn candidates(method: &Method, stage: &Stage) -> Vec<String> {
     let deeds = deeds(method, stage);
+    let Some(chief) = deeds.first().filter(|_| stage.busiest_man.is_some()) else { return vec![SIDE_LINE.into()] };
     let notable = deeds.iter().enumerate().filter(|&(place, deed)| place == 0 || deed.weight >= NOTABLE);
     let mut names: Vec<String> = notable.map(|(_, deed)| deed.name.clone()).collect();
     for (place, first) in deeds.iter().enumerate() {
@@ -25,10 +30,26 @@ fn candidates(method: &Method, stage: &Stage) -> Vec<String> {
         let others = deeds[place + 1..].iter().filter(|second| second.subject != first.subject);
         names.extend(others.map(|second| format!("{} and {}", first.name, second.name)));
     }
-    if names.is_empty() {
-        names.push("unused goal".into());
-    }
+    // To move a man about, or to give check, says little without where that happens.
+    names.retain(|name| deeds.iter().all(|deed| deed.weight > SLIGHT || deed.name != *name));
+    names.extend(setting(stage).map(|setting| format!("{} {setting}", chief.name)));
+    let sequel = stage.usage.sequels.first().and_then(|sequel| sequel.goal);
+    names.push(match sequel {
+        Some(place) => format!("{}, to prepare goal {}", chief.name, place + 1),
+        None => format!("{}, to prepare the finish", chief.name),
+    });
     names
+}
+
+/// Where Black's king stands in a typical game, once the goal is reached.
+fn setting(stage: &Stage) -> Option<&'static str> {
+    let after = |sign: Sign| stage.effects.iter().find(|effect| effect.sign == sign).map(|effect| effect.after);
+    Some(match (after(Sign::Corner)?, after(Sign::Edge)?) {
+        (..=1, _) => "against the cornered king",
+        (_, 0) => "against the king on the edge",
+        (_, 1) => "against the king near the edge",
+        _ => "against the king in the open",
+    })
 }
 
 /// Each goal's label, or else a name that no other has. The busiest goals choose first.
@@ -53,7 +74,8 @@ pub(super) fn names(method: &Method) -> Vec<String> {
 /// What a goal is for, as an order, with the goal that most often follows it. What its name says comes first.
 pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
     let Some(mover) = stage.busiest_man else {
-        return "White never heads for this goal, because he can always force a better one.".into();
+        return "It shows that some defences fail. If Black tries one, White finds that he can force a better goal."
+            .into();
     };
     let mut subjects = Vec::new();
     let mut clauses = Vec::new();
