@@ -11,9 +11,9 @@ pub const SHIPPED: &[(&str, &str)] = shipped!["strategies":
 
 /// The plain methods that come with the program, by name. Those of one ending are listed by descending horizon.
 pub const PLAIN: &[(&str, &str)] = shipped!["strategies":
-    "krk-plain-3", "krk-plain-2", "krk-plain-1", "kqk-plain-2", "kqk-plain-1", "kpk-plain-3", "kbnk-plain-6",
-    "kbnk-plain-4", "kbnk-plain-3", "kqkr-plain-8", "kqkr-plain-6", "krkb-plain-6", "krkb-plain-4",
-    "krkn-plain-10", "kbbkn-plain-16"
+    "krk-plain-3", "krk-plain-2", "krk-plain-1", "kqk-plain-2", "kqk-plain-1", "kpk-plain-3", "kpk-plain-1",
+    "kbnk-plain-6", "kbnk-plain-4", "kbnk-plain-3", "kqkr-plain-8", "kqkr-plain-6", "kqkr-plain-5",
+    "krkb-plain-6", "krkb-plain-4", "krkn-plain-10", "krkn-plain-8", "kbbkn-plain-16"
 ];
 
 /// The methods from the literature that come with the program, by name.
