@@ -27,7 +27,7 @@ pub struct Solve {
     #[arg(long)]
     pub plan: bool,
     /// Build only this file of the ending, as named in a plan
-    #[arg(long, value_name = "FILE", conflicts_with = "plan")]
+    #[arg(long, value_name = "NAME", conflicts_with = "plan")]
     pub part: Option<String>,
 }
 

@@ -45,7 +45,6 @@ fn each_mistake_is_named() {
         ("export KRvK -o x.csv --augment", ".npz"),
         ("export KRvK -o x.npz --fen", "planes have"),
         ("export KRvK -o file --shards 2", "not a folder"),
-        ("export KRvK -o out --popper --turn white --quiet", "nothing to learn"),
         ("export KRvK -o x.csv --features moved(K)", "speaks of a move"),
         ("annotate absent.pgn", "absent.pgn"),
         ("annotate file -o file", "is the input"),
@@ -75,6 +74,14 @@ fn each_mistake_is_named() {
         );
     }
     assert_eq!(desk.read("file"), "kept");
+}
+
+#[test]
+fn a_task_for_popper_with_no_negative_example_is_refused() {
+    let desk = Desk::new();
+    let run = desk.run("export KRvK -o out --popper --turn white --quiet");
+    assert!(run.code == Some(2) && run.err.contains("nothing to learn"), "{}", run.err);
+    assert_eq!(desk.list("."), ["tables"]);
 }
 
 #[test]
