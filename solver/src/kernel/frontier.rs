@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Log, Source, Step};
 use crate::{
     Bits, Buffer, Field, Lane, Set, Space,
-    sets::filled,
+    sets::{Words, decode, filled},
     vector::{unpack, vectorised},
 };
 
@@ -140,6 +140,59 @@ impl Frontier {
                 log.add_word(row, word, bits);
             }
         }
+    }
+
+    /// The same in parallel, for many words. Each of the `parts` lies within one of a set's batches of rows.
+    pub(super) fn admit_parts<'a>(
+        &mut self,
+        parts: impl Iterator<Item = &'a Words>,
+        open: &mut Set,
+        allowed: Option<&Set>,
+    ) {
+        let row_len = open.row_len();
+        let batch_rows = open.batch_rows();
+        let mut by_batch = vec![Vec::new(); self.live.len().div_ceil(batch_rows)];
+        for part in parts {
+            if let Some((word, _)) = decode(part.bytes()).next() {
+                by_batch[word / row_len / batch_rows].push(part);
+            }
+        }
+        let flags = self.live.par_chunks_mut(batch_rows).zip(self.filled.par_chunks_mut(batch_rows));
+        let log = self.log.as_ref();
+        let batches = self.bits.batches().zip(open.batches()).zip(flags).zip(by_batch);
+        batches.filter(|(_, parts)| !parts.is_empty()).for_each(
+            |((((first, members), (_, open)), (live, all_filled)), parts)| {
+                let mut offered = Buffer::<u64>::zeroed(open.len());
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for part in parts {
+                            for (word, bits) in decode(part.bytes()) {
+                                offered[word - first * row_len] |= bits;
+                            }
+                        }
+                        let rows = offered.chunks_exact_mut(row_len).zip(open.chunks_exact_mut(row_len));
+                        for (place, (fresh, open)) in rows.enumerate() {
+                            Rule::SomeMove { allowed }.apply(first + place, open, fresh);
+                            let words = filled(fresh);
+                            if words == 0 {
+                                continue;
+                            }
+                            let kept = if std::mem::replace(&mut live[place], true) { u64::MAX } else { 0 };
+                            all_filled[place] |= words;
+                            let members = &mut members[place * row_len..][..row_len];
+                            for ((member, open), &fresh) in members.iter_mut().zip(open).zip(&*fresh) {
+                                *member = *member & kept | fresh;
+                                *open ^= fresh;
+                            }
+                            if let Some(log) = log {
+                                log.add_row(first + place, words, fresh);
+                            }
+                        }
+                    },
+                );
+            },
+        );
     }
 
     /// Replaces its members by the open positions that a sweep settles.

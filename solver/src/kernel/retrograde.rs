@@ -4,7 +4,7 @@ use super::{
     Frontier, Movers, Source, Step,
     frontier::{Rule, Sweep},
 };
-use crate::{Colour, Set, Space};
+use crate::{Colour, Set, Space, sets::Words};
 
 /// What it costs to follow one word back, in rows swept. The loser's other moves must be looked at too.
 const WINNER_WORD_COST: f64 = 2.0;
@@ -88,6 +88,11 @@ impl<'a> Retrograde<'a> {
     pub fn advance(&mut self, seeds: impl IntoIterator<Item = (usize, u64)>) {
         self.step_back();
         self.won.admit(seeds.into_iter(), &mut self.unwon, self.winnable);
+    }
+
+    /// Adds many seeds to the ply that has just been settled. Each of the `parts` lies within one batch of rows.
+    pub(crate) fn add_wins<'w>(&mut self, parts: impl Iterator<Item = &'w Words>) {
+        self.won.admit_parts(parts, &mut self.unwon, self.winnable);
     }
 
     fn step_back(&mut self) {

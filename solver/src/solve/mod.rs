@@ -173,7 +173,8 @@ impl Solver<'_, '_> {
                 }
                 retrograde.advance(attack.wins.at(ply));
             } else if ply == 1 {
-                retrograde.advance(attack.wins.all().chain(pushing_wins.take().iter().flat_map(Set::words)));
+                retrograde.advance(pushing_wins.take().iter().flat_map(Set::words));
+                retrograde.add_wins(attack.wins.parts());
             } else {
                 retrograde.advance([]);
             }

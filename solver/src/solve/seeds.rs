@@ -60,6 +60,11 @@ impl Schedule {
         (0..=self.last_ply()).flat_map(|ply| self.at(ply))
     }
 
+    /// The same in parts, each of which lies within one batch of rows.
+    pub fn parts(&self) -> impl Iterator<Item = &Words> {
+        self.plies.iter().flatten()
+    }
+
     pub fn last_ply(&self) -> u32 {
         self.plies.len().saturating_sub(1) as u32
     }

@@ -13,10 +13,12 @@ use lru::LruCache;
 
 use super::{
     Detail, Pages, Runs, Table, Tablebase, Worth,
-    file::{self, Format, TableFile},
+    file::{self, Format},
+    joint::Joint,
     memory,
     part::Part,
     plan::{Plan, duration},
+    promotions::Promotions,
 };
 use crate::{
     Colour, Ending, Error, FileLock, Result, Seeds, Space,
@@ -42,6 +44,7 @@ pub(super) struct Builder<'a> {
     files: Opener<'a>,
     results: Shelved<u64>,
     depths: Shelved<u16>,
+    promotions: Promotions,
 }
 
 /// Small endings' rows, by the ending and the side that enters it.
@@ -53,7 +56,7 @@ type Report<'a> = &'a dyn Fn(&str, &str);
 impl<'a> Builder<'a> {
     pub fn new(tables: &'a Tablebase) -> Builder<'a> {
         let files = Opener { tables, spaces: LruCache::new(KEPT_SPACES) };
-        Builder { files, results: HashMap::new(), depths: HashMap::new() }
+        Builder { files, results: HashMap::new(), depths: HashMap::new(), promotions: Promotions::default() }
     }
 
     pub fn run(&mut self, plan: &Plan) -> Result<()> {
@@ -80,7 +83,10 @@ impl<'a> Builder<'a> {
             let overall = if is_long && plan.tasks.len() > 1 { overall + ")" } else { String::new() };
             let name = task.part.to_string();
             memory::require_memory(|| format!("solving {name}"), task.memory)?;
-            self.make(&task.part, &|job, step| tables.progress()(&format!("{job} {name}: {step}{overall}")))?;
+            let next = plan.tasks.get(place + 1).map(|next| &next.part);
+            self.make_before(&task.part, next, &|job, step| {
+                tables.progress()(&format!("{job} {name}: {step}{overall}"))
+            })?;
             done += task.seconds;
         }
         Ok(())
@@ -88,6 +94,11 @@ impl<'a> Builder<'a> {
 
     /// Makes a part unless a file holds it, and clears away what an earlier maker may have left.
     pub fn make(&mut self, part: &Part, report: Report) -> Result<()> {
+        self.make_before(part, None, report)
+    }
+
+    /// The same, given the part that will be made next.
+    fn make_before(&mut self, part: &Part, next: Option<&Part>, report: Report) -> Result<()> {
         let tables = self.files.tables;
         let path = tables.path_of(part);
         let waiting = || report("waiting for", "another process is solving it");
@@ -101,24 +112,27 @@ impl<'a> Builder<'a> {
         remove_abandoned(&path);
         match part.slices(tables.slicing) {
             _ if tables.holder(part).is_some() => {}
-            Some(slices) => {
+            Some(_) => {
                 report("solving", "joining its slices");
-                self.join(part, &slices, &path)?;
+                self.join(part)?;
             }
-            None => self.solve(part, &path, report)?,
+            None => self.solve(part, next.filter(|table| lacks_only(tables, table, part)), &path, report)?,
         }
         remove_superseded(tables, part);
         Ok(())
     }
 
-    fn solve(&mut self, part: &Part, path: &Path, report: Report) -> Result<()> {
+    /// The last slice of a `table` is saved straight into it, so that the disk copies the others while it is compressed.
+    fn solve(&mut self, part: &Part, table: Option<&Part>, path: &Path, report: Report) -> Result<()> {
         report("solving", "mates and conversions");
+        self.promotions.turn_to(part.ending());
         let whole = self.files.space(part.ending());
         // A space keeps its legal positions, so the one that is solved in is never one that is kept.
         let space = &part.slice.map_or_else(|| Space::new(part.ending()), |slice| whole.confined(slice));
         let seeds = [self.seeds(part, space, Colour::White)?, self.seeds(part, space, Colour::Black)?];
         let runs = Runs::new(&whole, space);
         let header = file::header(Format::Fragments, &part.identity(), &whole);
+        let joint = table.map(|table| Joint::open(self.files.tables, table, Some(part), &whole)).transpose()?;
         drop(whole);
 
         let mut journal = Journal::new(space, &runs, path.with_extension("journal"));
@@ -129,8 +143,11 @@ impl<'a> Builder<'a> {
             Solver { space, scoring, detail, seeds, journal: &mut journal, checkpoints: &mut checkpoints, report };
         let saved = solver.solve().and_then(|()| {
             report("solving", "saving");
-            file::write(path, &header, runs.count(), |turn, run| {
-                runs.encode(space, turn, run, &journal.entries(turn, run)?).map_err(Error::at(path))
+            let own = |turn, run| runs.encode(space, turn, run, &journal.entries(turn, run)?).map_err(Error::at(path));
+            let Some(joint) = &joint else { return file::write(path, &header, runs.count(), own) };
+            file::write(&joint.path, &joint.header, runs.count(), |turn, run| {
+                let blocks = (runs.first_block(run)..).zip(own(turn, run)?);
+                blocks.map(|(block, own)| joint.block(turn, block, &own)).collect()
             })
         });
         // After a failure, such as a full disk, what can be resumed from stays.
@@ -145,27 +162,32 @@ impl<'a> Builder<'a> {
         let exits = part.exits(mover, self.files.tables.slicing);
         let files = &mut self.files;
         match part.needed_detail() {
-            Detail::Results => {
-                Seeds::from_results(space, mover, &mut |ending| files.pages(&mut self.results, &exits, ending, mover))
-            }
+            Detail::Results => Seeds::from_results(space, mover, &mut |ending| {
+                if part.slice.is_some()
+                    && let Some(pages) = files.promoted(&mut self.promotions, &exits, ending, mover)?
+                {
+                    return Ok(Some(pages));
+                }
+                files.pages(&mut self.results, &exits, ending, mover)
+            }),
             Detail::Depths => {
                 Seeds::from_depths(space, mover, &mut |ending| files.pages(&mut self.depths, &exits, ending, mover))
             }
         }
     }
 
-    /// Makes a table of its slices. Each of its blocks is theirs, one after the other.
-    fn join(&mut self, table: &Part, slices: &[Part], path: &Path) -> Result<()> {
+    fn join(&mut self, table: &Part) -> Result<()> {
         let whole = self.files.space(table.ending());
-        // An ending may have more slices than a process may have open files.
-        let open = |slice| Ok(TableFile::open(&self.files.tables.path_of(slice), &slice.identity(), &whole)?.closed());
-        let files = slices.iter().map(open).collect::<Result<Vec<TableFile>>>()?;
+        let joint = Joint::open(self.files.tables, table, None, &whole)?;
         let blocks = whole.diagram_rows().div_ceil(Format::Fragments.block_rows(&whole));
-        file::write(path, &file::header(Format::Fragments, &table.identity(), &whole), blocks, |turn, block| {
-            let fragments = files.iter().map(|file| file.compressed(turn, block)).collect::<Result<Vec<_>>>()?;
-            Ok(vec![fragments.concat()])
-        })
+        file::write(&joint.path, &joint.header, blocks, |turn, block| Ok(vec![joint.block(turn, block, &[])?]))
     }
+}
+
+/// Whether a table is made of slices, of which all but a given one have their files.
+fn lacks_only(tables: &Tablebase, table: &Part, slice: &Part) -> bool {
+    let slices = table.slices(tables.slicing).unwrap_or_default();
+    slices.contains(slice) && slices.iter().all(|other| other == slice || tables.path_of(other).is_file())
 }
 
 /// Removes the scratch files of a part that is made, and the files that hold no more than it does.
@@ -194,6 +216,26 @@ impl Opener<'_> {
             return Arc::new(Space::new(ending));
         }
         self.spaces.get_or_insert(ending.to_string(), || Arc::new(Space::new(ending))).clone()
+    }
+
+    /// What promoting into an ending is worth to the mover, if it is among the exits and is kept for other slices.
+    fn promoted(
+        &mut self,
+        promotions: &mut Promotions,
+        exits: &[(Ending, Vec<Part>)],
+        ending: &Ending,
+        mover: Colour,
+    ) -> Result<Option<Arc<Pages<u64>>>> {
+        let Some((_, parts)) = exits.iter().find(|(exit, _)| exit == ending && ending.is_stored()) else {
+            return Ok(None);
+        };
+        if let Some(pages) = promotions.get(ending) {
+            return Ok(Some(pages));
+        }
+        let space = self.space(ending);
+        let Some(slots) = promotions.slots(&space) else { return Ok(None) };
+        let (_, table) = self.tables.open_holder(&parts[0], &space)?;
+        Ok(Some(promotions.keep(table, mover, slots)))
     }
 
     /// What entering an ending is worth to the mover, if it is among the exits.

@@ -3,6 +3,7 @@
 use super::{
     Detail,
     part::{Part, Slicing},
+    promotions::Promotions,
 };
 use crate::{
     Colour, Ending, Metric, Scoring, Space,
@@ -51,7 +52,8 @@ impl Cost {
             Detail::Depths => (SECONDS_FOR_DEPTHS, DISK_FOR_DEPTHS),
         };
         let passes = if has_passes && part.ending().has_pawns() { 2.0 } else { 1.0 };
-        Cost { memory: stepping.max(seeding), seconds: set * seconds * passes, disk: set * disk / sharers(part) }
+        let kept = if part.slice.is_some() && !is_timed { Promotions::bytes(part.ending()) } else { 0.0 };
+        Cost { memory: stepping.max(seeding) + kept, seconds: set * seconds * passes, disk: set * disk / sharers(part) }
     }
 
     /// The cost of joining a table's slices. They are removed afterwards, so it keeps no more disk.

@@ -33,6 +33,11 @@ impl Runs {
         self.whole_rows.div_ceil(self.run_rows)
     }
 
+    /// The first of the table's blocks in a run.
+    pub(super) fn first_block(&self, run: usize) -> usize {
+        run * self.run_rows / self.block_rows
+    }
+
     /// The space's rows in a run.
     pub fn rows(&self, space: &Space, run: usize) -> Range<usize> {
         space.rows_before(run * self.run_rows)..space.rows_before((run + 1) * self.run_rows)
