@@ -85,7 +85,8 @@ pub(super) fn in_words(column: &Column, bins @ (first, last): (u8, u8)) -> Strin
     let sentence = if column.is_condition {
         (column.least_in(first) == 0).then(|| denied(meaning)).flatten()
     } else if column.notation() == Notation::Whole && !column.has_gaps() && *meaning != column.name {
-        let (least, most) = (column.least_in(first), column.greatest_in(last));
+        let least = column.least_in(first);
+        let most = column.greatest_in(last);
         let span = match (first == 0, last == column.last_bin()) {
             _ if least == most => Span::Between(least, most),
             (true, _) => Span::AtMost(most),
@@ -189,7 +190,8 @@ fn measured(meaning: &str, span: Span) -> Option<String> {
 /// "White's king is no further from the pawn than Black's king is from the pawn", and the like.
 fn race(meaning: &str, span: Span) -> Option<String> {
     let (first, second) = meaning.split_once(", less ")?;
-    let (first, second) = (Way::read(first)?, Way::read(second)?);
+    let first = Way::read(first)?;
+    let second = Way::read(second)?;
     if first.unit != second.unit {
         return None;
     }

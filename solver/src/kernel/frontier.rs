@@ -199,7 +199,8 @@ impl Frontier {
     pub(super) fn sweep(&mut self, sweep: Sweep, open: &mut Set) {
         let Sweep { source, wanted, rule, closes } = sweep;
         let Step { space, .. } = source.step;
-        let (row_len, batch_rows) = (space.row_len::<u64>(), open.batch_rows());
+        let row_len = space.row_len::<u64>();
+        let batch_rows = open.batch_rows();
         let flags = self.live.par_chunks_mut(batch_rows).zip(self.filled.par_chunks_mut(batch_rows));
         let log = self.log.as_ref();
         // The wanted rows lie unevenly, so threads take one batch at a time.

@@ -144,7 +144,8 @@ impl<'a> Walker<'a> {
                 *bits &= !(space.preimage(link.symmetry, Bits([escapes[link.word]])).0[0] & link.clear);
                 if *bits == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            let (row, cell) = (*word / space.cells(), *word % space.cells());
+            let row = *word / space.cells();
+            let cell = *word % space.cells();
             self.for_each_link(row, cell, Way::Forward, escape).is_continue() && *bits != 0
         });
     }

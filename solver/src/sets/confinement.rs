@@ -14,7 +14,8 @@ pub(super) struct Confinement {
 
 impl Confinement {
     pub fn new(whole: &Space, slice: Slice) -> Confinement {
-        let (board, men) = (whole.board(), whole.ending().men());
+        let board = whole.board();
+        let men = whole.ending().men();
         let pawns: Vec<usize> = (0..men.len()).filter(|&slot| men[slot].is_pawn()).collect();
         let is_inside = |placement: &Placement| {
             Slice::of(board, pawns.iter().map(|&slot| (men[slot].colour, placement[slot]))) == slice

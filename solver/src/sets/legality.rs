@@ -79,7 +79,8 @@ impl Space {
 
     #[inline(always)]
     fn black_out_of_check<const N: usize>(&self, row: usize, out: &mut [u64]) {
-        let (men, words) = (self.ending().men(), self.board().words());
+        let men = self.ending().men();
+        let words = self.board().words();
         let placement = self.placement(row);
         let fixed: Bits<N> = self.fixed(&placement);
         let vacant = self.vacant(&placement, fixed);
@@ -118,7 +119,8 @@ impl Space {
 
     #[inline(always)]
     fn white_out_of_check<const N: usize>(&self, row: usize, out: &mut [u64]) {
-        let (men, words) = (self.ending().men(), self.board().words());
+        let men = self.ending().men();
+        let words = self.board().words();
         let placement = self.placement(row);
         let king = placement[WHITE_KING];
         let fixed: Bits<N> = self.fixed(&placement);
@@ -150,7 +152,8 @@ impl Space {
         let words = self.board().words();
         self.for_each_cell::<N>(row, |cell, placement, occupied| {
             let Some(slot) = self.stepped_pawn(row, placement) else { return };
-            let (colour, square) = (self.ending().men()[slot].colour, placement[slot]);
+            let colour = self.ending().men()[slot].colour;
+            let square = placement[slot];
             let behind: Bits<N> = self.board().ray(square, (0, -colour.forward())).take(2).collect();
             let has_landed = colour != turn && self.ending().variant().own_rank(colour, square) == 3;
             let is_possible = has_landed && !(behind & occupied).any();

@@ -79,7 +79,8 @@ pub(crate) fn exits(ending: &Ending, slice: Slice, mover: Colour) -> Vec<(Ending
 
 /// The ways that the pawns can stand after a change.
 fn pawns_after(ending: &Ending, mover: Colour, change: &Change, pawns: &[Pawn]) -> Vec<Vec<Pawn>> {
-    let (board, variant) = (ending.board(), ending.variant());
+    let board = ending.board();
+    let variant = ending.variant();
     let without =
         |gone: &[usize]| pawns.iter().copied().filter(|(_, square)| !gone.contains(square)).collect::<Vec<_>>();
     let squares_of = |side| pawns.iter().filter(move |&&(colour, _)| colour == side).map(|&(_, square)| square);

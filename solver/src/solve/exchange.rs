@@ -148,7 +148,8 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         victim: usize,
         out: &mut [T],
     ) -> Result<()> {
-        let (men, reach) = (self.space.ending().men(), self.space.reach(slot));
+        let men = self.space.ending().men();
+        let reach = self.space.reach(slot);
         let is_pawn = men[slot].is_pawn();
         // The cells in which the one man may attack the other. All but pawns attack the same way back.
         let attacking = if slot == row.inner {
@@ -186,8 +187,10 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         victim: usize,
         out: &mut [T],
     ) -> Result<Bits<N>> {
-        let (ending, reach) = (self.space.ending(), self.space.reach(slot));
-        let (from, to) = (row.placement[slot], row.placement[victim]);
+        let ending = self.space.ending();
+        let reach = self.space.reach(slot);
+        let from = row.placement[slot];
+        let to = row.placement[victim];
         let Some(blocked) = reach.blockable(from, to, row.fixed) else { return Ok(Bits::EMPTY) };
         let promotes = ending.men()[slot].is_pawn() && !ending.variant().holds_pawn(to);
         if promotes != exchange.change.promotion.is_some() {

@@ -253,7 +253,9 @@ fn sow_rows<T: Sown>(
                 }
                 let [converts, safe] = T::sow(space, Row { number, legal, best: &best }, &mut spare, &mut found);
                 let [legal, waiting, converts, safe] = [legal, waiting, converts, safe].map(|row| &row[..row_len]);
-                let (losable, stuck, doomed) = (&mut losable[..row_len], &mut stuck[..row_len], &mut doomed[..row_len]);
+                let losable = &mut losable[..row_len];
+                let stuck = &mut stuck[..row_len];
+                let doomed = &mut doomed[..row_len];
                 for word in 0..row_len {
                     let moves = losable[word] | converts[word];
                     let in_check = !waiting[word];

@@ -138,7 +138,8 @@ impl<'a> Builder<'a> {
         let mut journal = Journal::new(space, &runs, path.with_extension("journal"));
         let interval = self.files.tables.checkpoint_interval;
         let mut checkpoints = Checkpoints::new(path.with_extension("checkpoint"), &part.identity(), interval);
-        let (scoring, detail) = (part.id.scoring(), part.detail);
+        let scoring = part.id.scoring();
+        let detail = part.detail;
         let solver =
             Solver { space, scoring, detail, seeds, journal: &mut journal, checkpoints: &mut checkpoints, report };
         let saved = solver.solve().and_then(|()| {

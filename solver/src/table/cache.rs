@@ -31,7 +31,8 @@ pub(super) struct Strand {
 
 impl Strand {
     pub fn of(space: &Space, block_rows: usize, row: usize) -> Strand {
-        let (board, placement) = (space.board(), space.placement(row));
+        let board = space.board();
+        let placement = space.placement(row);
         let mut files = 0;
         for &slot in space.outer().iter().filter(|&&slot| space.ending().men()[slot].is_pawn()) {
             let file = board.file(placement[slot]);

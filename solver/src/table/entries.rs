@@ -122,7 +122,8 @@ impl Entries {
     /// Writes the values of one word's won and lost positions into its lanes.
     #[inline(always)]
     pub(super) fn stamp(&self, word: usize, lanes: &mut [u16]) {
-        let (won, listed) = (self.won[word], self.listed[word]);
+        let won = self.won[word];
+        let listed = self.listed[word];
         let usual = self.decisive[word] & !listed;
         for (bits, is_won) in [(usual & won, true), (usual & !won, false)] {
             if bits != 0 {

@@ -162,7 +162,8 @@ impl TableFile {
         } else if read_at(&mut file, path, 0, header.len())? != header {
             return Err(damaged(path, "the table's header is damaged"));
         }
-        let (rows, block_rows) = (space.diagram_rows(), format.block_rows(space));
+        let rows = space.diagram_rows();
+        let block_rows = format.block_rows(space);
         let index_len = 2 * rows.div_ceil(block_rows) * INDEX_ENTRY;
         let size = file.metadata().map_err(Error::at(path))?.len();
         let index_start = size.saturating_sub(index_len as u64 + 4);

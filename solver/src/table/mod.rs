@@ -95,7 +95,8 @@ impl Table {
         space: &Space,
         values: impl Fn(Colour, usize, &mut [u16]) + Sync,
     ) -> Result<()> {
-        let (rows, row_len) = (space.diagram_rows(), space.row_len::<u16>());
+        let rows = space.diagram_rows();
+        let row_len = space.row_len::<u16>();
         let block_rows = Format::Codes.block_rows(space);
         let header = file::header(Format::Codes, &id.identity(), space);
         file::write(path, &header, rows.div_ceil(block_rows), |turn, block| {
@@ -177,7 +178,8 @@ impl Table {
             Source::File { file, shelf } => (file, shelf),
             Source::View { stored, swapped: false, .. } => return stored.get_each(squares, turn),
             Source::View { stored, .. } => {
-                let (swap, men) = (Swap::new(self.ending()), self.ending().men().len());
+                let swap = Swap::new(self.ending());
+                let men = self.ending().men().len();
                 let swapped = each.flat_map(|own| swap.apply(own).into_iter().take(men));
                 return stored.get_each(&Vec::from_iter(swapped), !turn);
             }
@@ -246,7 +248,8 @@ impl Table {
     }
 
     fn read_view(&self, stored: &Space, values: &[u16], first: usize, out: &mut [u16]) {
-        let (space, swap) = (self.space(), Swap::new(self.ending()));
+        let space = self.space();
+        let swap = Swap::new(self.ending());
         let is_swapped = matches!(self.source, Source::View { swapped: true, .. });
         let (squares, cells) = (space.board().squares(), space.cells());
         for (row, out) in (first..).zip(out.chunks_exact_mut(cells * squares)) {

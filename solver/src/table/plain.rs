@@ -64,7 +64,8 @@ impl Codes {
     /// Fills `out` with its values from the `start`th on.
     pub fn decode(&self, start: usize, out: &mut [u16]) {
         let (low, high) = self.bytes.split_at(self.values);
-        let (low, high) = (&low[start..], high.get(start..).unwrap_or_default());
+        let low = &low[start..];
+        let high = high.get(start..).unwrap_or_default();
         vectorised(
             #[inline(always)]
             || {

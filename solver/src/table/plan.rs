@@ -93,7 +93,9 @@ impl fmt::Display for Plan {
         endings.dedup();
         let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         write!(f, "{} of {}: ", counted(self.tasks.len(), "file"), counted(endings.len(), "ending"))?;
-        let (time, disk, memory) = (duration(self.seconds()), size(self.disk()), size(self.memory()));
+        let time = duration(self.seconds());
+        let disk = size(self.disk());
+        let memory = size(self.memory());
         write!(f, "about {time} of one core, {disk} of disk and {memory} of memory")
     }
 }

@@ -12,7 +12,8 @@ pub(super) struct Swap {
 
 impl Swap {
     pub fn new(ending: &Ending) -> Swap {
-        let (board, men) = (ending.board(), ending.men());
+        let board = ending.board();
+        let men = ending.men();
         let mut order: Vec<usize> = (0..men.len()).collect();
         order.sort_by_key(|&slot| (!men[slot].is_king(), men[slot].swapped().order()));
         Swap {

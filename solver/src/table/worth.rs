@@ -120,7 +120,8 @@ impl Worth for u16 {
     #[inline(always)]
     fn join_cell<const N: usize>(space: &Space, from: Landing<u16>, blocked: Bits<N>, cell: usize, out: &mut [u16]) {
         let squares = space.board().squares();
-        let (lanes, out) = (&from.row[from.cell * squares..][..squares], &mut out[cell * squares..][..squares]);
+        let lanes = &from.row[from.cell * squares..][..squares];
+        let out = &mut out[cell * squares..][..squares];
         // No line is longer than a side of the board.
         let mut kept = [0; crate::Board::MAX_SIDE];
         blocked.squares().zip(&mut kept).for_each(|(lane, kept)| *kept = out[lane]);
@@ -138,7 +139,8 @@ impl Worth for u16 {
         out: &mut [u16],
     ) {
         let squares = space.board().squares();
-        let (worth, out) = (from.row[from.cell * squares + lane], &mut out[cell * squares..][..squares]);
+        let worth = from.row[from.cell * squares + lane];
+        let out = &mut out[cell * squares..][..squares];
         if worth != 0 {
             lanes.squares().for_each(|lane| out[lane] = out[lane].max(worth));
         }

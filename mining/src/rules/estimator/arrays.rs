@@ -118,7 +118,8 @@ impl Arrays {
             return mismatch(values.len(), "rows");
         }
         if self.names.len() != self.features.len() {
-            let (names, features) = (self.names.len(), self.features.len());
+            let names = self.names.len();
+            let features = self.features.len();
             return Err(Error::Input(format!("there are {names} names and {features} features")));
         }
         match &self.weights {
