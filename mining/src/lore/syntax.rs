@@ -226,6 +226,7 @@ impl Expr {
     pub(super) fn version(&self) -> i64 {
         match self.form {
             Form::Diagram(_) | Form::Priorities(_) | Form::Datum(_) => super::NEWEST_VERSION,
+            Form::Use(ref name, ref arguments) if name == "safe" && arguments.len() == 2 => super::NEWEST_VERSION,
             _ => self.form.parts().into_iter().map(Expr::version).max().unwrap_or(super::VERSION),
         }
     }

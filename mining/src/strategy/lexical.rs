@@ -1,5 +1,6 @@
 //! The commonest kind of strategy: a list of goals and a horizon.
 
+use super::role::Role;
 use crate::{
     Document, Error, Formula, Result, Scope,
     concept::Kind,
@@ -58,11 +59,17 @@ impl Strategy {
 
     /// A `.lore` file that stands alone.
     pub fn write(&self, scope: &Scope, remarks: &[String]) -> String {
+        self.write_as(&Role::default(), scope, remarks)
+    }
+
+    /// The same, for a defence or a method with a start.
+    pub fn write_as(&self, role: &Role, scope: &Scope, remarks: &[String]) -> String {
         let remarks: String = remarks.iter().map(|remark| lore::comment(remark) + "\n").collect();
+        let formulas = || self.formulas().chain(&role.start);
         let mut parts = vec![
-            remarks + &scope.heading_for(self.formulas()),
-            scope.definitions_for(self.formulas()),
-            self.statements(),
+            remarks + &scope.heading_for(formulas()),
+            scope.definitions_for(formulas()),
+            role.statements() + &self.statements(),
         ];
         parts.retain(|part| !part.is_empty());
         parts.join("\n")

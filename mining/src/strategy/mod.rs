@@ -11,7 +11,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `lexical`, `plan`, `plain`, `shipped` | what a strategy says |
+//! | `lexical`, `plan`, `role`, `plain`, `shipped` | what a strategy says |
 //! | `force/` | what a side can force, and how soon, in all positions at once |
 //! | `kinds/` | one tier for each kind of statement |
 //! | `play/` | the move in a position, and why |
@@ -27,6 +27,7 @@ mod plain;
 mod plan;
 mod play;
 mod prove;
+mod role;
 mod shipped;
 mod wide_field;
 pub(crate) mod wording;
@@ -41,5 +42,6 @@ pub use plan::Plan;
 pub use play::{Agent, Aim, Choice, Decision, EffortMeter, MoveEffort, Player};
 pub(crate) use prove::Policy;
 pub use prove::{Blame, Cost, Costs, Counterexample, DifferenceKind, Fault, Proof, Style, Subgoal};
+pub use role::Role;
 pub use shipped::{METHODS, PLAIN, SHIPPED};
 pub use wording::{Explanation, Glossary, accidents};

@@ -83,6 +83,8 @@ pub struct PlainGoal {
     pub label: Option<String>,
     /// The n of its `safe(n)`, if it has one.
     pub guard: Option<u32>,
+    /// Whether that guard is a defender's, `safe(n, black)`.
+    pub guards_black: bool,
     /// Its picture, which may have no bounds.
     pub diagram: Diagram,
     /// Its named conditions.
@@ -106,8 +108,12 @@ impl PlainGoal {
             if let Some(diagram) = conjunct.as_diagram() {
                 plain.diagram = diagram.clone();
                 diagrams += 1;
-            } else if let Some(moves) = guard_of(scope, &conjunct) {
-                plain.guard = plain.guard.max(Some(moves));
+            } else if let Some(guard) = guard_of(scope, &conjunct) {
+                if plain.guard.is_some() && plain.guards_black != guard.is_blacks {
+                    return Err("has a guard for each side".into());
+                }
+                plain.guard = plain.guard.max(Some(guard.moves));
+                plain.guards_black = guard.is_blacks;
             } else if is_builtin_on_men(scope, &condition.formula, &["check"]) {
                 check = Some(condition.holds);
             } else if is_book_condition(scope, &condition.formula) {
@@ -157,7 +163,9 @@ impl PlainGoal {
     pub fn goal(&self) -> Goal {
         let mut conjuncts = Vec::new();
         if let Some(moves) = self.guard {
-            conjuncts.push(Formula::call("safe", [Formula::number(moves.into())]));
+            let mut arguments = vec![Formula::number(moves.into())];
+            arguments.extend(self.guards_black.then(|| Formula::name("black")));
+            conjuncts.push(Formula::call("safe", arguments));
         }
         for NamedCondition { formula, holds } in &self.conditions {
             conjuncts.push(if *holds { formula.clone() } else { !formula.clone() });
@@ -193,10 +201,20 @@ fn priorities(measure: &Formula) -> Vec<Priority> {
     }
 }
 
-fn guard_of(scope: &Scope, formula: &Formula) -> Option<u32> {
+struct Guard {
+    moves: u32,
+    is_blacks: bool,
+}
+
+fn guard_of(scope: &Scope, formula: &Formula) -> Option<Guard> {
     let ("safe", arguments) = formula.as_use()? else { return None };
     let moves = u32::try_from(arguments.first()?.as_number()?).ok()?;
-    (moves <= MAX_GUARD && scope.dependencies([formula]).is_empty()).then_some(moves)
+    let is_blacks = match arguments.get(1).map(Formula::text) {
+        None | Some("white") => false,
+        Some("black") => true,
+        Some(_) => return None,
+    };
+    (moves <= MAX_GUARD && scope.dependencies([formula]).is_empty()).then_some(Guard { moves, is_blacks })
 }
 
 /// Whether a formula is one of some built-ins, applied to men alone, with no name in it defined anew.

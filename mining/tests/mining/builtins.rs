@@ -287,6 +287,39 @@ fn safe(position: &Position, moves: u32) -> bool {
     if replies.is_empty() { position.in_check() } else { moves == 0 || replies.iter().all(met) }
 }
 
+/// White to move cannot force mate or a winning conversion within so many of his moves.
+fn safe_for_black(position: &Position, moves: u32) -> bool {
+    let value = |position: Position| TABLES.value(&position, Metric::Dtc.into()).unwrap();
+    let answered = |after: Position| {
+        let replies = after.moves();
+        let holds = |&reply: &Move| match reply.converts() {
+            true => !value(after.play(reply)).is_win(),
+            false => safe_for_black(&after.play(reply), moves - 1),
+        };
+        if replies.is_empty() { !after.in_check() } else { replies.iter().any(holds) }
+    };
+    let is_met = |played: Move| match played.converts() {
+        true => !value(position.play(played)).is_loss(),
+        false => answered(position.play(played)),
+    };
+    moves == 0 || position.moves().into_iter().all(is_met)
+}
+
+#[test]
+fn a_defenders_guard_agrees_with_a_search() {
+    for (name, board) in [("KRvKB", "4x3"), ("KPvK", "3x5")] {
+        let context = context(name, board);
+        for moves in 0..=2 {
+            let set = context.select(Colour::White, &formula(&format!("safe({moves}, black)"))).unwrap();
+            for position in positions(&context, Colour::White) {
+                let (cell, lane) = context.space().place(&position).unwrap();
+                assert_eq!(set.has(cell, lane), safe_for_black(&position, moves), "{moves} moves in {position}");
+            }
+        }
+        assert!(context.select(Colour::White, &formula("safe(1, men)")).is_err());
+    }
+}
+
 #[test]
 fn safe_agrees_with_a_search() {
     for (name, board) in [("KRvK", "4x4"), ("KQvKR", "4x3"), ("KPvK", "3x5")] {

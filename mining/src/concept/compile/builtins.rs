@@ -5,8 +5,8 @@ use endlore_solver::{BLACK_KING, Colour, WHITE_KING};
 use super::{
     compiler::{Compiler, DEEPEST},
     notions::{
-        about_move, any_man, apart, distance, edge, fixed, fold, least, least_of_pairs, oracle, pairs, result_is,
-        searched, squares_where,
+        about_move, any_man, apart, distance, edge, fixed, fold, guard, least, least_of_pairs, oracle, pairs,
+        result_is, searched, squares_where, whole_side,
     },
     term::{Placed, Term},
 };
@@ -14,9 +14,6 @@ use crate::{
     Result,
     concept::graph::{Arithmetic::*, Distance, Graph, Id, Input, Op, SetOp, corners, is_light, margins, mask},
 };
-
-/// The most moves that `safe` may look ahead.
-const LONGEST_GUARD: i32 = 100;
 
 /// A name that every ending has.
 pub struct Builtin {
@@ -33,10 +30,19 @@ impl Builtin {
         self.signature.split('(').next().unwrap_or_default()
     }
 
-    pub(super) fn apply(&self, compiler: &mut Compiler, arguments: &[Placed], at: usize) -> Result<Term> {
+    /// The one with a name. Of several, it is the first that takes so many arguments.
+    pub(super) fn named(name: &str, arguments: usize) -> Option<&'static Builtin> {
+        BUILTINS.iter().filter(|builtin| builtin.name() == name).min_by_key(|builtin| !builtin.takes(arguments))
+    }
+
+    fn takes(&self, arguments: usize) -> bool {
         let listed = self.signature.matches(['(', ',']).count();
         let most = if self.signature.contains("...") { usize::MAX } else { listed };
-        if !(listed - self.signature.matches('[').count()..=most).contains(&arguments.len()) {
+        (listed - self.signature.matches('[').count()..=most).contains(&arguments)
+    }
+
+    pub(super) fn apply(&self, compiler: &mut Compiler, arguments: &[Placed], at: usize) -> Result<Term> {
+        if !self.takes(arguments.len()) {
             return Err(compiler.error(at, format!("`{}` is written `{}`", self.name(), self.signature)));
         }
         (self.build)(compiler, arguments)
@@ -288,13 +294,12 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "safe(n)",
         "Black cannot within n of his moves force mate, stalemate or a conversion that White does not win",
-        |compiler, args| match fixed(compiler, &args[0])? {
-            moves @ 0..=LONGEST_GUARD => {
-                compiler.guard = compiler.guard.max(Some(moves as u32));
-                Ok(Term::Condition(compiler.graph.add(Op::Input(Input::Safe(moves as u32)), (0, 1))))
-            }
-            _ => Err(compiler.error(args[0].at, format!("`safe` looks 0 to {LONGEST_GUARD} moves ahead"))),
-        },
+        |compiler, args| guard(compiler, Colour::White, &args[0]),
+    ),
+    builtin(
+        "safe(n, side)",
+        "for `black`, White cannot within n of his moves force mate or a winning conversion; for `white`, `safe(n)`",
+        |compiler, args| guard(compiler, whole_side(compiler, &args[1])?, &args[0]),
     ),
     builtin(
         "moves_to(condition)",

@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use endlore_solver::{Square, Symmetry};
 
 use super::{
-    builtins::BUILTINS,
+    builtins::{BUILTINS, Builtin},
     compiler::{Address, Compiler, Frame, Unrolled},
     term::{Placed, Term},
 };
@@ -34,7 +34,7 @@ impl Compiler<'_> {
             Term::Men(slots)
         } else if let Some(square) = self.literal(name) {
             Term::Square(self.graph.constant(square as i32))
-        } else if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name() == name) {
+        } else if let Some(builtin) = Builtin::named(name, arguments.len()) {
             self.call = at;
             return builtin.apply(self, &arguments, at);
         } else {

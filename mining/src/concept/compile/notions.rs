@@ -1,6 +1,6 @@
 //! The steps that several built-ins share.
 
-use endlore_solver::{Board, Square};
+use endlore_solver::{Board, Colour, Square};
 
 use super::{
     compiler::Compiler,
@@ -129,4 +129,28 @@ pub(super) fn result_is(compiler: &mut Compiler, sign: i32) -> Result<Term> {
     compiler.oracle = true;
     let result = compiler.graph.add(Op::Input(Input::Result), (-1, 1));
     Ok(Term::Condition(compiler.graph.equals(result, sign)))
+}
+
+/// The most moves that `safe` may look ahead.
+const LONGEST_GUARD: i32 = 100;
+
+/// Whether a side is safe for so many moves.
+pub(super) fn guard(compiler: &mut Compiler, side: Colour, moves: &Placed) -> Result<Term> {
+    match fixed(compiler, moves)? {
+        moves @ 0..=LONGEST_GUARD => {
+            compiler.guard = compiler.guard.max(Some(moves as u32));
+            Ok(Term::Condition(compiler.graph.add(Op::Input(Input::Safe(side, moves as u32)), (0, 1))))
+        }
+        _ => Err(compiler.error(moves.at, format!("`safe` looks 0 to {LONGEST_GUARD} moves ahead"))),
+    }
+}
+
+/// The side whose men an argument names.
+pub(super) fn whole_side(compiler: &Compiler, men: &Placed) -> Result<Colour> {
+    let slots = compiler.men(men)?;
+    let ending = &compiler.graph.ending;
+    let is_named = |&side: &Colour| {
+        (0..ending.men().len()).all(|slot| slots.contains(&slot) == (ending.men()[slot].colour == side))
+    };
+    Colour::BOTH.into_iter().find(is_named).ok_or_else(|| compiler.error(men.at, "a side is `white` or `black`"))
 }

@@ -51,8 +51,8 @@ pub struct Context<'a> {
     web: OnceLock<Web>,
     greatest_depth: OnceLock<u32>,
     values: Mutex<Values>,
-    /// For each n, `safe(n)` with White to move and with Black to move.
-    safe: Mutex<Vec<[Arc<Set>; 2]>>,
+    /// For each side and each n, where it is `safe(n)` with White to move and with Black to move.
+    safe: [Mutex<Vec<[Arc<Set>; 2]>>; 2],
 }
 
 impl<'a> Context<'a> {
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
             web: OnceLock::new(),
             greatest_depth: OnceLock::new(),
             values: Mutex::default(),
-            safe: Mutex::default(),
+            safe: Default::default(),
         })
     }
 
@@ -197,26 +197,34 @@ impl<'a> Context<'a> {
         Step::new(self.space(), side).back(self.space.legal(!side))
     }
 
-    /// `safe(moves)`, with a side to move. White is safe if he can convert or move to safety.
+    /// `safe(moves)`, with a side to move.
     pub(crate) fn safe(&self, moves: u32, turn: Colour) -> Result<Arc<Set>> {
+        self.safe_for(Colour::White, moves, turn)
+    }
+
+    /// `safe(moves, side)`, with either side to move. With the move, a side is safe if it can convert or move to safety.
+    pub(crate) fn safe_for(&self, side: Colour, moves: u32, turn: Colour) -> Result<Arc<Set>> {
         let space = self.space();
-        let Finishes { converting, losable, stalemated, .. } = self.finishes(Colour::White)?;
-        let mut levels = lock(&self.safe).clone();
+        let Finishes { converting, losable, stalemated, .. } = self.finishes(side)?;
+        let mut levels = lock(&self.safe[side.index()]).clone();
         while levels.len() <= moves as usize {
-            let black = match levels.last() {
-                None => space.legal(Colour::Black).without(stalemated),
-                Some([white, _]) => {
-                    let unsafe_for_white = space.legal(Colour::White).without(white);
-                    losable.without(&Step::new(space, Colour::Black).back(&unsafe_for_white))
+            let waiting = match levels.last() {
+                None if side == Colour::White => space.legal(Colour::Black).without(stalemated),
+                None => space.legal(Colour::White).clone(),
+                Some(level) => {
+                    let endangered = space.legal(side).without(&level[side.index()]);
+                    losable.without(&Step::new(space, !side).back(&endangered))
                 }
             };
-            let mut white = Step::new(space, Colour::White).back(&black);
-            white.keep(space.legal(Colour::White));
-            white.add(converting);
-            levels.push([Arc::new(white), Arc::new(black)]);
+            let mut moving = Step::new(space, side).back(&waiting);
+            moving.keep(space.legal(side));
+            moving.add(converting);
+            let mut level = [Arc::new(moving), Arc::new(waiting)];
+            level.rotate_left(side.index());
+            levels.push(level);
         }
         let set = levels[moves as usize][turn.index()].clone();
-        *lock(&self.safe) = levels;
+        *lock(&self.safe[side.index()]) = levels;
         Ok(set)
     }
 }

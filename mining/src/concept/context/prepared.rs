@@ -56,7 +56,7 @@ impl Context<'_> {
         let space = self.space();
         let turn = program.turn;
         match program.nodes[node].op {
-            Op::Input(Input::Safe(moves)) => Ok(Set::clone(&*self.safe(moves, turn)?)),
+            Op::Input(Input::Safe(side, moves)) => Ok(Set::clone(&*self.safe_for(side, moves, turn)?)),
             Op::Fits(ref picture) => Ok(picture.select(space, turn, space.legal(turn))),
             Op::Arithmetic(Arithmetic::Min, rest, last) if let Op::Fits(picture) = &program.nodes[last].op => {
                 Ok(picture.select(space, turn, &self.select_node(program, rest)?))
@@ -148,7 +148,7 @@ impl Context<'_> {
                     Source::Table
                 }
                 Input::Supplied(place) => self.supplied(place, turn)?,
-                Input::Safe(moves) => Source::Set(self.safe(moves, turn)?),
+                Input::Safe(side, moves) => Source::Set(self.safe_for(side, moves, turn)?),
                 Input::Cursed => Source::Set(self.cursed(turn)?.into()),
                 Input::OnlyMove => Source::Set(self.only_moves(turn)?.into()),
                 Input::Zugzwang => Source::Set(self.zugzwangs(turn)?.into()),

@@ -1,6 +1,6 @@
 //! The operations that formulas compile to.
 
-use endlore_solver::{MAX_MEN, Offset, Square, Symmetry};
+use endlore_solver::{Colour, MAX_MEN, Offset, Square, Symmetry};
 
 use crate::concept::diagram::Picture;
 
@@ -32,7 +32,8 @@ pub(crate) enum Combination {
 /// What is read rather than worked out from the diagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
-    Safe(u32),
+    /// Whether a side is safe for so many of the other's moves.
+    Safe(Colour, u32),
     /// -1, 0 or 1.
     Result,
     Depth,

@@ -42,6 +42,7 @@ impl Link {
         PlainGoal {
             label: None,
             guard: Some(MAX_GUARD),
+            guards_black: false,
             diagram: vocabulary.picture(&self.sketch).diagram(vocabulary.space.ending()),
             conditions: vocabulary.conditions(&self.sketch),
             measure: terms.priorities(&self.digits),
