@@ -8,8 +8,10 @@ use super::{Definition, Document, Formula, Source, Supplied, general::general_fe
 use crate::{Error, Result};
 
 /// The shipped concept files. Each applies to the ending and board that it names.
-const LIBRARY: &[(&str, &str)] =
-    shipped!["concepts": "kbbkn", "kbnk", "kpk", "kqkr", "kqpkq", "krbkr", "krk", "krkb", "krkn", "krpkr"];
+const LIBRARY: &[(&str, &str)] = shipped![
+    "concepts": "kbbkn", "kbnk", "kbpk", "kpk", "kpkp", "kppkp", "kqkp", "kqkr", "kqpkq", "krbkr", "krk", "krkb", "krkn",
+    "krkp", "krpkr"
+];
 
 /// The names in which targets and claims are stated. A file that changed their meaning could make anything true.
 const RESERVED: [&str; 10] =

@@ -50,6 +50,23 @@ def is_dark(square):
     return (file(square) + rank(square)) % 2 == 0
 
 
+def is_bridge_finished(m):
+    return m.K == m.P - 16 and m.R == m.K - 8 and m.r in range(m.R - 8, -1, -8) and file(m.k) > file(m.P) + 2
+
+
+def stalemate_defence(m):
+    if m.p not in (chess.A2, chess.C2) or m.k not in (chess.B1, chess.B2):
+        return False
+    if m.p == chess.A2:
+        return min(distance(m.K, chess.B3), distance(m.K, chess.C2)) > 2
+    return min(distance(m.K, chess.B3), distance(m.K, chess.D2)) > 1
+
+
+def protected_passed_pawn(m):
+    pawns = m.board.pieces(chess.PAWN, chess.WHITE)
+    return m.p - 8 in pawns and bool(m.board.attacks(m.p - 8) & pawns)
+
+
 PATTERNS = {
     "Philidor's position": philidor,
     "Philidor's third-rank": lambda m: (
@@ -64,10 +81,10 @@ PATTERNS = {
         m.P in range(chess.B7, chess.H7)
         and distance(m.K, m.P) <= 2
         and rank(m.R) == 3
-        and file(m.P) < file(m.R) < min(file(m.k), file(m.P) + 3)
+        and (file(m.P) < file(m.R) < min(file(m.k), file(m.P) + 3) or is_bridge_finished(m))
     ),
     "Vančura's": lambda m: (
-        m.P in (chess.A5, chess.A6)
+        m.P in (chess.A4, chess.A5, chess.A6)
         and m.R in range(m.P + 8, 64, 8)
         and m.k in (chess.G7, chess.H7)
         and rank(m.r) == rank(m.P)
@@ -81,6 +98,31 @@ PATTERNS = {
         and files_apart(m.k, m.P) < 2
         and is_safe(m)
     ),
+    "second stage": lambda m: (
+        rank(m.P) == 5 and rank(m.K) <= 5 and m.k in (m.P + 8, m.P + 16) and rank(m.r) < 2 and is_safe(m)
+    ),
+    "frontal defence": lambda m: (
+        file(m.P) < file(m.R) < file(m.k)
+        and m.r in range(m.P + 32, 64, 8)
+        and rank(m.K) <= rank(m.P) + 1 <= rank(m.k)
+        and is_safe(m)
+    ),
+    "short-side defence": lambda m: (
+        0 < file(m.P) < 4
+        and rank(m.P) > 3
+        and file(m.P) - file(m.k) in (1, 2)
+        and rank(m.k) > 5
+        and file(m.r) - file(m.P) > 3
+        and is_safe(m)
+    ),
+    "outflanking": lambda m: (
+        file(m.k) == file(m.p) + 1 and file(m.p) - file(m.K) in (1, 2) and rank(m.K) <= rank(m.p) + 2
+    ),
+    "onto the queening square": lambda m: rank(m.p) == 1 and m.k == m.p - 8,
+    "stalemate defence": stalemate_defence,
+    "trébuchet": lambda m: m.p == m.P + 8 and 0 < file(m.P) < 7 and (m.K, m.k) == (m.p + 1, m.P - 1),
+    "protected passed pawn": protected_passed_pawn,
+    "bishop shut in": lambda m: (m.P, m.B) == (chess.B6, chess.A7) and distance(m.k, chess.A8) <= 1,
     "Cochrane's": lambda m: (
         m.board.is_pinned(chess.WHITE, m.B)
         and rank(m.k) == 7
