@@ -47,6 +47,8 @@ pub struct ProofFigures {
     pub side: Colour,
     /// Whether it is proved from a stated start set rather than from everywhere.
     pub from_start: bool,
+    /// How many positions that set holds, whatever their result.
+    pub start_positions: Option<u64>,
     /// The ways in which it fails, costliest first.
     pub faults: Vec<Blame>,
     /// Whether its every goal is a picture that a person can learn.
@@ -111,6 +113,7 @@ impl ProofFigures {
             counterexample: proof.counterexample.as_ref().map(failed_game),
             side: proof.side,
             from_start: proof.from_start,
+            start_positions: proof.start_positions,
             faults: proof.faults.clone(),
             plain: proof.not_plain.is_none(),
             not_plain: proof.not_plain.clone(),

@@ -39,6 +39,17 @@ pub fn verdict(proof: &Proof) -> String {
     }
 }
 
+/// How large the start is, as a sentence, if there is one.
+pub fn start(proof: &Proof) -> Option<String> {
+    let positions = proof.start_positions?;
+    let kind = if proof.side == Colour::White { "won" } else { "drawn" };
+    let held = format!("The start holds {} with {} to move", counted(positions, "position"), proof.side);
+    Some(match positions {
+        0 => held + ".",
+        _ => format!("{held}; {} {kind} ({}).", grouped(proof.won), percent(proof.won, positions)),
+    })
+}
+
 /// What the goals add to search, as a sentence.
 pub fn against_search(proof: &Proof) -> String {
     if proof.search_only {
@@ -56,6 +67,7 @@ pub fn cost(proof: &Proof) -> String {
 /// What `prove` prints.
 pub fn text(proof: &Proof) -> String {
     let mut text = verdict(proof) + "\n";
+    text.extend(start(proof).map(|start| start + "\n"));
     if proof.won > 0 {
         text += &format!("{} {}\n", cost(proof), against_search(proof));
         text += &plainness(proof);

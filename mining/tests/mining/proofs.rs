@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use endlore_mining::{
     Context, Document, Scope,
-    strategy::{Agent, Fault, Plan},
+    strategy::{Agent, Fault, Plan, Proof},
 };
-use endlore_solver::{Colour, Metric, Position, Scoring};
+use endlore_solver::{Colour, Metric, Move, Position, Scoring};
 
 use crate::{
     TABLES, context, positions,
@@ -113,39 +113,107 @@ fn it_agrees_on_whole_endings_of_three_men() {
     }
 }
 
+/// Whether no attack beats a defence, by playing them all. `held` has the positions that are known to be held.
+fn holds(agent: &Agent, start: &Position, held: &mut HashSet<String>) -> bool {
+    let mut waiting = vec![start.clone()];
+    let mut seen = HashSet::new();
+    while let Some(position) = waiting.pop() {
+        if white_wins(&position) {
+            return false;
+        } else if position.moves().is_empty() || held.contains(&name(&position)) || !seen.insert(name(&position)) {
+            continue;
+        }
+        let Some(decision) = agent.decide(&position).unwrap() else { return false };
+        let after = position.play(decision.played);
+        if white_wins(&after) {
+            return false;
+        }
+        let goes_on = |attack: &Move| !decision.played.converts() && !attack.converts();
+        waiting.extend(after.moves().into_iter().filter(goes_on).map(|attack| after.play(attack)));
+    }
+    held.extend(seen);
+    true
+}
+
 #[test]
 fn a_defence_is_proved_where_no_attack_beats_it() {
     for (text, sound) in [
         ("side black oracle dtc", true),
         ("side black horizon 2 avoid steps(P) <= 1", false),
         ("side black advice play true minimise distance(k, P)", false),
+        ("side black horizon 1 goal not win", true),
+        ("side black horizon 2 goal safe(1, black) minimise distance(k, P)", false),
     ] {
         let (context, plan) = read("KPvK", "4x6", text);
         let agent = plan.agent(&context).unwrap();
-        let holds = |start: &Position| {
-            let mut waiting = vec![start.clone()];
-            let mut seen = HashSet::new();
-            while let Some(position) = waiting.pop() {
-                if white_wins(&position) {
-                    return false;
-                } else if position.moves().is_empty() || !seen.insert(name(&position)) {
-                    continue;
-                }
-                let Some(decision) = agent.decide(&position).unwrap() else { return false };
-                let after = position.play(decision.played);
-                if white_wins(&after) {
-                    return false;
-                }
-                let goes_on = |attack: &endlore_solver::Move| !decision.played.converts() && !attack.converts();
-                waiting.extend(after.moves().into_iter().filter(goes_on).map(|attack| after.play(attack)));
-            }
-            true
-        };
-        let space = context.space();
-        let weight = |own: &Position| space.row_weight(space.place(own).unwrap().0 / space.cells());
-        let held: u64 = positions(&context, Colour::Black).iter().filter(|own| holds(own)).map(weight).sum();
         let proof = agent.prove().unwrap();
+        let space = context.space();
+        let mut known = HashSet::new();
+        let mut held = 0;
+        for position in positions(&context, Colour::Black) {
+            let is_held = holds(&agent, &position, &mut known);
+            assert_eq!(proof.covers(&context, &position), is_held, "{text} in {position}");
+            held += u64::from(is_held) * space.row_weight(space.place(&position).unwrap().0 / space.cells());
+        }
         assert_eq!((proof.proved, proof.is_complete()), (held / space.copies(), sound), "{text}");
+    }
+}
+
+/// Goals for either side, each with a start. Between them they have like men, en passant, White's king on an axis,
+/// a man that Black's king ties with, and a board of more than one word.
+const WITH_STARTS: [(&str, &str, &str, &str); 10] = [
+    ("KRvK", "5x5", "horizon 2 goal safe(1) minimise room(k)", "edge(k) == 0 and edge(K) == 2"),
+    ("KBBvK", "4x5", "horizon 2 goal safe(1) minimise room(k)", "distance(K, k) == 3"),
+    ("KNNNvK", "4x4", "horizon 2 goal edge(k) == 0 and safe(1) goal true", "edge(K) == 1"),
+    ("KPvKP", "4x6", "horizon 2 goal safe(1) minimise steps(P)", "rank(P) == 2"),
+    ("KPvKP", "5x6", "side black horizon 2 goal safe(2, black) minimise distance(k, P)", "rank(P) == 2"),
+    ("KRvKB", "5x5", "side black horizon 2 goal safe(2, black) and edge(k) > 0 goal safe(1, black)", "edge(k) == 2"),
+    ("KRvKN", "4x5", "side black horizon 1 goal safe(2, black) and distance(k, n) == 1", "distance(k, n) == 1"),
+    ("KRvKNN", "4x4", "side black horizon 1 goal safe(2, black)", "edge(k) == 1"),
+    ("KRPvKR", "4x5", "side black horizon 2 goal safe(2, black) and rank(k) == 5 goal true", "rank(P) == 2"),
+    ("KPvK", "9x9", "side black horizon 2 goal true minimise distance(k, P)", "rank(P) == 2"),
+];
+
+/// Advice that is never taken leaves the moves as they are, and has the proof ask for each class's.
+const IDLE_ADVICE: &str = "advice play false";
+
+#[test]
+fn goals_are_proved_alike_by_cell_and_by_class() {
+    for (ending, board, goals, start) in WITH_STARTS {
+        for text in [goals.to_string(), format!("start {start} {goals}")] {
+            let (context, plan) = read(ending, board, &text);
+            let by_cell = plan.agent(&context).unwrap().prove().unwrap();
+            let (_, plan) = read(ending, board, &format!("{text} {IDLE_ADVICE}"));
+            let by_class = plan.agent(&context).unwrap().prove().unwrap();
+            let summary = |proof: &Proof| {
+                format!(
+                    "{} {} {:?} {:?} {:?}",
+                    proof.won, proof.proved, proof.games, proof.faults, proof.counterexample
+                )
+            };
+            assert_eq!(summary(&by_cell), summary(&by_class), "{ending}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_start_is_proved_where_the_whole_ending_is() {
+    for (ending, board, goals, start) in WITH_STARTS {
+        let (context, plan) = read(ending, board, goals);
+        let whole = plan.agent(&context).unwrap().prove().unwrap();
+        let (_, plan) = read(ending, board, &format!("start {start} {goals}"));
+        let from_start = plan.agent(&context).unwrap().prove().unwrap();
+        let space = context.space();
+        let stated = context.select(plan.side, plan.start.as_ref().unwrap()).unwrap();
+        assert_eq!(from_start.start_positions, Some(space.count(&stated)));
+        assert!(from_start.proved > 0, "{ending}: {goals}");
+        for (cell, lane) in stated.members().filter(|&(cell, _)| cell < space.diagram_rows() * space.cells()) {
+            let position = space.position(cell, lane, plan.side).unwrap();
+            if plan.side == Colour::White || !TABLES.value(&position, Metric::Dtc.into()).unwrap().is_win() {
+                let length = from_start.length(&context, &position);
+                assert_eq!(length, whole.length(&context, &position), "{goals} in {position}");
+            }
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
 
 use endlore_solver::{Colour, Ending, Field, Scoring, Set, Space, Step, Table, Tablebase, Web, require_memory};
 
+use super::results::Results;
 use crate::{Error, Result, Scope};
 
 /// How a side's games can end well, as far as other endings' tables tell. White must win, and Black must not lose.
@@ -51,6 +52,8 @@ pub struct Context<'a> {
     web: OnceLock<Web>,
     greatest_depth: OnceLock<u32>,
     values: Mutex<Values>,
+    /// The results of the endings that it converts to, by their place in the web and the side to move.
+    results: Mutex<HashMap<(usize, Colour), Arc<Results>>>,
     /// For each side and each n, where it is `safe(n)` with White to move and with Black to move.
     safe: [Mutex<Vec<[Arc<Set>; 2]>>; 2],
 }
@@ -70,6 +73,7 @@ impl<'a> Context<'a> {
             web: OnceLock::new(),
             greatest_depth: OnceLock::new(),
             values: Mutex::default(),
+            results: Mutex::default(),
             safe: Default::default(),
         })
     }
@@ -152,13 +156,26 @@ impl<'a> Context<'a> {
             return Ok(known.clone());
         }
         self.require_bytes("holding the table", 5.0)?;
-        let table = match ending {
-            0 => self.table_by(scoring)?,
-            _ => self.tables.table(self.web().spaces()[ending].ending(), scoring)?,
-        };
-        let values = Arc::new(table.load(turn)?);
+        let values = Arc::new(self.table_in_web(ending, scoring)?.load(turn)?);
         lock(&self.values).insert((ending, scoring, turn), values.clone());
         Ok(values)
+    }
+
+    pub(super) fn table_in_web(&self, ending: usize, scoring: Scoring) -> Result<Arc<Table>> {
+        match ending {
+            0 => self.table_by(scoring),
+            _ => Ok(self.tables.table(self.web().spaces()[ending].ending(), scoring)?),
+        }
+    }
+
+    /// The results of an ending that it converts to, which then stay in memory.
+    pub(super) fn results(&self, ending: usize, turn: Colour) -> Result<Arc<Results>> {
+        if let Some(known) = lock(&self.results).get(&(ending, turn)) {
+            return Ok(known.clone());
+        }
+        let results = Arc::new(Results::read(self, ending, turn)?);
+        lock(&self.results).insert((ending, turn), results.clone());
+        Ok(results)
     }
 
     /// How a side's games can end well.

@@ -4,6 +4,7 @@ mod ending;
 mod lists;
 mod oracle;
 mod prepared;
+mod results;
 mod searched;
 mod walk;
 

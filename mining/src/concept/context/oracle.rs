@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use endlore_solver::{Colour, Field, Metric, Node, Ply, Scoring, Value};
+use endlore_solver::{Colour, Field, Metric, Node, Ply, Scoring, Set, Value};
 
-use super::ending::Context;
+use super::{ending::Context, results::Results};
 use crate::Result;
 
 /// The tables of an ending and of those that it converts into, held in memory to judge moves quickly.
@@ -12,29 +12,87 @@ pub struct Oracle<'a> {
     context: &'a Context<'a>,
     scoring: Scoring,
     /// By the web's ending and the side to move.
-    values: Vec<[Option<Arc<Field<u16>>>; 2]>,
+    known: Vec<[Known; 2]>,
+}
+
+/// The positions, with one side to move, that each side wins.
+pub(crate) struct Wins {
+    pub white: Set,
+    pub black: Set,
+}
+
+/// What is held of one table, for one side to move.
+#[derive(Clone, Default)]
+enum Known {
+    #[default]
+    Nothing,
+    Results(Arc<Results>),
+    Values(Arc<Field<u16>>),
 }
 
 impl<'a> Oracle<'a> {
     /// Knows every move of the context's ending.
     pub fn new(context: &'a Context<'a>, scoring: Scoring) -> Result<Self> {
-        let mut oracle = Oracle::of_conversions(context, scoring)?;
+        let mut oracle = if scoring == Metric::Dtc.into() {
+            Oracle::of_conversions(context)?
+        } else {
+            Oracle::knowing(context, scoring, |ending, turn| Ok(Known::Values(context.values(ending, scoring, turn)?)))?
+        };
         for turn in Colour::BOTH {
-            oracle.values[0][turn.index()] = Some(context.values(0, scoring, turn)?);
+            oracle.known[0][turn.index()] = Known::Values(context.values(0, scoring, turn)?);
         }
         Ok(oracle)
     }
 
-    /// Knows the conversions alone, and never opens the ending's own table.
-    pub(crate) fn of_conversions(context: &'a Context<'a>, scoring: Scoring) -> Result<Self> {
-        let mut values = vec![[None, None]; context.web().spaces().len()];
+    /// Knows the conversions alone, and never opens the ending's own table. By `dtc` their results are all their worth.
+    pub(crate) fn of_conversions(context: &'a Context<'a>) -> Result<Self> {
+        Oracle::knowing(context, Metric::Dtc.into(), |ending, turn| Ok(Known::Results(context.results(ending, turn)?)))
+    }
+
+    /// Knows what `read` gives of each ending that one conversion leads to.
+    fn knowing(
+        context: &'a Context<'a>,
+        scoring: Scoring,
+        read: impl Fn(usize, Colour) -> Result<Known>,
+    ) -> Result<Self> {
+        let mut known: Vec<[Known; 2]> = vec![Default::default(); context.web().spaces().len()];
         for side in Colour::BOTH {
             for ending in context.web().conversions(side) {
-                values[ending][(!side).index()] = Some(context.values(ending, scoring, !side)?);
+                known[ending][(!side).index()] = read(ending, !side)?;
                 context.web().spaces()[ending].legal(!side);
             }
         }
-        Ok(Oracle { context, scoring, values })
+        Ok(Oracle { context, scoring, known })
+    }
+
+    /// The positions that White wins and those that Black wins, for each side to move, with or without an en passant
+    /// right. No table is held in memory for this.
+    pub(crate) fn wins(context: &'a Context<'a>) -> Result<[Wins; 2]> {
+        let space = context.space();
+        let mut oracle = Oracle::of_conversions(context)?;
+        let mut own = Vec::new();
+        for turn in Colour::BOTH {
+            let results = Arc::new(Results::read(context, 0, turn)?);
+            oracle.known[0][turn.index()] = Known::Results(results.clone());
+            own.push(results);
+        }
+        Ok(Colour::BOTH.map(|turn| {
+            let mut won = own[turn.index()].won.clone();
+            let mut lost = own[turn.index()].lost.clone();
+            // No table has the positions with an en passant right, and games pass through them.
+            for row in space.diagram_rows()..space.rows() {
+                for node in context.nodes(space.legal(turn), row, turn) {
+                    let value = oracle.value(node);
+                    let word = node.cell * space.board().words() + node.lane / 64;
+                    won[word] |= u64::from(value.is_win()) << (node.lane % 64);
+                    lost[word] |= u64::from(value.is_loss()) << (node.lane % 64);
+                }
+            }
+            match turn {
+                Colour::White => Wins { white: won, black: lost },
+                Colour::Black => Wins { white: lost, black: won },
+            }
+        }))
     }
 
     /// A position's value, with the 50-move rule's clock at zero.
@@ -47,9 +105,11 @@ impl<'a> Oracle<'a> {
             let stuck = if web.in_check(node) { Value::loss(0) } else { Value::DRAW };
             return plies.iter().map(|ply| self.worth(ply)).max().unwrap_or(stuck);
         }
-        self.values[node.ending][node.turn.index()]
-            .as_ref()
-            .map_or(Value::ILLEGAL, |values| Value(values[web.index(node)]))
+        match &self.known[node.ending][node.turn.index()] {
+            Known::Nothing => Value::ILLEGAL,
+            Known::Results(results) => results.value(node),
+            Known::Values(values) => Value(values[web.index(node)]),
+        }
     }
 
     /// What a move is worth to its maker, leaving the clock out.

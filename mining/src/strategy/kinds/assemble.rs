@@ -2,7 +2,7 @@
 
 use std::{mem::discriminant, sync::Arc};
 
-use endlore_solver::{Colour, Metric, Value};
+use endlore_solver::{Metric, Value};
 
 use super::{
     actions::Actions,
@@ -35,7 +35,7 @@ pub(crate) struct Tiers<'a> {
     pub horizon: u32,
     /// Whether any of them may read the ending's own table, other than through a formula.
     pub reads_oracle: bool,
-    /// If they are White's goals and nothing else, their ranks.
+    /// If they are goals and nothing else, their ranks.
     pub ranking: Option<Arc<Ranking>>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Tiers<'a> {
             assembly.tiers.reads_oracle = true;
         }
         let mut tiers = assembly.tiers;
-        if tiers.list.len() > 1 || plan.side != Colour::White {
+        if tiers.list.len() > 1 {
             tiers.ranking = None;
         }
         Ok(tiers)

@@ -1,7 +1,5 @@
 //! A plan that is ready to play.
 
-use endlore_solver::Metric;
-
 use crate::{
     Context, Result,
     concept::{Kind, Program},
@@ -50,7 +48,7 @@ impl<'a> Agent<'a> {
         let program = Program::compile_for_moves(context.scope(), plan.side, plan.formulas())?;
         // Only a proof reads the start, but a mistake in it is reported now.
         Program::compile(context.scope(), plan.side, plan.start.iter().map(|start| (start, Some(Kind::Condition))))?;
-        let conversions = Oracle::of_conversions(context, Metric::Dtc.into())?;
+        let conversions = Oracle::of_conversions(context)?;
         let tiers = Tiers::new(context, plan, &conversions, ranked)?;
         let oracle_free = program.is_oracle_free() && !tiers.reads_oracle;
         Ok(Agent { context, plan: plan.clone(), tiers, conversions, guard: program.guard.unwrap_or(0), oracle_free })

@@ -85,6 +85,7 @@ impl Agent<'_> {
     }
 
     fn white_ranking(&self) -> Result<&Ranking> {
-        self.tiers.ranking.as_deref().ok_or_else(|| Error::Input("the strategy is not a list of White's goals".into()))
+        let ranking = self.tiers.ranking.as_deref().filter(|_| self.plan.side == Colour::White);
+        ranking.ok_or_else(|| Error::Input("the strategy is not a list of White's goals".into()))
     }
 }

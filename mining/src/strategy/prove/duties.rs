@@ -1,15 +1,19 @@
 //! The positions that a strategy answers for.
 
-use endlore_solver::{Colour, Metric, Set, Value};
+use endlore_solver::{Colour, Set};
 
 use crate::{Result, moves::Oracle, strategy::play::Agent};
 
-/// Both sets have the strategy's side to move.
+/// A side gets what it wants if White wins, or Black does not lose.
 pub(super) struct Duties {
-    /// The positions in which the side can get what it wants: White a win, and Black at least a draw.
+    /// The positions, with the strategy's side to move, in which it can get what it wants.
     pub attainable: Set,
-    /// Those of them that it is to be proved from.
+    /// The same with the other side to move. A move to any other position gives the result away.
+    pub secure: Set,
+    /// The attainable positions that it is to be proved from.
     pub starts: Set,
+    /// How many positions its `start` holds, whatever their result, if it has one.
+    pub start_positions: Option<u64>,
 }
 
 impl Agent<'_> {
@@ -17,27 +21,25 @@ impl Agent<'_> {
         let context = self.context;
         let space = context.space();
         let side = self.plan.side;
-        let values = context.values(0, Metric::Dtc.into(), side)?;
-        let least_wanted = Value::DRAW.0 + u16::from(side == Colour::White);
-        let mut attainable = values.select(space, |value| value >= least_wanted);
-        let mut starts = match side {
-            Colour::White => attainable.clone(),
-            Colour::Black => values.select(space, |value| value == Value::DRAW.0),
+        let [white_to_move, black_to_move] = Oracle::wins(context)?;
+        let (attainable, secure) = match side {
+            Colour::White => (white_to_move.white, black_to_move.white),
+            Colour::Black => (
+                space.legal(Colour::Black).without(&black_to_move.white),
+                space.legal(Colour::White).without(&white_to_move.white),
+            ),
         };
+        let mut starts = attainable.clone();
+        if side == Colour::Black {
+            starts.remove(&black_to_move.black);
+        }
+        starts[space.diagram_rows() * space.row_len::<u64>()..].fill(0);
+        let mut start_positions = None;
         if let Some(condition) = &self.plan.start {
-            starts.keep(&context.select(side, condition)?);
+            let stated = context.select(side, condition)?;
+            start_positions = Some(space.count(&stated));
+            starts.keep(&stated);
         }
-        // No table has the positions with an en passant right, and games pass through them.
-        if space.rows() > space.diagram_rows() {
-            let oracle = Oracle::new(context, Metric::Dtc.into())?;
-            for row in space.diagram_rows()..space.rows() {
-                for node in context.nodes(space.legal(side), row, side) {
-                    if oracle.value(node).0 >= least_wanted {
-                        attainable[node.cell * space.board().words() + node.lane / 64] |= 1 << (node.lane % 64);
-                    }
-                }
-            }
-        }
-        Ok(Duties { attainable, starts })
+        Ok(Duties { attainable, secure, starts, start_positions })
     }
 }

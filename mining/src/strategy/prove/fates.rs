@@ -1,12 +1,10 @@
 //! What a proof says of each position, rather than of all together.
 
-use endlore_solver::{Colour, Field, Node, Set, Space};
+use endlore_solver::{Field, Node, Set, Space};
 
 use super::{
     counterexample::Fault,
-    duties::Duties,
-    move_graph::{Edge, MoveGraph, STUCK},
-    prover::PlayedOut,
+    games::{Failure, Games},
 };
 use crate::{Result, strategy::play::Agent};
 
@@ -22,9 +20,9 @@ pub(crate) enum Fate {
 
 /// The fate of every position that a strategy is to be proved from.
 pub(crate) struct Fates {
-    side: Colour,
     starts: Set,
-    lengths: Field<u16>,
+    proved: Set,
+    lengths: Option<Field<u16>>,
     /// The positions from which the other side can force each fault, gravest first. All other failures are loops.
     exposed: Vec<(Fault, Set)>,
 }
@@ -35,9 +33,9 @@ impl Fates {
         if !self.starts.has(node.cell, node.lane) {
             return None;
         }
-        let length = self.lengths[node.cell * space.board().squares() + node.lane];
-        if length > 0 {
-            return Some(Fate::Proved { length: (self.side == Colour::White).then_some(length.into()) });
+        if self.proved.has(node.cell, node.lane) {
+            let index = node.cell * space.board().squares() + node.lane;
+            return Some(Fate::Proved { length: self.lengths.as_ref().map(|lengths| lengths[index].into()) });
         }
         let forced = self.exposed.iter().find(|(_, positions)| positions.has(node.cell, node.lane));
         Some(Fate::Fails(forced.map_or(Fault::Loop, |&(fault, _)| fault)))
@@ -47,20 +45,15 @@ impl Fates {
 impl Agent<'_> {
     /// Plays every position out against every reply, as a proof does.
     pub(crate) fn fates(&self) -> Result<Fates> {
-        let Duties { attainable, starts } = self.duties()?;
-        let PlayedOut { lengths, graph } = self.play_out(&attainable)?;
-        let failing = attainable.without(&lengths.select(self.context.space(), |length| length > 0));
+        let duties = self.duties()?;
+        let games = Games::new(self, &duties)?;
+        let outcomes = games.outcomes(self)?;
         let mut exposed = Vec::new();
-        if !failing.is_empty() {
+        if !outcomes.failing.is_empty() {
             self.context.report("proving the strategy: finding its faults");
-            let graph = match graph {
-                Some(graph) => graph,
-                None => MoveGraph::new(self, &failing)?,
-            };
-            let throws = |edge: &Edge| edge.fails() && edge.to != STUCK;
-            exposed.push((Fault::LostWin, graph.clone().forced_to(throws, |_| {})));
-            exposed.push((Fault::NoMove, graph.forced_to(|edge| edge.to == STUCK, |_| {})));
+            exposed.push((Fault::LostWin, games.forced_to(|failure| failure != Failure::Stuck, |_| {})));
+            exposed.push((Fault::NoMove, games.forced_to(|failure| failure == Failure::Stuck, |_| {})));
         }
-        Ok(Fates { side: self.plan.side, starts, lengths, exposed })
+        Ok(Fates { starts: duties.starts, proved: outcomes.proved, lengths: outcomes.lengths, exposed })
     }
 }

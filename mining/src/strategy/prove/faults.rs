@@ -1,13 +1,15 @@
 //! Why a strategy is not proved: which rule does what wrong, at what cost, and the shortest game that shows it.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::cmp::Reverse;
 
 use endlore_solver::Set;
 use serde::Serialize;
 
 use super::{
     counterexample::{Counterexample, Fault},
-    move_graph::{Edge, MoveGraph, STUCK},
+    duties::Duties,
+    games::{Exposure, Failure, Games},
+    move_graph::MoveGraph,
 };
 use crate::{Result, strategy::play::Agent};
 
@@ -33,38 +35,32 @@ pub(super) struct Diagnosis {
 
 impl Agent<'_> {
     /// Explains the failing positions among the starts, of which there must be one.
-    pub(super) fn diagnose(&self, graph: &MoveGraph, failing: &Set, starts: &Set) -> Result<Diagnosis> {
+    pub(super) fn diagnose(&self, games: &Games, duties: &Duties, failing: &Set) -> Result<Diagnosis> {
         let space = self.context.space();
-        let among_starts = |set: &Set| {
-            let mut common = starts.clone();
-            common.keep(set);
-            common
-        };
         let mut faults = Vec::new();
         let mut examples = Vec::new();
-        // A start that fails, and from which no bad move can be forced, fails by a loop.
-        let mut looping = among_starts(failing);
-        let failures: BTreeSet<_> =
-            graph.edges().filter(|edge| edge.fails()).map(|edge| (edge.to, edge.rule)).collect();
-        for (to, rule) in failures {
-            let mut nearest_start = None;
-            let is_this_failure = |edge: &Edge| edge.to == to && edge.rule == rule;
-            let exposed = graph.clone().forced_to(is_this_failure, |positions| {
-                nearest_start = nearest_start.or_else(|| among_starts(positions).members().next());
-            });
+        // A position that fails, and from which no bad move can be forced, fails by a loop.
+        let mut looping = failing.clone();
+        for failure in games.failures() {
+            let Exposure { positions: mut exposed, nearest_start } = games.exposure(failure, &duties.starts);
             looping.remove(&exposed);
             let Some((cell, lane)) = nearest_start else { continue };
-            let positions = space.count(&among_starts(&exposed));
-            faults.push(match to {
-                STUCK => Blame { fault: Fault::NoMove, rule: None, positions },
-                _ => Blame { fault: Fault::LostWin, rule: Some(self.rule(rule).name), positions },
+            exposed.keep(&duties.starts);
+            let positions = space.count(&exposed);
+            faults.push(match failure {
+                Failure::Stuck => Blame { fault: Fault::NoMove, rule: None, positions },
+                Failure::Thrown(rule) => Blame { fault: Fault::LostWin, rule: Some(self.rule(rule).name), positions },
             });
             examples.push(self.refute(failing, space.position(cell, lane, self.plan.side)?)?);
         }
-        if !looping.is_empty() {
-            let example = self.shortest_loop(graph, failing, &looping)?;
+        let mut looping_starts = looping.clone();
+        looping_starts.keep(&duties.starts);
+        if !looping_starts.is_empty() {
+            let mut graph = MoveGraph::empty(self)?;
+            graph.add(self, &looping, &duties.secure, None)?;
+            let example = self.shortest_loop(&graph, failing, &looping_starts)?;
             let rules = self.rules_at_fault(&example)?.join(" and ");
-            faults.push(Blame { fault: Fault::Loop, rule: Some(rules), positions: space.count(&looping) });
+            faults.push(Blame { fault: Fault::Loop, rule: Some(rules), positions: space.count(&looping_starts) });
             examples.push(example);
         }
         faults.sort_by_key(|blame| Reverse(blame.positions));

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use endlore_solver::{Colour, Field, Set, Value};
+use endlore_solver::{Colour, Field, Metric, Set, Value};
 use rayon::prelude::*;
 
-use crate::Context;
+use crate::{Context, Result};
 
 /// Histograms and sums over the positions that a strategy is to be proved from.
 #[derive(Default)]
@@ -21,10 +21,10 @@ pub(super) struct GameLengths {
 }
 
 impl GameLengths {
-    /// `values` is the table, and `lengths` is 0 wherever the strategy fails.
-    pub fn new(context: &Context, values: &Field<u16>, lengths: &Field<u16>, starts: &Set) -> GameLengths {
+    /// `lengths` is 0 wherever the strategy fails.
+    pub fn new(context: &Context, lengths: &Field<u16>, starts: &Set) -> Result<GameLengths> {
         let mut games = GameLengths::default();
-        for ((depth, length), count) in count_by_depth_and_length(context, values, lengths, starts) {
+        for ((depth, length), count) in count_by_depth_and_length(context, lengths, starts)? {
             *games.shortest.entry(depth).or_default() += count;
             if length > 0 {
                 *games.played.entry(length).or_default() += count;
@@ -33,29 +33,37 @@ impl GameLengths {
                 games.total_length += count as f64 * f64::from(length);
             }
         }
-        games
+        Ok(games)
     }
 }
 
 fn count_by_depth_and_length(
     context: &Context,
-    values: &Field<u16>,
     lengths: &Field<u16>,
     starts: &Set,
-) -> BTreeMap<(u32, u32), u64> {
+) -> Result<BTreeMap<(u32, u32), u64>> {
     let space = context.space();
-    // Each thread counts in a grid, which is quicker than a map.
-    let add_row = |mut grid: Vec<Vec<u64>>, row: usize| {
-        let weight = space.row_weight(row);
-        for node in context.nodes(starts, row, Colour::White) {
-            let index = node.cell * space.board().squares() + node.lane;
-            let Some(depth) = Value(values[index]).depth() else { continue };
-            let by_length = grown_to(&mut grid, depth as usize);
-            *grown_to(by_length, lengths[index].into()) += weight;
+    let squares = space.board().squares();
+    let table = context.table_by(Metric::Dtc.into())?;
+    // Each block of the table is counted in a grid, which is quicker than a map.
+    let count_block = |block: usize| {
+        let mut grid: Vec<Vec<u64>> = Vec::new();
+        let mut values = table.rows(Colour::White);
+        let rows = block * table.block_rows()..space.diagram_rows().min((block + 1) * table.block_rows());
+        for row in rows.filter(|&row| starts.row_any(row)) {
+            let weight = space.row_weight(row);
+            let values = values.get(row)?;
+            for node in context.nodes(starts, row, Colour::White) {
+                let index = node.cell % space.cells() * squares + node.lane;
+                let Some(depth) = Value(values[index]).depth() else { continue };
+                let by_length = grown_to(&mut grid, depth as usize);
+                *grown_to(by_length, lengths.row(row)[index].into()) += weight;
+            }
         }
-        grid
+        Ok(grid)
     };
-    let grids: Vec<_> = (0..space.diagram_rows()).into_par_iter().with_min_len(64).fold(Vec::new, add_row).collect();
+    let blocks = (0..space.diagram_rows().div_ceil(table.block_rows())).into_par_iter();
+    let grids = blocks.map(count_block).collect::<Result<Vec<_>>>()?;
     let mut counts = BTreeMap::new();
     for grid in grids {
         for (depth, by_length) in (0..).zip(grid) {
@@ -69,7 +77,7 @@ fn count_by_depth_and_length(
     for count in counts.values_mut() {
         *count /= space.copies();
     }
-    counts
+    Ok(counts)
 }
 
 /// An item of a list, which is lengthened if need be.

@@ -4,10 +4,7 @@ use endlore_solver::{Colour, Node, Set};
 use rayon::prelude::*;
 
 use super::{counterexample::Counterexample, move_graph::MoveGraph};
-use crate::{
-    Context, Result,
-    strategy::{play::Agent, wide_field::WideField},
-};
+use crate::{Context, Result, strategy::play::Agent};
 
 /// The longest loop that is looked for, in White's moves.
 const LONGEST_LOOP: usize = 8;
@@ -21,7 +18,7 @@ const LOOPS_PLAYED: usize = 40;
 impl Agent<'_> {
     /// Looks for loops of one length after another, among classes, and plays some of each out.
     pub(super) fn shortest_loop(&self, graph: &MoveGraph, failing: &Set, starts: &Set) -> Result<Counterexample> {
-        let games = FailingGames::new(self.context, graph, failing);
+        let games = FailingGames { context: self.context, graph, failing };
         let squares = self.context.space().board().squares();
         let starts: Vec<usize> = starts.members().map(|(cell, lane)| cell * squares + lane).collect();
         let play = |start: usize| self.refute(failing, self.context.web().position(games.node(start, Colour::White))?);
@@ -49,24 +46,23 @@ impl Agent<'_> {
 struct FailingGames<'a> {
     context: &'a Context<'a>,
     failing: &'a Set,
-    /// The position after White's move, or 0 if that ends the game.
-    successors: WideField,
+    graph: &'a MoveGraph<'a>,
 }
 
-impl<'a> FailingGames<'a> {
-    fn new(context: &'a Context<'a>, graph: &MoveGraph, failing: &'a Set) -> Self {
-        let moves = graph.edges().filter(|edge| edge.goes_on()).map(|edge| (edge.from as usize, edge.to));
-        FailingGames { context, failing, successors: WideField::of_classes(context.space(), moves) }
-    }
-
+impl FailingGames<'_> {
     fn node(&self, index: usize, turn: Colour) -> Node {
         let squares = self.context.space().board().squares();
         Node { ending: 0, cell: index / squares, lane: index % squares, turn }
     }
 
     fn after_move(&self, index: usize) -> Option<usize> {
-        let after = self.successors.get(index);
-        (after != 0).then_some(after as usize)
+        let space = self.context.space();
+        let web = self.context.web();
+        let node = self.node(index, Colour::White);
+        if node.cell >= space.diagram_rows() * space.cells() || space.canonical().has(node.cell, node.lane) {
+            return self.graph.successor(index);
+        }
+        self.graph.successor(web.index(web.node(&web.position(node).ok()?)?))
     }
 
     /// Whether Black can bring the class after White's first move about again, exactly so many moves later.

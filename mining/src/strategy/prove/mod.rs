@@ -1,16 +1,21 @@
 //! Proving a strategy: all its games against all defences, how long they last, and why any of them fail.
 
+mod choice;
 mod costs;
 mod counterexample;
 mod duties;
 mod fates;
 mod faults;
+mod games;
+mod lanes;
 mod lengths;
 mod loops;
 mod move_graph;
 mod policy;
 mod proof;
 mod prover;
+mod ranked_moves;
+mod reach;
 mod style;
 mod subgoals;
 

@@ -1,11 +1,11 @@
 //! An agent's move in every class of a set, and what follows from those moves.
 
-use endlore_solver::{Colour, Field, Metric, Node, Set, Space, Step};
+use endlore_solver::{Bits, Colour, Field, Node, Set, Space, Step, with_bits};
 use rayon::prelude::*;
 
+use super::{games::Failure, reach::Arrivals};
 use crate::{
     Error, Result,
-    moves::Oracle,
     strategy::play::{Agent, Pick, RuleId},
 };
 
@@ -14,7 +14,7 @@ const ENDED: u32 = u32::MAX;
 /// Stands for the position after a move that gives the result away.
 const THROWN: u32 = u32::MAX - 1;
 /// Stands for no move at all. Every real position's index is lower.
-pub(super) const STUCK: u32 = u32::MAX - 2;
+const STUCK: u32 = u32::MAX - 2;
 
 /// A move, between indices into a field. There is one for each class, so it is kept small.
 #[derive(Clone, Copy)]
@@ -25,8 +25,12 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    pub fn fails(&self) -> bool {
-        self.to == THROWN || self.to == STUCK
+    pub fn failure(&self) -> Option<Failure> {
+        match self.to {
+            STUCK => Some(Failure::Stuck),
+            THROWN => Some(Failure::Thrown(self.rule)),
+            _ => None,
+        }
     }
 
     pub fn goes_on(&self) -> bool {
@@ -47,28 +51,52 @@ pub(super) struct MoveGraph<'a> {
 }
 
 impl<'a> MoveGraph<'a> {
-    pub fn new(agent: &Agent<'a>, positions: &Set) -> Result<Self> {
-        let context = agent.context;
-        let space = context.space();
-        let web = context.web();
-        context.require_bytes("proving a strategy", 24.0)?;
+    pub fn empty(agent: &Agent<'a>) -> Result<Self> {
+        let space = agent.context.space();
+        if agent.plan.start.is_none() {
+            agent.context.require_bytes("proving a strategy", 24.0)?;
+        }
         if space.rows() * space.row_len::<u16>() >= STUCK as usize {
             return Err(Error::Input("this kind of strategy is proved on up to 4,000 million stored diagrams".into()));
         }
-        let oracle = Oracle::new(context, Metric::Dtc.into())?;
-        let stalemated = &context.finishes(Colour::White)?.stalemated;
-        let edge = |(&node, pick): (&Node, &Option<Pick>)| {
-            let to = match pick {
-                None if node.turn == Colour::Black && stalemated.has(node.cell, node.lane) => ENDED,
-                None => STUCK,
-                Some(pick) if !oracle.succeeds(&pick.ply) => THROWN,
-                Some(pick) if pick.ply.played.converts() => ENDED,
-                Some(pick) => web.index(pick.ply.next) as u32,
-            };
-            Edge { from: web.index(node) as u32, to, rule: pick.as_ref().map(Pick::rule).unwrap_or_default() }
+        Ok(MoveGraph { space, side: agent.plan.side, rows: vec![Vec::new(); space.rows()] })
+    }
+
+    /// Asks for the moves of some more positions. `arrivals` hears where those that lead into `secure` do.
+    pub fn add(&mut self, agent: &Agent, positions: &Set, secure: &Set, arrivals: Option<&Arrivals>) -> Result<()> {
+        let web = agent.context.web();
+        let stalemated = &agent.context.finishes(Colour::White)?.stalemated;
+        let destination = |node: Node, pick: &Option<Pick>| match pick.map(|pick| pick.ply) {
+            None if node.turn == Colour::Black && stalemated.has(node.cell, node.lane) => ENDED,
+            None => STUCK,
+            Some(ply) if ply.played.converts() && agent.conversions.succeeds(&ply) => ENDED,
+            Some(ply) if ply.played.converts() || !secure.has(ply.next.cell, ply.next.lane) => THROWN,
+            Some(ply) => {
+                if let Some(arrivals) = arrivals {
+                    with_bits!(self.space.board(), N => arrivals.note(ply.next.cell, Bits::<N>::one(ply.next.lane)));
+                }
+                web.index(ply.next) as u32
+            }
         };
-        let rows = agent.map_picks(positions, |nodes, picks| nodes.iter().zip(picks).map(edge).collect())?;
-        Ok(MoveGraph { space, side: agent.plan.side, rows })
+        let edge = |(&node, pick): (&Node, &Option<Pick>)| Edge {
+            from: web.index(node) as u32,
+            to: destination(node, pick),
+            rule: pick.as_ref().map(Pick::rule).unwrap_or_default(),
+        };
+        let rows: Vec<Vec<Edge>> =
+            agent.map_picks(positions, |nodes, picks| nodes.iter().zip(picks).map(edge).collect())?;
+        for (known, more) in self.rows.iter_mut().zip(rows) {
+            known.reserve_exact(more.len());
+            known.extend(more);
+        }
+        Ok(())
+    }
+
+    /// Where the move leads from a position that it has, in a graph whose moves were all added at once.
+    pub fn successor(&self, index: usize) -> Option<usize> {
+        let edges = &self.rows[index / self.space.row_len::<u16>()];
+        let edge = edges[edges.binary_search_by_key(&(index as u32), |edge| edge.from).ok()?];
+        edge.goes_on().then_some(edge.to as usize)
     }
 
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {

@@ -3,49 +3,23 @@
 use std::ops::Range;
 
 use endlore_solver::{
-    Bits, Colour, Field, Frontier, Lane, Movers, Retrograde, Set, Space, Step, Symmetry, WHITE_KING,
-    sets::QuietMove,
-    vector::{pack, vectorised},
-    with_bits,
+    Bits, Colour, Frontier, Movers, Retrograde, Set, Space, Step, Symmetry, vector::vectorised, with_bits,
 };
 use rayon::prelude::*;
 
+use super::{
+    choice::{Chooser, Edge, Edges, Ranks},
+    lanes::LaneMap,
+};
 use crate::{Context, Result, strategy::force::Ranking};
 
 /// The rows whose moves are kept together, for one thread to work through.
 const PART_ROWS: usize = 16;
 
-/// One move from one cell to another.
-#[derive(Clone, Copy)]
-struct Edge {
-    from: u32,
-    to: u32,
-    symmetry: Symmetry,
-}
+/// Some members of a set: the number of a word, and bits of it.
+pub(super) type Word = (usize, u64);
 
-#[derive(Default)]
-struct Edges {
-    edges: Vec<Edge>,
-    /// For each edge, the lanes in which it is the move chosen.
-    lanes: Vec<u64>,
-}
-
-impl Edges {
-    /// Gives each of some lanes of a cell the first of the moves that is best there.
-    #[inline(always)]
-    fn push_first<const N: usize>(&mut self, cell: usize, mut undecided: Bits<N>, tied: &[BestMove<N>], words: usize) {
-        for &BestMove { played, lanes } in tied {
-            let decided = lanes & undecided;
-            if decided.any() {
-                self.edges.push(Edge { from: cell as u32, to: played.cell as u32, symmetry: played.symmetry });
-                self.lanes.extend(&decided.0[..words]);
-                undecided -= lanes;
-            }
-        }
-    }
-}
-
-/// White's one move in each position, other than those in which he converts or can force nothing.
+/// A side's one move in some positions, other than those in which it converts or can force nothing.
 pub(crate) struct Policy {
     /// Ordered by the cell that they lead to.
     moves: Edges,
@@ -53,24 +27,36 @@ pub(crate) struct Policy {
     starts: Vec<usize>,
 }
 
-impl Policy {
-    pub fn new(context: &Context, ranking: &Ranking) -> Result<Policy> {
-        let space = context.space();
-        let best = Step::new(space, Colour::White).back(&ranking.ranks);
-        let mut choosing = best.select(space, |rank| rank != 0);
-        choosing.keep(space.legal(Colour::White));
-        choosing.remove(&context.finishes(Colour::White)?.converting);
-        let part = |part: usize| {
-            let rows = part_rows(space, part);
-            with_bits!(space.board(), N => vectorised(#[inline(always)] || choose::<N>(space, rows, &ranking.ranks, &best, &choosing)))
-        };
-        let parts: Vec<Edges> = (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().map(part).collect();
-        Ok(Policy::sorted(parts, space.rows() * space.cells(), space.board().words()))
+impl<'a> Ranks<'a> {
+    pub fn new(space: &'a Space, side: Colour, ranking: &'a Ranking) -> Self {
+        Ranks { space, side, after: &ranking.ranks, best: Step::new(space, side).back(&ranking.ranks) }
     }
 
-    fn sorted(parts: Vec<Edges>, cells: usize, words: usize) -> Policy {
+    /// The moves of a set's members, in parts.
+    pub fn choose(&self, choosing: &Set) -> Vec<Edges> {
+        with_bits!(self.space.board(), N => {
+            let chooser = Chooser::<N>::new(self);
+            let part = |rows| vectorised(#[inline(always)] || chooser.choose(rows, choosing));
+            parts(self.space).map(part).filter(|part| !part.edges.is_empty()).collect()
+        })
+    }
+}
+
+impl Policy {
+    /// White's move in every position.
+    pub fn new(context: &Context, ranking: &Ranking) -> Result<Policy> {
+        let space = context.space();
+        let ranks = Ranks::new(space, Colour::White, ranking);
+        let mut choosing = ranks.best.select(space, |rank| rank != 0);
+        choosing.keep(space.legal(Colour::White));
+        choosing.remove(&context.finishes(Colour::White)?.converting);
+        Ok(Policy::sorted(space, ranks.choose(&choosing)))
+    }
+
+    pub(super) fn sorted(space: &Space, parts: Vec<Edges>) -> Policy {
+        let words = space.board().words();
         // Each entry counts its cell's moves, then marks their end, and is walked back to their start.
-        let mut starts = vec![0; cells + 1];
+        let mut starts = vec![0; space.rows() * space.cells() + 1];
         for edge in parts.iter().flat_map(|part| &part.edges) {
             starts[edge.to as usize] += 1;
         }
@@ -79,7 +65,7 @@ impl Policy {
             total += *start;
             *start = total;
         }
-        let blank = Edge { from: 0, to: 0, symmetry: Symmetry::IDENTITY };
+        let blank = Edge { from: 0, to: 0, map: LaneMap::Turn(Symmetry::IDENTITY) };
         let mut moves = Edges { edges: vec![blank; total], lanes: vec![0; total * words] };
         for part in parts {
             for (edge, lanes) in part.edges.iter().zip(part.lanes.chunks_exact(words)) {
@@ -97,19 +83,26 @@ impl Policy {
     /// Works back from the games' ends with White held to these moves. `proved` hears of the positions
     /// whose longest game has each length in turn. Whatever it never hears of has a defence that lasts
     /// for ever, escapes, or leaves White with no move.
-    pub fn play_out(&self, context: &Context, mut proved: impl FnMut(u32, &Frontier)) -> Result<()> {
-        let space = context.space();
+    pub fn play_out(&self, context: &Context, proved: impl FnMut(u32, &Frontier)) -> Result<()> {
         let finishes = context.finishes(Colour::White)?;
-        let finished = finishes.finished.clone();
-        let mut games = Retrograde::new(space, Colour::White, Movers::All, finished, finishes.losable.clone()).held();
+        self.play_out_among(context, finishes.losable.clone(), &finishes.converting, proved)
+    }
+
+    /// The same, where the games pass through only some of the `losable` and `converting` positions.
+    pub(super) fn play_out_among(
+        &self,
+        context: &Context,
+        losable: Set,
+        converting: &Set,
+        mut proved: impl FnMut(u32, &Frontier),
+    ) -> Result<()> {
+        let space = context.space();
+        let finished = context.finishes(Colour::White)?.finished.clone();
+        let mut games = Retrograde::new(space, Colour::White, Movers::All, finished, losable).held();
         for length in 1.. {
-            let lost = &games.lost;
-            let follow =
-                |part: usize| with_bits!(space.board(), N => self.follow::<N>(space, part_rows(space, part), lost));
-            let parts = (0..space.rows().div_ceil(PART_ROWS)).into_par_iter().with_min_len(4);
-            let reached = parts.map(follow).collect::<Vec<_>>().into_iter().flatten();
+            let reached = self.leading_into(space, |row| games.lost.row(row)).into_iter().flatten();
             if length == 1 {
-                games.advance(reached.chain(finishes.converting.words()));
+                games.advance(reached.chain(converting.words()));
             } else {
                 games.advance(reached);
             }
@@ -122,13 +115,65 @@ impl Policy {
         Ok(())
     }
 
-    /// The words and bits of the positions whose move leads into some rows of a frontier.
-    fn follow<const N: usize>(&self, space: &Space, rows: Range<usize>, lost: &Frontier) -> Vec<(usize, u64)> {
+    /// The positions from which the other side can force play into some others. `visit` gets them nearest first.
+    pub(super) fn forced_to(
+        &self,
+        space: &Space,
+        side: Colour,
+        mut fresh: Vec<Word>,
+        mut visit: impl FnMut(&[Word]),
+    ) -> Set {
+        let reply = Step::new(space, !side);
+        let row_len = space.row_len::<u64>();
+        let mut forced = Set::new(space);
+        let mut exposed = Set::new(space);
+        let mut is_target = vec![false; space.rows()];
+        for (row, is_target) in is_target.iter_mut().enumerate() {
+            *is_target = self.starts[row * space.cells()] < self.starts[(row + 1) * space.cells()];
+        }
+        loop {
+            let mut changed = vec![false; space.rows()];
+            fresh.retain_mut(|(word, bits)| {
+                *bits &= !forced[*word];
+                forced[*word] |= *bits;
+                changed[*word / row_len] |= *bits != 0;
+                *bits != 0
+            });
+            if fresh.is_empty() {
+                return forced;
+            }
+            visit(&fresh);
+            let origins = reply.origins(&changed);
+            let wanted = |row: usize| origins[row] && is_target[row];
+            let grown = reply.back_into(&forced, Some(&changed), &mut exposed, wanted, |_, reaching, known| {
+                let mut new = 0;
+                for (known, &reaching) in known.iter_mut().zip(&*reaching) {
+                    new |= reaching & !*known;
+                    *known |= reaching;
+                }
+                new != 0
+            });
+            fresh = self.leading_into(space, |row| grown[row].then(|| exposed.row(row))).concat();
+        }
+    }
+
+    /// The positions whose move leads into a set, which is given by its rows that have members.
+    fn leading_into<'s>(&self, space: &Space, set: impl Fn(usize) -> Option<&'s [u64]> + Sync) -> Vec<Vec<Word>> {
+        let follow = |rows| with_bits!(space.board(), N => self.follow::<N>(space, rows, &set));
+        parts(space).with_min_len(4).map(follow).collect()
+    }
+
+    fn follow<'s, const N: usize>(
+        &self,
+        space: &Space,
+        rows: Range<usize>,
+        set: impl Fn(usize) -> Option<&'s [u64]>,
+    ) -> Vec<Word> {
         let words = space.board().words();
         let cells = space.cells();
         let mut reached = Vec::new();
         for row in rows {
-            let Some(bits) = lost.row(row) else { continue };
+            let Some(bits) = set(row) else { continue };
             for cell_in_row in 0..cells {
                 let targets = Bits::<N>::load(bits, words, cell_in_row);
                 if !targets.any() {
@@ -137,7 +182,7 @@ impl Policy {
                 let cell = row * cells + cell_in_row;
                 for index in self.starts[cell]..self.starts[cell + 1] {
                     let edge = self.moves.edges[index];
-                    let lanes = space.preimage(edge.symmetry, targets) & Bits::load(&self.moves.lanes, words, index);
+                    let lanes = edge.map.preimage(space, targets) & Bits::load(&self.moves.lanes, words, index);
                     reached.extend((edge.from as usize * words..).zip(lanes.0).filter(|&(_, bits)| bits != 0));
                 }
             }
@@ -146,95 +191,8 @@ impl Policy {
     }
 }
 
-fn part_rows(space: &Space, part: usize) -> Range<usize> {
-    part * PART_ROWS..space.rows().min((part + 1) * PART_ROWS)
-}
-
-/// A move from a cell, with the lanes in which no move is better.
-#[derive(Clone, Copy)]
-struct BestMove<const N: usize> {
-    played: QuietMove<N>,
-    lanes: Bits<N>,
-}
-
-/// Finds the moves to the best rank, and of those the least in each position's canonical orientation.
-#[inline(always)]
-fn choose<const N: usize>(
-    space: &Space,
-    rows: Range<usize>,
-    ranks: &[u16],
-    best: &Field<u16>,
-    choosing: &Set,
-) -> Edges {
-    let words = space.board().words();
-    let squares = space.board().squares();
-    let cells = space.cells();
-    let mut chosen = Edges::default();
-    let mut spare = vec![0; squares];
-    let mut tied: Vec<BestMove<N>> = Vec::new();
-    for row in rows.filter(|&row| choosing.row_any(row)) {
-        let choosing = choosing.row(row);
-        let best = best.row(row);
-        space.for_each_cell::<N>(
-            row,
-            #[inline(always)]
-            |cell, placement, occupied| {
-                let lanes = Bits::<N>::load(choosing, words, cell);
-                if !lanes.any() {
-                    return;
-                }
-                let best = &best[cell * squares..][..squares];
-                tied.clear();
-                space.for_each_move(
-                    Colour::White,
-                    placement,
-                    occupied,
-                    #[inline(always)]
-                    |played| {
-                        let after = &ranks[played.cell * squares..][..squares];
-                        let equal = equal_lanes(space, played.symmetry, after, best, &mut spare);
-                        let lanes = (equal & lanes) - played.blocked;
-                        if lanes.any() {
-                            tied.push(BestMove { played, lanes });
-                        }
-                    },
-                );
-                for symmetry in space.stabiliser(placement[WHITE_KING]) {
-                    let image = space.images(symmetry);
-                    tied.sort_unstable_by_key(|best| (image[best.played.from], image[best.played.to]));
-                    chosen.push_first(row * cells + cell, space.oriented_by(placement, symmetry, lanes), &tied, words);
-                }
-            },
-        );
-    }
-    chosen
-}
-
-/// The lanes in which a cell, seen through a symmetry, equals another.
-#[inline(always)]
-fn equal_lanes<const N: usize>(
-    space: &Space,
-    symmetry: Symmetry,
-    source: &[u16],
-    target: &[u16],
-    spare: &mut [u16],
-) -> Bits<N> {
-    let mut equal = Bits::EMPTY;
-    if let (Symmetry::IDENTITY, Ok(source), Ok(target)) =
-        (symmetry, <&[u16; 64]>::try_from(source), <&[u16; 64]>::try_from(target))
-    {
-        let mut differences = [0; 64];
-        for lane in 0..64 {
-            differences[lane] = source[lane] ^ target[lane];
-        }
-        pack(64, &differences, &mut equal.0, |difference| difference == 0);
-        return equal;
-    }
-    spare.fill(0);
-    u16::join_image(space, symmetry, source, spare);
-    for (lane, target) in spare.iter_mut().zip(target) {
-        *lane ^= target;
-    }
-    pack(spare.len(), spare, &mut equal.0[..spare.len().div_ceil(64)], |difference| difference == 0);
-    equal
+/// All the rows, in runs for threads to share.
+fn parts(space: &Space) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    let rows = space.rows();
+    (0..rows.div_ceil(PART_ROWS)).into_par_iter().map(move |part| part * PART_ROWS..rows.min((part + 1) * PART_ROWS))
 }

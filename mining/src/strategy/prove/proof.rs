@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use endlore_solver::{Colour, Field, Position};
+use endlore_solver::{Colour, Field, Position, Set};
 
 use super::{counterexample::Counterexample, faults::Blame};
 use crate::Context;
@@ -29,6 +29,8 @@ pub struct Proof {
     pub side: Colour,
     /// Whether it is proved from a stated start set rather than from everywhere.
     pub from_start: bool,
+    /// How many positions that set holds, whatever their result.
+    pub start_positions: Option<u64>,
     /// The ways in which it fails, costliest first.
     pub faults: Vec<Blame>,
     /// The statements at fault in the counterexample.
@@ -65,8 +67,10 @@ pub struct Proof {
     pub roycroft_ratio: f64,
     /// A game that it does not win, if there is one.
     pub counterexample: Option<Counterexample>,
-    /// Each position's game length, or 0 if it is not proved.
-    pub(super) lengths: Field<u16>,
+    /// The positions that are proved. With a start, they are among those that its games pass through.
+    pub(super) positions: Set,
+    /// For White, each one's game length.
+    pub(super) lengths: Option<Field<u16>>,
 }
 
 /// The mean of a histogram, or 0 if it is empty.
@@ -96,10 +100,16 @@ impl Proof {
         (self.shortest_games.keys().last().copied().unwrap_or(0), mean(&self.shortest_games))
     }
 
-    /// The length of the game from a position with White to move, if it is proved.
+    /// Whether a position with the strategy's side to move is proved. If the strategy has a start, that is known only
+    /// of the positions that its games pass through.
+    pub fn covers(&self, context: &Context, position: &Position) -> bool {
+        context.space().place(position).is_some_and(|(cell, lane)| self.positions.has(cell, lane))
+    }
+
+    /// The length of the game from a position that it [covers](Proof::covers). A defender's counts as 1.
     pub fn length(&self, context: &Context, position: &Position) -> Option<u32> {
         let (cell, lane) = context.space().place(position)?;
-        let length = self.lengths[cell * context.space().board().squares() + lane];
-        (length > 0).then_some(length.into())
+        let index = cell * context.space().board().squares() + lane;
+        self.positions.has(cell, lane).then(|| self.lengths.as_ref().map_or(1, |lengths| lengths[index].into()))
     }
 }

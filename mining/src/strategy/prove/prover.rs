@@ -1,44 +1,32 @@
 //! Proves a strategy on every won position, against every defence, and measures it against the shortest path.
 
-use endlore_solver::{Colour, Field, Metric, Move, Position, Set};
+use endlore_solver::{Colour, Field, Move, Position, Set};
 
 use super::{
     duties::Duties,
+    games::{Games, Outcomes},
     lengths::GameLengths,
-    move_graph::{Edge, MoveGraph},
-    policy::Policy,
     proof::Proof,
 };
 use crate::{
     Result,
     strategy::{
-        force::{Distances, Ranking},
+        force::Distances,
         play::{Agent, Player},
     },
 };
 
-/// The outcome of all games.
-pub(super) struct PlayedOut<'a> {
-    /// Each position's game length, or 0 if it is not proved. A defender has 1 wherever he holds.
-    pub lengths: Field<u16>,
-    /// The moves, if they had to be listed.
-    pub graph: Option<MoveGraph<'a>>,
-}
-
-impl<'a> Agent<'a> {
-    /// Plays every position out against every reply. Depths are `dtc`, as game lengths are.
+impl Agent<'_> {
+    /// Plays every start out against every reply. Depths are `dtc`, as game lengths are.
     pub fn prove(&self) -> Result<Proof> {
-        let Duties { attainable, starts } = self.duties()?;
-        let PlayedOut { lengths, graph } = self.play_out(&attainable)?;
-        let failing = attainable.without(&lengths.select(self.context.space(), |length| length > 0));
-        let mut proof = self.measure(&starts, &failing, lengths)?;
+        let duties = self.duties()?;
+        let proved_by_search = self.proved_by_search(&duties.starts)?;
+        let games = Games::new(self, &duties)?;
+        let Outcomes { proved, failing, lengths } = games.outcomes(self)?;
+        let mut proof = Proof { proved_by_search, ..self.measure(&duties, proved, lengths)? };
         if !proof.is_complete() {
             self.context.report("proving the strategy: finding its faults");
-            let graph = match graph {
-                Some(graph) => graph,
-                None => MoveGraph::new(self, &failing)?,
-            };
-            let diagnosis = self.diagnose(&graph, &failing, &starts)?;
+            let diagnosis = self.diagnose(&games, &duties, &failing)?;
             proof.faults = diagnosis.faults;
             proof.rules_at_fault = self.rules_at_fault(&diagnosis.counterexample)?;
             proof.counterexample = Some(diagnosis.counterexample);
@@ -46,54 +34,24 @@ impl<'a> Agent<'a> {
         Ok(proof)
     }
 
-    pub(super) fn play_out(&self, attainable: &Set) -> Result<PlayedOut<'a>> {
-        match &self.tiers.ranking {
-            Some(ranking) => self.play_out_by_rank(ranking),
-            None => self.play_out_by_class(attainable),
-        }
-    }
-
-    /// The quick way, for White's goals alone: the moves of a whole cell are chosen at once.
-    fn play_out_by_rank(&self, ranking: &Ranking) -> Result<PlayedOut<'a>> {
+    /// All of a proof but its faults, and what search alone proves.
+    fn measure(&self, duties: &Duties, proved: Set, lengths: Option<Field<u16>>) -> Result<Proof> {
         let context = self.context;
-        let mut lengths = Field::new(context.space());
-        context.report("proving the strategy: choosing every move");
-        Policy::new(context, ranking)?.play_out(context, |length, proved| {
-            context.report(&format!("proving the strategy: games of {length} moves"));
-            proved.stamp(context.space(), &mut lengths, length.min(u16::MAX.into()) as u16);
-        })?;
-        Ok(PlayedOut { lengths, graph: None })
-    }
-
-    /// The way for any strategy: it is asked for its move in each class.
-    fn play_out_by_class(&self, attainable: &Set) -> Result<PlayedOut<'a>> {
-        let graph = MoveGraph::new(self, attainable)?;
-        let lengths = match self.plan.side {
-            Colour::White => graph.clone().play_out(&self.context.finishes(Colour::White)?.losable),
-            Colour::Black => {
-                let lost = graph.clone().forced_to(Edge::fails, |_| {});
-                let mut held = Field::new(self.context.space());
-                held.paint(&attainable.without(&lost), |_, holds| holds.into());
-                held
-            }
+        let starts = &duties.starts;
+        let games = match &lengths {
+            Some(lengths) => GameLengths::new(context, lengths, starts)?,
+            None => GameLengths::default(),
         };
-        Ok(PlayedOut { lengths, graph: Some(graph) })
-    }
-
-    /// All of a proof but its faults.
-    fn measure(&self, starts: &Set, failing: &Set, lengths: Field<u16>) -> Result<Proof> {
-        let context = self.context;
-        let values = context.values(0, Metric::Dtc.into(), self.plan.side)?;
-        let games = GameLengths::new(context, &values, &lengths, starts);
         let won = context.space().count(starts);
         Ok(Proof {
             side: self.plan.side,
             from_start: self.plan.start.is_some(),
             faults: vec![],
             rules_at_fault: vec![],
+            start_positions: duties.start_positions,
             won,
-            proved: context.space().count(&starts.without(failing)),
-            proved_by_search: self.proved_by_search(starts)?,
+            proved: won - context.space().count(&starts.without(&proved)),
+            proved_by_search: 0,
             oracle_free: self.oracle_free,
             search_only: self.plan.is_search_only(),
             horizon: self.tiers.horizon,
@@ -107,6 +65,7 @@ impl<'a> Agent<'a> {
             path_efficiency: if won == 0 { 1.0 } else { games.total_efficiency / won as f64 },
             roycroft_ratio: if won == 0 { 1.0 } else { games.total_depth / games.total_length.max(1.0) },
             counterexample: None,
+            positions: proved,
             lengths,
         })
     }
