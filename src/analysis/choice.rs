@@ -6,6 +6,7 @@ use endlore_solver::{Metric, Move, Position, Value};
 use super::{
     judge::{Judge, SMALL_TABLE},
     mates::MateSearch,
+    traps::practical_move_among,
 };
 use crate::{
     Result,
@@ -79,7 +80,7 @@ impl Chooser<'_> {
         let judge = self.judge_for(position)?;
         let Some(mut probe) = judge.try_probe(position)? else { return Ok(Choice::blind(state, candidates)) };
         probe.moves.retain(|probed| allows(probed.played));
-        let Some(played) = judge.most_stubborn(position, &probe.moves, &situation.earlier)? else {
+        let Some(played) = practical_move_among(judge, position, &probe.moves, &situation.earlier)? else {
             let worth = if probe.value == Value::DRAW { Worth::Table(Value::DRAW) } else { Worth::Mate(probe.value) };
             return Ok(Choice { worth: Some(worth), ..Choice::default() });
         };
@@ -91,7 +92,12 @@ impl Chooser<'_> {
         let to_mate = self.judge.to_mate();
         let is_at_hand = position.men().len() <= SMALL_TABLE
             || position.ending().is_ok_and(|ending| to_mate.tables.path(&ending, to_mate.scoring).exists());
-        let use_it = self.prefers_mate && is_at_hand && to_mate.try_value(position)?.is_some();
+        let value = if self.prefers_mate && is_at_hand { to_mate.try_value(position)? } else { None };
+        let use_it = match value {
+            // A trap is judged by how soon it costs a man, which the distance to mate does not tell.
+            Some(Value::DRAW) => self.judge.try_value(position)?.is_none(),
+            value => value.is_some(),
+        };
         Ok(if use_it { to_mate } else { self.judge })
     }
 }

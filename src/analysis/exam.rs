@@ -13,6 +13,7 @@ use super::{
     annotation::Tally,
     judge::{Judge, repeats},
     probe::Probed,
+    traps::practical_move,
 };
 use crate::{Error, Result, games::Game};
 
@@ -115,7 +116,7 @@ impl Round {
         if is_candidates_move {
             return Ok(Status::Candidate);
         }
-        Ok(Status::Reply(judge.stubborn(position, &self.positions)?.expect("there are moves")))
+        Ok(Status::Reply(practical_move(judge, position, &self.positions)?.expect("there are moves")))
     }
 
     /// Its record, given its number and the candidate's result. An abandoned game has none.

@@ -33,6 +33,7 @@ pub mod strategies;
 pub mod study;
 pub mod subgoals;
 pub mod survey;
+pub mod traps;
 pub mod verification;
 pub mod worksheet;
 

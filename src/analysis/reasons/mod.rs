@@ -43,6 +43,7 @@ pub use explainer::Explainer;
 pub use fact::{Direction, Fact, Line, Means, Opposition, Pattern, Refuted, Source};
 use finding::Finding;
 pub use kinds::KINDS;
+pub(crate) use sight::material;
 pub use worded::WordedReason;
 
 /// A position's moves, each with its reasons.

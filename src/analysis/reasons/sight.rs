@@ -184,7 +184,7 @@ pub(super) fn worth(position: &Position, piece: Piece) -> usize {
     }
 }
 
-pub(super) fn material(position: &Position, side: Colour) -> usize {
+pub(crate) fn material(position: &Position, side: Colour) -> usize {
     men(position).filter(|man| man.piece.colour == side).map(|man| worth(position, man.piece)).sum()
 }
 
