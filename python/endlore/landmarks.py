@@ -14,6 +14,7 @@ class Landmark:
     """A pattern that many best lines pass through. `pattern` is a condition, as `Ending.find` takes.
 
     `position` is its commonest position, `line` a best line from there in UCI, and `leads_to` has places in the map.
+    `files` are those that its pawn may stand on, and `fails_on` those on which the same position is no win.
     """
 
     position: Position
@@ -26,6 +27,8 @@ class Landmark:
     men: str
     pattern: str
     would_rather_pass: bool
+    files: list[str]
+    fails_on: list[str]
 
     def _repr_html_(self) -> str:
         return self.position._repr_html_()

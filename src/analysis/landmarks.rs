@@ -55,6 +55,10 @@ pub struct Entry {
     pub pattern: String,
     /// Whether Black would last longer in that position if he could pass.
     pub would_rather_pass: bool,
+    /// The files on which its first pawn may stand, mirror images aside.
+    pub files: Vec<String>,
+    /// The files on which that position would be no win, if it were moved there with the pawn.
+    pub fails_on: Vec<String>,
 }
 
 impl Gazetteer {
@@ -76,6 +80,7 @@ impl Gazetteer {
 impl Entry {
     fn new(landmark: &Landmark) -> Entry {
         let board = landmark.position.board();
+        let names = |files: &[usize]| files.iter().map(|&file| board.file_name(file)).collect();
         Entry {
             fen: landmark.position.to_string(),
             traffic: landmark.traffic,
@@ -87,6 +92,8 @@ impl Entry {
             men: landmark.pattern.to_string(),
             pattern: landmark.pattern.formula().on_one_line().to_string(),
             would_rather_pass: landmark.would_rather_pass,
+            files: names(&landmark.pattern.files()),
+            fails_on: names(&landmark.fails_on),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use endlore::solver::{Position, Symmetry, Variant};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Desk, each};
 
@@ -43,6 +43,37 @@ fn the_table_alone_gives_philidors_position() {
 fn the_table_alone_gives_the_w_manoeuvre() {
     let general = Desk::new().json("landmarks KBNvK --general");
     assert_eq!(showing(&general, "WKc3 WNd4 BKd1 BTM"), &general["landmarks"][0]);
+}
+
+#[test]
+fn a_pattern_slides_past_the_files_on_which_it_fails() {
+    let desk = Desk::new();
+    let found = desk.json("landmarks KQvKP --general");
+    let staircase = showing(&found, "WKf6 WQd4 BKd1 BPe2 BTM");
+    assert_eq!([&staircase["files"], &staircase["fails_on"]], [&json!(["b", "d", "e", "g"]), &json!(["c", "f"])]);
+    let pattern = staircase["pattern"].as_str().unwrap();
+    let count = |condition| desk.json(&format!("find KQvKP --turn black --where '{condition}'"))["positions"].clone();
+    assert_eq!([count(pattern.to_owned()), count(format!("({pattern}) and loss"))], [8, 8]);
+
+    let printed = desk.ok("landmarks KQvKP --general --limit 1");
+    assert!(printed.contains("on files d, e and g; mirrored, on files b, d and e."), "{printed}");
+    assert!(printed.contains("Moved to file f or h, the same position is no win."), "{printed}");
+
+    let names = each(&desk.json("landmarks KRvKP")["landmarks"], "name");
+    assert!(!names.as_array().unwrap().contains(&json!("escorted")), "a name for nearly all is none: {names}");
+
+    // The wins of a pawn against a rook are few beside those in which the rook hangs.
+    assert_eq!(desk.json("landmarks KPvKR --limit 1")["from"], "depth >= 8");
+}
+
+#[test]
+fn a_pawn_ending_has_its_books_names_and_promotes_to_a_queen() {
+    let found = Desk::new().json("landmarks KPvK");
+    assert_eq!(showing(&found, "WKd4 WPd2 BKd6 BTM")["name"], "on_key_square");
+    assert_eq!(showing(&found, "WKd4 WPd2 BKd6 BTM")["fails_on"], json!(["a", "h"]));
+    for line in each(&found["landmarks"], "line").as_array().unwrap() {
+        assert!(line.as_array().unwrap().last().unwrap().as_str().unwrap().ends_with('q'), "{line}");
+    }
 }
 
 #[test]

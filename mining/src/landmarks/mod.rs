@@ -44,13 +44,16 @@ use crate::{Context, Error, Formula, Result};
 use best_play::BestPlay;
 use lines::Sample;
 use names::Namer;
-pub use names::{Name, title};
+pub use names::{Name, named_conditions, title};
 pub use pattern::Pattern;
 use starts::Starts;
 pub use ways::Way;
 
 /// Traffic is exact with up to so many symmetry classes of starts, which take a few seconds.
 const MOST_EXACT_STARTS: u64 = 2_000_000;
+/// With more wins than any four men have on 8x8, lines spread much further, and that holds only for a few starts.
+const MANY_WINS: u64 = 30_000_000;
+const MOST_EXACT_STARTS_AMONG_MANY: u64 = 20_000;
 
 /// What to look for.
 #[derive(Clone, Debug)]
@@ -109,6 +112,9 @@ pub struct Landmark {
     pub line: Vec<Move>,
     /// Whether Black would last longer there if he could pass.
     pub would_rather_pass: bool,
+    /// The files beyond its pattern's, counted from 0, on which White would not win if the whole position were moved
+    /// there with its first pawn. Files on which a man would leave the board are not tried.
+    pub fails_on: Vec<usize>,
     /// The concept that picks it out, if one does.
     pub name: Option<Name>,
     /// The landmarks that its lines most often reach next, commonest first. Each has a lesser depth.
@@ -130,6 +136,7 @@ pub fn find(context: &Context, options: &Options) -> Result<Map> {
     }
     context.report("finding landmarks: starts");
     let starts = Starts::new(context, options.from.as_ref())?;
+    let most_exact_starts = if starts.wins > MANY_WINS { MOST_EXACT_STARTS_AMONG_MANY } else { MOST_EXACT_STARTS };
     let mut map = Map {
         ending: context.ending().clone(),
         scoring: context.scoring(),
@@ -137,7 +144,7 @@ pub fn find(context: &Context, options: &Options) -> Result<Map> {
         starts: starts.positions,
         from: options.from.as_ref().map(|condition| condition.on_one_line().to_string()),
         least_depth: starts.least_depth,
-        is_exact: starts.class_count() <= MOST_EXACT_STARTS,
+        is_exact: starts.class_count() <= most_exact_starts,
         sampled_lines: 0,
         landmarks: Vec::new(),
     };
@@ -166,6 +173,7 @@ pub fn find(context: &Context, options: &Options) -> Result<Map> {
     found.sort_by(|(a, _), (b, _)| b.traffic.total_cmp(&a.traffic));
     let (mut landmarks, crowds): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     ways::connect(&mut landmarks, &crowds);
+    names::drop_commonplace(&mut landmarks);
     map.landmarks = landmarks;
     Ok(map)
 }

@@ -4,9 +4,9 @@ use endlore_solver::{Colour, Node};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::best_play::BestPlay;
+use super::{Landmark, best_play::BestPlay};
 use crate::{
-    Context, Feature, Result,
+    Feature, Result, Scope,
     concept::{Kind, ListEvaluator, Program},
 };
 
@@ -17,6 +17,8 @@ const TITLES: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../data/
 const COMMONEST: f64 = 0.1;
 /// A name must hold on this share of a landmark's traffic.
 const LEAST_FIT: f64 = 0.75;
+/// So many landmarks may share a name, or half of them if that is more.
+const MOST_NAMESAKES: usize = 5;
 /// The random diagrams in which losses are looked for.
 const TRIES: usize = 400_000;
 /// The losses on which a concept's rarity is judged.
@@ -56,7 +58,7 @@ impl<'a> Namer<'a> {
     pub fn new(play: &BestPlay<'a>) -> Result<Self> {
         let losses = random_losses(play);
         let mut concepts = Vec::new();
-        for feature in conditions(play.context)? {
+        for feature in named_conditions(play.context.scope())? {
             let evaluator = play.context.for_positions(Colour::Black, [(&feature.usage, None)])?;
             let share = share_holding(&evaluator, &losses);
             if share <= COMMONEST {
@@ -65,7 +67,13 @@ impl<'a> Namer<'a> {
         }
         // A player can see on the board only what does not read the table.
         let reads_table = |concept: &RareConcept| concept.evaluator.program.oracle;
-        concepts.sort_by(|a, b| reads_table(a).cmp(&reads_table(b)).then(a.share.total_cmp(&b.share)));
+        // Of the shipped concepts, those with a title are the ones that books name positions by.
+        let shipped = named_conditions(&Scope::new(play.context.ending())?)?;
+        let is_minor = |RareConcept { feature, .. }: &RareConcept| {
+            listed_title(&feature.name).is_none() && shipped.iter().any(|known| known.name == feature.name)
+        };
+        concepts.sort_by(|a, b| a.share.total_cmp(&b.share));
+        concepts.sort_by_key(|concept| (reads_table(concept), is_minor(concept)));
         Ok(Namer { concepts })
     }
 
@@ -80,9 +88,8 @@ impl<'a> Namer<'a> {
     }
 }
 
-/// The ending's own concepts that are conditions on a position.
-fn conditions(context: &Context) -> Result<Vec<Feature>> {
-    let scope = context.scope();
+/// The ending's own concepts that are conditions on a position: the shipped ones, and then the user's.
+pub fn named_conditions(scope: &Scope) -> Result<Vec<Feature>> {
     let mut conditions = Vec::new();
     for feature in scope.features()?.into_iter().chain(scope.concepts()?) {
         let program = Program::compile_for_moves(scope, Colour::White, [(&feature.usage, None)])?;
@@ -91,6 +98,15 @@ fn conditions(context: &Context) -> Result<Vec<Feature>> {
         }
     }
     Ok(conditions)
+}
+
+/// Takes away a name that most of a map's landmarks have, since it tells none from another.
+pub(super) fn drop_commonplace(landmarks: &mut [Landmark]) {
+    let names = Vec::from_iter(landmarks.iter().filter_map(|landmark| landmark.name.clone()));
+    let most = MOST_NAMESAKES.max(landmarks.len() / 2);
+    for landmark in landmarks {
+        landmark.name.take_if(|name| names.iter().filter(|other| *other == name).count() > most);
+    }
 }
 
 fn random_losses(play: &BestPlay) -> Vec<Node> {
@@ -112,6 +128,9 @@ fn share_holding(evaluator: &ListEvaluator, nodes: &[Node]) -> f64 {
 
 /// A concept's name as a player would say it, such as `Philidor's position` for `philidor`.
 pub fn title(concept: &str) -> String {
-    let listed = TITLES.lines().filter_map(|line| line.split_once('\t')).find(|&(name, _)| name == concept);
-    listed.map_or_else(|| concept.replace('_', " "), |(_, title)| title.to_owned())
+    listed_title(concept).map_or_else(|| concept.replace('_', " "), str::to_owned)
+}
+
+fn listed_title(concept: &str) -> Option<&'static str> {
+    TITLES.lines().filter_map(|line| line.split_once('\t')).find(|&(name, _)| name == concept).map(|(_, title)| title)
 }

@@ -1,6 +1,6 @@
 //! Patterns: some of an ending's men on squares, with the others anywhere.
 
-use std::{fmt, ops::RangeInclusive};
+use std::fmt;
 
 use endlore_solver::{Board, Piece, Position, Square, Symmetry};
 
@@ -15,22 +15,17 @@ use crate::{
 pub struct Pattern {
     board: Board,
     men: Vec<(Piece, Square)>,
-    shifts: RangeInclusive<isize>,
+    shifts: Vec<isize>,
     /// The men in each of its orientations and shifts.
     images: Vec<Vec<(Piece, Square)>>,
 }
 
 impl Pattern {
-    /// `shifts` are the numbers of files by which all the men may stand further right.
-    pub(super) fn new(
-        board: Board,
-        group: &[Symmetry],
-        mut men: Vec<(Piece, Square)>,
-        shifts: RangeInclusive<isize>,
-    ) -> Pattern {
+    /// `shifts` are the numbers of files by which all the men may stand further right, ascending.
+    pub(super) fn new(board: Board, group: &[Symmetry], mut men: Vec<(Piece, Square)>, shifts: Vec<isize>) -> Pattern {
         men.sort_by_key(|(piece, _)| piece.colour.index());
         let mut images = Vec::new();
-        for shift in shifts.clone() {
+        for &shift in &shifts {
             for symmetry in group {
                 let image = |&(piece, square): &(Piece, Square)| {
                     Some((piece, symmetry.apply(board, board.step(square, (shift, 0))?)))
@@ -46,16 +41,25 @@ impl Pattern {
         &self.men
     }
 
-    /// The files, counted from 0, on which its first pawn may stand, if there is more than one.
-    pub fn files(&self) -> Option<RangeInclusive<usize>> {
-        let file = self.board.file(self.anchor()?.1);
-        Some(file.saturating_add_signed(*self.shifts.start())..=file.saturating_add_signed(*self.shifts.end()))
+    /// The files, counted from 0, on which its first pawn may stand, mirror images aside. With no pawn there are none.
+    pub fn files(&self) -> Vec<usize> {
+        let Some((_, square)) = self.pawn() else { return Vec::new() };
+        self.shifts.iter().map(|&shift| self.board.file(square).saturating_add_signed(shift)).collect()
+    }
+
+    /// Whether it has more than one such file.
+    pub fn slides(&self) -> bool {
+        self.shifts.len() > 1
+    }
+
+    /// Its first pawn, White's before Black's, as it stands in the typical position.
+    pub fn pawn(&self) -> Option<(Piece, Square)> {
+        self.men.iter().copied().find(|(piece, _)| piece.is_pawn())
     }
 
     /// The pawn that it slides with, if it slides.
     fn anchor(&self) -> Option<(Piece, Square)> {
-        let slides = self.shifts.start() < self.shifts.end();
-        self.men.iter().copied().find(|(piece, _)| slides && piece.is_pawn())
+        self.pawn().filter(|_| self.slides())
     }
 
     /// Whether a position shows it, whoever is to move.
@@ -67,8 +71,8 @@ impl Pattern {
         &self.images
     }
 
-    /// The same pattern as a diagram of the `.lore` language.
-    pub fn diagram(&self) -> Diagram {
+    /// The diagram of the `.lore` language that slides from one shift to another.
+    fn diagram(&self, first_shift: isize, last_shift: isize) -> Diagram {
         let between = |gauge, least, greatest| Band { gauge, least: Some(least), greatest: Some(greatest) };
         let mut diagram = Diagram::default();
         if let Some((pawn, _)) = self.anchor() {
@@ -81,7 +85,7 @@ impl Pattern {
                 Some((_, anchor)) if anchor != square => exactly(Gauge::Right, anchor),
                 _ => {
                     let file = read(Gauge::File, square);
-                    between(Gauge::File, file + *self.shifts.start() as i32, file + *self.shifts.end() as i32)
+                    between(Gauge::File, file + first_shift as i32, file + last_shift as i32)
                 }
             };
             let zone = Zone { bands: vec![across, exactly(Gauge::Rank, square)] };
@@ -90,9 +94,11 @@ impl Pattern {
         diagram
     }
 
-    /// The diagram as a condition. [`Context::select`](crate::Context::select) gives the positions that it covers.
+    /// The pattern as a condition, with a diagram for each run of neighbouring files.
+    /// [`Context::select`](crate::Context::select) gives the positions that it covers.
     pub fn formula(&self) -> Formula {
-        Formula::diagram(self.diagram())
+        let runs = self.shifts.chunk_by(|shift, next| shift + 1 == *next);
+        Formula::any(runs.map(|run| Formula::diagram(self.diagram(run[0], run[run.len() - 1]))))
     }
 }
 

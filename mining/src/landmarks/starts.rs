@@ -7,6 +7,9 @@ use crate::{Context, Formula, Result};
 
 /// The default starts hold at least one win in so many, so that a few freak positions do not speak for the ending.
 const FEWEST_STARTS: u64 = 50;
+/// Wins of a lesser depth are left out of that count. They are mostly a man that hangs or a pawn that runs, and in an
+/// ending with a pawn they far outnumber the wins that take technique.
+const LEAST_TECHNICAL_DEPTH: usize = 4;
 
 /// Some of the positions that White, to move, wins.
 pub(super) struct Starts {
@@ -82,7 +85,7 @@ fn wins_by_depth(space: &Space, values: &Field<u16>) -> Vec<u64> {
 /// Two thirds of the longest win, or less if too few wins are that deep.
 fn deep(wins_by_depth: &[u64]) -> u32 {
     let longest = wins_by_depth.len() - 1;
-    let all: u64 = wins_by_depth.iter().sum();
+    let all: u64 = wins_by_depth.iter().skip(LEAST_TECHNICAL_DEPTH).sum();
     let mut depth = (2 * longest).div_ceil(3);
     while FEWEST_STARTS * wins_by_depth[depth..].iter().sum::<u64>() < all {
         depth -= 1;
@@ -97,7 +100,8 @@ mod tests {
     #[test]
     fn deep_wins_are_widened_until_they_are_not_freaks() {
         assert_eq!(deep(&[0, 10, 10, 10, 10, 10, 10]), 4);
-        assert_eq!(deep(&[0, 900, 80, 16, 2, 1, 1]), 3);
+        assert_eq!(deep(&[0, 0, 0, 0, 900, 80, 16, 2, 1, 1, 1, 1, 1]), 6);
+        assert_eq!(deep(&[0, 9000, 800, 160, 2, 1, 1]), 4);
         assert_eq!(deep(&[0, 5]), 1);
     }
 }

@@ -105,7 +105,7 @@ fn a_printed_pattern_selects_the_positions_that_show_it() {
             let shown = all.iter().filter(|position| pattern.holds(position)).count();
             assert_eq!(context.space().count(&selected), shown as u64, "{name}: {text}");
             assert!(pattern.men().iter().all(|man| landmark.position.men().contains(man)), "{name}: {text}");
-            slides |= pattern.files().is_some();
+            slides |= pattern.slides();
             leaves_out |= pattern.men().len() < context.ending().men().len();
         }
     }

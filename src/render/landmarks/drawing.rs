@@ -115,7 +115,7 @@ pub fn drawing(map: &Map) -> Result<String> {
         cards.push(CardView {
             is_long: caption.title.chars().count() > LONGEST_TITLE,
             is_named: landmark.name.is_some(),
-            slides: landmark.pattern.files().is_some(),
+            slides: landmark.pattern.slides(),
             share: landmark.traffic,
             corner: sheet.above(place.x - CARD_WIDTH / 2.0, place.row),
             board: board(landmark),

@@ -5,8 +5,8 @@ use serde::Serialize;
 use crate::{
     games::notation::numbered,
     mining::landmarks::{Landmark, Map},
-    render::{diagram, words},
-    solver::{Colour, Piece, Square},
+    render::{diagram, method::list, words},
+    solver::{Board, Colour, Piece, Square},
 };
 
 /// The plies of a line that the terminal shows.
@@ -25,6 +25,10 @@ pub(in crate::render) struct Caption {
     pub depth: u32,
     /// Sentences about its men, its name and where it leads.
     pub notes: Vec<String>,
+    /// Those of them that are about the pawn's file.
+    pub files: Vec<String>,
+    /// The first moves of its line.
+    pub line: String,
     /// Its pattern in the `.lore` language.
     pub pattern: String,
 }
@@ -40,7 +44,8 @@ impl Caption {
             notes.push(format!("It matches the concept `{}`.", name.concept));
         }
         notes.extend(left_out(landmark));
-        notes.extend(slide(landmark));
+        let files = Vec::from_iter(slide(landmark).into_iter().chain(failure(landmark)));
+        notes.extend(files.clone());
         let wish = if landmark.would_rather_pass { ", and would rather pass" } else { "" };
         notes.push(match landmark.position.is_mate() {
             true => "Black is mated.".into(),
@@ -56,6 +61,8 @@ impl Caption {
             traffic: share(landmark.traffic),
             depth: landmark.depth,
             notes,
+            files,
+            line: opening(landmark),
             pattern: landmark.pattern.formula().on_one_line().to_string(),
         }
     }
@@ -75,9 +82,36 @@ fn left_out(landmark: &Landmark) -> Option<String> {
 }
 
 fn slide(landmark: &Landmark) -> Option<String> {
-    let files = landmark.pattern.files()?;
-    let [first, last] = [*files.start(), *files.end()].map(|file| landmark.position.board().file_name(file));
-    Some(format!("It slides with the pawn, from file {first} to file {last}."))
+    let board = landmark.position.board();
+    let files = landmark.pattern.files();
+    let mirrored = Vec::from_iter(files.iter().rev().map(|file| board.files() - 1 - file));
+    let (piece, _) = landmark.pattern.pawn()?;
+    let has_both_colours = landmark.position.men().iter().any(|man| man.0 == piece.swapped());
+    let pawn = if has_both_colours { format!("{}'s pawn", piece.colour) } else { "the pawn".into() };
+    let verb = if landmark.pattern.slides() { "It slides with" } else { "It is seen only with" };
+    let mut sentence = format!("{verb} {pawn} on {}", named_files(board, &files, "and"));
+    if mirrored != files {
+        sentence += &format!("; mirrored, on {}", named_files(board, &mirrored, "and"));
+    }
+    Some(sentence + ".")
+}
+
+fn failure(landmark: &Landmark) -> Option<String> {
+    let files = named_files(landmark.position.board(), &landmark.fails_on, "or");
+    (!landmark.fails_on.is_empty()).then(|| format!("Moved to {files}, the same position is no win."))
+}
+
+/// Some ascending files, as in `file c`, `files b to g` or `files b, d, e and g`.
+fn named_files(board: Board, files: &[usize], conjunction: &str) -> String {
+    let mut parts = Vec::new();
+    for run in files.chunk_by(|file, next| file + 1 == *next) {
+        match *run {
+            [first, _, .., last] => parts.push(format!("{} to {}", board.file_name(first), board.file_name(last))),
+            _ => parts.extend(run.iter().map(|&file| board.file_name(file))),
+        }
+    }
+    let noun = if files.len() == 1 || (conjunction == "or" && parts.len() == files.len()) { "file" } else { "files" };
+    format!("{noun} {}", list(parts, conjunction))
 }
 
 fn ways(landmark: &Landmark) -> Option<String> {
@@ -129,7 +163,7 @@ pub fn text(map: &Map) -> String {
         let board = diagram::grid(landmark.position.board(), symbol);
         let mut notes = caption.notes;
         notes.push(landmark.position.to_string());
-        notes.push(opening(landmark));
+        notes.push(caption.line);
         text += &format!("\n{}. {}: traffic {}\n", caption.number, caption.heading, caption.traffic);
         text += &side_by_side(&board, &notes);
         text += &format!("    {}\n", caption.pattern);
