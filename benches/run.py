@@ -151,6 +151,14 @@ def mine(bench: Bench) -> None:
             f"horizon {proof['horizon']}, {proof['goals']} goals",
             right and run.seconds < seconds and run.peak_mib < 6144 and proof["horizon"] <= horizon,
         )
+    bench.ask("tables", "remove", "--all")
+    run = bench.run("mine", "KRPvKR", "-o", str(bench.tables.parent / "KRPvKR"))
+    methods = json.loads(run.output)["methods"]
+    right = len(methods) >= 3 and all(method["proved"] == method["won"] > 0 for method in methods)
+    bench.show(
+        f"mine KRPvKR: {run.seconds:.1f} s, {run.peak_mib:.0f} MiB; {len(methods)} methods",
+        right and run.seconds < 900 and run.peak_mib < 8192,
+    )
 
 
 def boards(bench: Bench) -> None:
@@ -303,11 +311,15 @@ def games(bench: Bench) -> None:
 
 
 def reasons(bench: Bench) -> None:
-    """Finds KBBvKN's landmarks, and explains every move of seeded positions in the commonest endings."""
+    """Finds the landmarks of KBBvKN and KRPvKR, and explains every move of seeded positions in the commonest endings."""
     bench.ask("solve", "KBBvKN")
     run = bench.run("landmarks", "KBBvKN")
     is_right = json.loads(run.output)["landmarks"][0]["name"] == "kling_horwitz"
     bench.show(f"landmarks KBBvKN: {run.seconds:.1f} s", is_right and run.seconds < 60)
+    bench.ask("solve", "KRPvKR")
+    run = bench.run("landmarks", "KRPvKR", "--general")
+    has_bridge = "Ke6 Rc4 Pe7 kb7" in [landmark["men"] for landmark in json.loads(run.output)["landmarks"]]
+    bench.show(f"landmarks KRPvKR --general: {run.seconds:.1f} s", has_bridge and run.seconds < 60)
     for ending in ("KPvK", "KRvKP", "KQvKR", "KRBvKR", "KRPvKR"):
         fens = bench.ask("find", ending, "--where=only_move", "--limit=25")["fens"]
         runs = [bench.run("why", fen) for fen in fens]

@@ -260,14 +260,18 @@ class Ending:
         max_goals: int | None = None,
         formulas: bool = False,
         afresh: bool = False,
+        no_search: bool = False,
+        sample: int | None = None,
     ) -> Mined:
         """Solves, exports, learns rules, finds landmarks and a proved plain method, and writes all into a folder.
 
         With `formulas`, the goals are general formulas. With `afresh`, no shipped method is taken as a start.
+        With `no_search`, no method for the whole ending is sought. With `sample`, so many classes are exported.
         """
         request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
         request |= {"output": output, "features": _names(features)}
         request |= {"max_goals": max_goals, "formulas": formulas, "afresh": afresh}
+        request |= {"no_search": no_search, "sample": sample}
         answer = call_one("mine", request, text=True, markup=True, warn=True)
         folder = Path(output)
         strategy = Strategy((folder / "strategy.lore").read_text(encoding="utf-8"), "mined", ending=self)

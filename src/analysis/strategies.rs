@@ -60,6 +60,15 @@ pub fn plain_method(ending: &Ending, horizon: Option<u32>) -> Result<Option<Docu
     Ok(chosen.cloned())
 }
 
+/// An ending's shipped methods that are proved from a start of their own, and then its shipped defences.
+pub fn further_methods(ending: &Ending) -> Result<Vec<Document>> {
+    let mut methods = shipped_for(ending, PLAIN)?;
+    methods.retain(|method| method.start.is_some() || method.side == Colour::Black);
+    methods.extend(shipped_for(ending, METHODS)?.into_iter().filter(|method| method.side == Colour::Black));
+    methods.sort_by_key(|method| method.side.index());
+    Ok(methods)
+}
+
 /// The shipped strategy that plays an ending when none is named: its plain method, or else any other.
 pub fn usual_method(ending: &Ending) -> Result<Document> {
     if let Some(method) = plain_method(ending, None)? {

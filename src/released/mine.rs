@@ -9,7 +9,10 @@ use crate::{
         findings::LearnedTree,
         search::{GoalForm, StrategySearch},
     },
-    commands::{Reply, mine::Mined},
+    commands::{
+        Reply,
+        mine::{Extent, Mined},
+    },
     mining::{
         Context, Feature,
         dataset::Profile,
@@ -54,17 +57,20 @@ pub struct Findings {
 
 /// Mines an ending for White's wins. The files appear together at the end, or not at all.
 pub fn mine(context: &Context, features: &[Feature], search: &Search, folder: &Path) -> Result<Findings> {
-    let mined = Mined::new(context, features, &StrategySearch::new(search.clone(), GoalForm::Formulas), folder)?;
+    let extent = Extent::whole(StrategySearch::new(search.clone(), GoalForm::Formulas));
+    let mined = Mined::new(context, features, &extent, folder)?;
+    let summary = mined.json()?;
+    let method = mined.findings.method.expect("a search was asked for");
     let learned = |LearnedTree { set, size, examples, .. }| Learned { set, size, examples };
     Ok(Findings {
-        summary: mined.json()?,
+        summary,
         stats: mined.findings.stats,
         rows: mined.summary.dataset.rows,
         columns: mined.summary.dataset.columns,
         profiles: mined.findings.profiles,
         learned: mined.findings.trees.into_iter().map(learned).collect(),
-        induction: mined.findings.induction,
-        proof: mined.findings.proof,
+        induction: method.induction,
+        proof: method.lesson.proof,
         files: mined.files.into_iter().map(|file| file.path).collect(),
     })
 }

@@ -21,6 +21,7 @@ pub(crate) mod plot;
 pub mod probe;
 pub mod proof;
 pub mod reasons;
+pub mod results;
 pub mod study;
 pub mod subgoals;
 pub mod survey;

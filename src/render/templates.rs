@@ -26,6 +26,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "panels.svg",
         "comparison.svg",
         "report.html",
+        "report.css",
+        "breakdown.html",
         "lesson.html",
         "landmarks.html",
         "landmarks.svg",

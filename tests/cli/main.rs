@@ -23,6 +23,7 @@ mod plain;
 mod playing;
 mod reasons;
 mod released;
+mod report;
 mod serve;
 mod slices;
 mod strategies;

@@ -46,6 +46,11 @@ impl Population {
         Ok(Population { sides: turns.map(side).collect::<Result<_>>()? })
     }
 
+    /// Those of its classes that have one side to move.
+    pub fn with_turn(&self, turn: Colour) -> Population {
+        Population { sides: self.sides.iter().filter(|(side, _)| *side == turn).cloned().collect() }
+    }
+
     /// The number of classes.
     pub fn classes(&self) -> usize {
         self.sides.iter().map(|(_, set)| count(set)).sum()

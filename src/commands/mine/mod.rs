@@ -13,7 +13,7 @@ use super::{
     options::{Concepts, FeatureChoice, SearchLimits, attacker_as_white},
 };
 use crate::{
-    Result,
+    Error, Result,
     analysis::{search::StrategySearch, strategies::plain_method},
     mining::Document,
     render::{
@@ -22,7 +22,13 @@ use crate::{
     },
     solver::{Colour, Ending, size},
 };
-pub use folder::{FILES, Mined};
+pub use folder::{Extent, FILES, Mined};
+
+/// An ending with more diagrams is large: on 8x8, one of five men with a pawn. Its whole dataset would take gigabytes,
+/// and a search of a few minutes finds no method for it.
+const LARGE: f64 = 200e6;
+/// The classes that are exported from a large ending.
+const USUAL_SAMPLE: usize = 2_000_000;
 
 /// Solve an ending, export it, learn its rules, find its landmarks and a proved plain method, and write a report
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
@@ -40,6 +46,12 @@ pub struct Mine {
     /// Search from nothing, even where a plain method is shipped
     #[arg(long)]
     pub afresh: bool,
+    /// Prove the shipped methods, and seek no other [default with five men and a pawn, unless an option asks for a search]
+    #[arg(long)]
+    pub no_search: bool,
+    /// Export and learn from so many symmetry classes [default: all, or 2,000,000 with five men and a pawn]
+    #[arg(long, value_name = "N")]
+    pub sample: Option<usize>,
     /// What strategy to look for, and for how long.
     #[command(flatten)]
     #[serde(flatten)]
@@ -63,12 +75,15 @@ impl Command for Mine {
 
     fn run(&self, job: &Job, respond: Respond<Mined>) -> Result<()> {
         let ending = attacker_as_white(job, &self.ending)?;
-        let search = self.search(job, &ending)?;
+        let extent = self.extent(job, &ending)?;
         let context = self.concepts.context(job, &ending)?;
         let features = self.features.features(context.scope())?;
-        let mined = Mined::new(&context, &features, &search, &self.output)?;
-        if let Some(name) = search.start.as_ref().map(Document::name) {
-            job.notice(&match mined.findings.induction.steps {
+        let mined = Mined::new(&context, &features, &extent, &self.output)?;
+        if extent.search.is_none() && !self.no_search {
+            job.notice("note: in so large an ending no method for every win is sought; --afresh searches for one");
+        }
+        if let Some(name) = extent.search.as_ref().and_then(|search| search.start.as_ref()).map(Document::name) {
+            job.notice(&match mined.summary.search.steps {
                 0 => format!("note: the method is the shipped {name}, proved again; --afresh searches for one"),
                 _ => format!("note: the search went on from the shipped {name}; --afresh starts from nothing"),
             });
@@ -86,6 +101,26 @@ impl Command for Mine {
 }
 
 impl Mine {
+    fn extent(&self, job: &Job, ending: &Ending) -> Result<Extent> {
+        if self.sample == Some(0) {
+            return Err(Error::Input("--sample takes at least 1 class".into()));
+        }
+        let seed = self.limits.seed;
+        let asks_for_search =
+            self.formulas || self.afresh || self.limits != SearchLimits { seed, ..Default::default() };
+        if self.no_search && asks_for_search {
+            return Err(Error::Input("--no-search cannot go with an option of the search".into()));
+        }
+        let is_large = folder::diagrams(ending) > LARGE;
+        let search = self.search(job, ending)?;
+        let searches = asks_for_search || search.start.is_some() || !(self.no_search || is_large);
+        Ok(Extent {
+            search: searches.then_some(search),
+            sample: self.sample.or(is_large.then_some(USUAL_SAMPLE)),
+            seed,
+        })
+    }
+
     /// A shipped plain method has had far more search than a run can spare, so it is the start where it fits the
     /// request. With no limit given, it is only proved again.
     fn search(&self, job: &Job, ending: &Ending) -> Result<StrategySearch> {
@@ -97,7 +132,7 @@ impl Mine {
         }
         search.start = plain_method(ending, self.limits.horizon)?;
         let has_no_limit = self.limits == SearchLimits { horizon: self.limits.horizon, ..SearchLimits::default() };
-        if search.start.is_some() && has_no_limit {
+        if search.start.is_some() && (has_no_limit || self.no_search) {
             search.limits.steps = Some(0);
         }
         Ok(search)
@@ -110,11 +145,12 @@ impl Response for Mined {
         for file in &self.files {
             let mut row = vec![format!("    {}", file.path.display()), size(file.bytes as f64)];
             if file.path.ends_with(folder::DATASET) {
-                row.push(counted(self.summary.dataset.rows, "row"));
+                let label = if self.summary.dataset.sampled { "a sample of " } else { "" };
+                row.push(format!("{label}{}", counted(self.summary.dataset.rows, "row")));
             }
             written.push(row);
         }
-        let findings = render::findings::text(&self.summary.ending, self.summary.metric, &self.findings);
+        let findings = render::findings::text(&self.findings, self.summary.metric, self.summary.dataset.sampled);
         format!("{findings}\nWritten\n{}", columns(&written, 1..2).trim_end())
     }
 
@@ -123,6 +159,6 @@ impl Response for Mined {
     }
 
     fn exit_code(&self) -> u8 {
-        u8::from(!self.findings.proof.is_complete())
+        u8::from(!self.findings.lessons().all(|lesson| lesson.proof.is_complete()))
     }
 }

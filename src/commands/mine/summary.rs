@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::FILES;
 use crate::{
     analysis::{
-        findings::{Findings, LearnedTree},
+        findings::{Breakdown, Findings, FurtherMethod, LearnedTree},
         frontier::{FrontierPoint, frontier},
         proof::ProofFigures,
     },
-    mining::{Context, dataset::Profile, induce::Search},
+    mining::{Context, dataset::Profile},
     render,
     solver::{Colour, Metric, SideStats},
 };
@@ -40,14 +40,18 @@ pub struct Summary {
     pub black_to_move: SideSummary,
     /// The mutual zugzwangs, up to symmetry.
     pub mutual_zugzwangs: usize,
+    /// The results by the pawn's square and in named positions, unless White wins all but a few.
+    pub breakdown: Option<Breakdown>,
     /// The shape of `positions.parquet`.
     pub dataset: DatasetSummary,
     /// The features, with those that say most about depth first.
     pub features: Vec<FeatureSummary>,
     /// The rule sets of `rules.lore`.
     pub rules: Vec<RulesSummary>,
-    /// The proof of `strategy.lore`.
-    pub strategy: ProofFigures,
+    /// The proof of `strategy.lore`, unless no method was sought and none is shipped.
+    pub strategy: Option<ProofFigures>,
+    /// The shipped methods for parts of the ending, and then its shipped defences.
+    pub methods: Vec<MethodSummary>,
     /// The search that found it.
     pub search: SearchSummary,
     /// The names of the files in the folder.
@@ -76,8 +80,12 @@ pub struct SideSummary {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct DatasetSummary {
-    /// There is one for each symmetry class.
+    /// Each is one symmetry class.
     pub rows: usize,
+    /// Whether they are a uniform sample.
+    pub sampled: bool,
+    /// The symmetry classes of the whole ending.
+    pub classes: usize,
     /// The columns' names, in order.
     pub columns: Vec<String>,
 }
@@ -112,6 +120,17 @@ pub struct RulesSummary {
     pub size: usize,
 }
 
+/// A shipped method, proved again.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MethodSummary {
+    /// The name that commands take it by.
+    pub name: String,
+    /// Its proof.
+    #[serde(flatten)]
+    pub proof: ProofFigures,
+}
+
 /// What it takes to repeat a search, and what else it found.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -129,10 +148,10 @@ impl Summary {
         context: &Context,
         findings: &Findings,
         dataset: DatasetSummary,
-        search: &Search,
+        seed: u64,
         elapsed: Duration,
     ) -> Summary {
-        let Findings { stats, induction, .. } = findings;
+        let stats = &findings.stats;
         Summary {
             format: FORMAT,
             ending: context.ending().to_string(),
@@ -143,13 +162,32 @@ impl Summary {
             white_to_move: SideSummary::new(stats.side(Colour::White)),
             black_to_move: SideSummary::new(stats.side(Colour::Black)),
             mutual_zugzwangs: stats.zugzwangs.len(),
+            breakdown: findings.breakdown.clone(),
             dataset,
             features: findings.profiles.iter().map(FeatureSummary::new).collect(),
             rules: findings.trees.iter().map(RulesSummary::new).collect(),
-            strategy: render::proof::figures(&findings.proof),
-            search: SearchSummary { seed: search.seed, steps: induction.steps, frontier: frontier(induction) },
+            strategy: findings.lessons().next().map(|lesson| render::proof::figures(&lesson.proof)),
+            methods: findings.further_methods.iter().map(MethodSummary::new).collect(),
+            search: SearchSummary::new(findings, seed),
             files: FILES,
             seconds: elapsed.as_secs_f64(),
+        }
+    }
+}
+
+impl MethodSummary {
+    fn new(method: &FurtherMethod) -> MethodSummary {
+        MethodSummary { name: method.document.name().into(), proof: render::proof::figures(&method.lesson.proof) }
+    }
+}
+
+impl SearchSummary {
+    fn new(findings: &Findings, seed: u64) -> SearchSummary {
+        let induction = findings.method.as_ref().map(|method| &method.induction);
+        SearchSummary {
+            seed,
+            steps: induction.map_or(0, |induction| induction.steps),
+            frontier: induction.map_or(Vec::new(), frontier),
         }
     }
 }

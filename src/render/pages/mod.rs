@@ -1,8 +1,10 @@
 //! HTML pages, each one file that needs nothing else. These modules gather what a page shows, and its template lays it out.
 
+mod breakdown;
 pub mod course;
 pub mod landmarks;
 pub mod lesson;
+mod methods;
 mod parts;
 pub mod report;
 mod rule_cards;

@@ -3,26 +3,22 @@
 use serde::Serialize;
 
 use super::{
-    course::CourseView,
-    parts::{ChapterView, GameView},
+    breakdown::BreakdownView,
+    methods::{FurtherView, SoughtView, worded},
+    parts::GameView,
     rule_cards::TreeView,
 };
 use crate::{
     Result,
-    analysis::{
-        findings::{Findings, LongestWin},
-        frontier::frontier,
-        proof::ProofFigures,
-    },
-    mining::{Context, dataset::Profile, strategy::Proof},
+    analysis::findings::{Findings, LongestWin},
+    mining::{Context, dataset::Profile},
     render::{
         chart::Picture,
-        course::WordedCourse,
-        diagram,
+        course, diagram,
+        findings::learned_from,
         landmarks::{self, Caption},
-        lesson::WordedChapter,
-        plot::{self, BLUE, Bars, ORANGE},
-        proof, templates,
+        plot::{self, BLUE, Bars},
+        templates,
         words::{self, counted, grouped, percent},
     },
     solver::{Colour, SideStats},
@@ -35,81 +31,65 @@ const PLOTTED: usize = 6;
 struct ReportView<'a> {
     version: &'static str,
     ending: String,
+    title: String,
     board: String,
     fairy_men: Vec<String>,
     scoring: String,
 
+    sought: Option<SoughtView<'a>>,
+    further: Vec<FurtherView<'a>>,
+    breakdown: Option<BreakdownView<'a>>,
+    landmark_map: Option<String>,
+    landmarks: Vec<Caption>,
+
     sides: [SideView; 2],
-    rows: String,
+    classes: String,
     zugzwangs: String,
     histogram: String,
     longest_win: Option<u32>,
     deepest: Option<DeepestView>,
+
+    learned_from: String,
     features: Vec<FeatureView<'a>>,
     rule_sets: Vec<TreeView<'a>>,
-
-    proof: ProofFigures,
-    verdict: String,
-    cost: String,
-    against_search: String,
-    why_search_only: String,
-    course: Option<CourseView<'a>>,
-    chapters: Vec<ChapterView>,
-    landmark_map: Option<String>,
-    landmarks: Vec<Caption>,
-    frontier: String,
-    frontier_plot: String,
-    strategy: String,
-    comparison: [Contrast; 5],
-    lengths: String,
 }
 
-/// The page for an ending whose dataset has so many rows.
-pub fn page(context: &Context, findings: &Findings, rows: usize) -> Result<String> {
-    let Findings { stats, proof, induction, .. } = findings;
-    let ending = context.ending();
+/// The page for an ending that has so many symmetry classes, of which its dataset has so many as rows.
+pub fn page(context: &Context, findings: &Findings, rows: usize, classes: usize) -> Result<String> {
+    let Findings { ending, stats, method, further_methods, .. } = findings;
     let white = stats.side(Colour::White);
-    let frontier = frontier(induction);
     let fairy_men = ending.variant().declared().map(|(letter, man)| format!("{letter} moves as {}", man.betza()));
-    let chapters =
-        findings.chapters.iter().map(|chapter| ChapterView::new(&WordedChapter::new(chapter, proof), &chapter.game));
-    let lengths = [Bars { counts: &proof.games, colour: ORANGE }, Bars { counts: &proof.shortest_games, colour: BLUE }];
-    let worded_course = findings.course.as_ref().map(|course| WordedCourse::new(course, proof));
+    let sought_words = method.as_ref().and_then(|method| worded(&method.lesson));
+    let further_words = Vec::from_iter(further_methods.iter().map(|method| worded(&method.lesson)));
+    let further = further_methods.iter().zip(&further_words);
     let map = findings.landmarks.as_ref().filter(|map| !map.landmarks.is_empty());
     let view = ReportView {
         version: env!("CARGO_PKG_VERSION"),
         ending: ending.to_string(),
+        title: course::title(ending),
         board: ending.board().to_string(),
         fairy_men: fairy_men.collect(),
         scoring: words::scoring(context.scoring()),
 
+        sought: method
+            .as_ref()
+            .map(|method| SoughtView::new(context.scope(), method, sought_words.as_ref()))
+            .transpose()?,
+        further: further.map(|(method, words)| FurtherView::new(method, words.as_ref())).collect(),
+        breakdown: findings.breakdown.as_ref().map(|breakdown| BreakdownView::new(ending, breakdown)),
+        landmark_map: map.map(landmarks::drawing).transpose()?,
+        landmarks: map.map_or(Vec::new(), Caption::all),
+
         sides: Colour::BOTH.map(|turn| SideView::new(turn, stats.side(turn))),
-        rows: grouped(rows),
+        classes: grouped(classes),
         zugzwangs: counted(stats.zugzwangs.len(), "mutual zugzwang"),
         histogram: plot::histogram("depth, in moves", &[Bars { counts: &white.wins_by_depth, colour: BLUE }])?,
         longest_win: white.longest_win,
         deepest: findings.longest_win.as_ref().map(DeepestView::new),
+
+        learned_from: learned_from(rows, classes),
         features: features(&findings.profiles, white.longest_win.unwrap_or(1))?,
         rule_sets: findings.trees.iter().map(TreeView::new).collect(),
-
-        proof: proof::figures(proof),
-        verdict: proof::verdict(proof),
-        cost: proof::cost(proof),
-        against_search: proof::against_search(proof),
-        why_search_only: crate::render::findings::why_search_only(findings),
-        course: findings
-            .course
-            .as_ref()
-            .zip(worded_course.as_ref())
-            .map(|(course, words)| CourseView::new(course, words)),
-        chapters: if worded_course.is_some() { Vec::new() } else { chapters.collect() },
-        landmark_map: map.map(landmarks::drawing).transpose()?,
-        landmarks: map.map_or(Vec::new(), Caption::all),
-        frontier: proof::frontier(&frontier, proof.not_plain.is_none()),
-        frontier_plot: plot::frontier(&frontier)?,
-        strategy: induction.best().strategy.write(context.scope(), &[]),
-        comparison: contrasts(proof),
-        lengths: plot::histogram("game length, in White's moves", &lengths)?,
     };
     templates::render("report.html", &view)
 }
@@ -145,7 +125,7 @@ impl SideView {
 struct DeepestView {
     svg: String,
     charts: Vec<ChartView>,
-    strategy_game: GameView,
+    strategy_game: Option<GameView>,
     shortest_game: GameView,
 }
 
@@ -165,7 +145,7 @@ impl DeepestView {
                 .map(|chart| Picture::from(chart.clone()))
                 .map(|picture| ChartView { svg: picture.svg(), caption: picture.caption })
                 .collect(),
-            strategy_game: GameView::new(&win.strategy_game),
+            strategy_game: win.strategy_game.as_ref().map(GameView::new),
             shortest_game: GameView::new(&win.shortest_game),
         }
     }
@@ -201,24 +181,4 @@ fn means_at_ends(profile: &Profile) -> String {
         profile.levels.iter().filter_map(|level| level.mean_depth.map(|mean| format!("{mean:.1} at {}", level.value)));
     let ends: Vec<String> = [means.next(), means.next_back()].into_iter().flatten().collect();
     ends.join(", ")
-}
-
-/// One figure, for the strategy and for the shortest path.
-#[derive(Serialize)]
-struct Contrast {
-    name: &'static str,
-    strategy: String,
-    shortest: String,
-}
-
-fn contrasts(proof: &Proof) -> [Contrast; 5] {
-    let (longest, mean) = proof.shortest_path();
-    let contrast = |name, strategy, shortest| Contrast { name, strategy, shortest };
-    [
-        contrast("Look-ahead", proof.horizon.to_string(), longest.to_string()),
-        contrast("Longest game", proof.longest_game().to_string(), longest.to_string()),
-        contrast("Mean game", format!("{:.2}", proof.mean_game()), format!("{mean:.2}")),
-        contrast("Path efficiency", format!("{:.3}", proof.path_efficiency), "1".into()),
-        contrast("Roycroft's ratio", format!("{:.3}", proof.roycroft_ratio), "1".into()),
-    ]
 }

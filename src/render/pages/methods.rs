@@ -1,0 +1,122 @@
+//! The methods in a report: the one for the whole ending, and those that are shipped for its parts and its defence.
+
+use serde::Serialize;
+
+use super::{course::CourseView, parts::ChapterView};
+use crate::{
+    Result,
+    analysis::{
+        findings::{FurtherMethod, ProvedLesson, SoughtMethod},
+        frontier::frontier,
+        proof::ProofFigures,
+    },
+    mining::{Scope, strategy::Proof},
+    render::{
+        course::WordedCourse,
+        findings::{heading, why_search_only},
+        lesson::WordedChapter,
+        plot::{self, BLUE, Bars, ORANGE},
+        proof,
+    },
+};
+
+/// What is shown of any method.
+#[derive(Serialize)]
+struct LessonView<'a> {
+    proof: ProofFigures,
+    verdict: String,
+    cost: String,
+    against_search: String,
+    course: Option<CourseView<'a>>,
+    chapters: Vec<ChapterView>,
+}
+
+#[derive(Serialize)]
+pub(super) struct SoughtView<'a> {
+    #[serde(flatten)]
+    lesson: LessonView<'a>,
+    why_search_only: String,
+    frontier: String,
+    frontier_plot: String,
+    strategy: String,
+    comparison: [Contrast; 5],
+    lengths: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct FurtherView<'a> {
+    name: &'a str,
+    heading: String,
+    #[serde(flatten)]
+    lesson: LessonView<'a>,
+}
+
+/// A lesson's words, if it is that of a plain method. The views borrow them.
+pub(super) fn worded(lesson: &ProvedLesson) -> Option<WordedCourse> {
+    lesson.course.as_ref().map(|course| WordedCourse::new(course, &lesson.proof))
+}
+
+impl<'a> LessonView<'a> {
+    fn new(lesson: &ProvedLesson, words: Option<&'a WordedCourse>) -> LessonView<'a> {
+        let proof = &lesson.proof;
+        let chapters = lesson.chapters.iter();
+        LessonView {
+            proof: proof::figures(proof),
+            verdict: proof::verdict(proof),
+            cost: proof::cost(proof),
+            against_search: proof::against_search(proof),
+            course: lesson.course.as_ref().zip(words).map(|(course, words)| CourseView::new(course, words)),
+            chapters: chapters
+                .map(|chapter| ChapterView::new(&WordedChapter::new(chapter, proof), &chapter.game))
+                .collect(),
+        }
+    }
+}
+
+impl<'a> SoughtView<'a> {
+    pub fn new(scope: &Scope, method: &SoughtMethod, words: Option<&'a WordedCourse>) -> Result<SoughtView<'a>> {
+        let proof = &method.lesson.proof;
+        let frontier = frontier(&method.induction);
+        let lengths =
+            [Bars { counts: &proof.games, colour: ORANGE }, Bars { counts: &proof.shortest_games, colour: BLUE }];
+        Ok(SoughtView {
+            lesson: LessonView::new(&method.lesson, words),
+            why_search_only: why_search_only(method),
+            frontier: proof::frontier(&frontier, proof.not_plain.is_none()),
+            frontier_plot: plot::frontier(&frontier)?,
+            strategy: method.induction.best().strategy.write(scope, &[]),
+            comparison: contrasts(proof),
+            lengths: plot::histogram("game length, in White's moves", &lengths)?,
+        })
+    }
+}
+
+impl<'a> FurtherView<'a> {
+    pub fn new(method: &'a FurtherMethod, words: Option<&'a WordedCourse>) -> FurtherView<'a> {
+        FurtherView {
+            name: method.document.name(),
+            heading: heading(method),
+            lesson: LessonView::new(&method.lesson, words),
+        }
+    }
+}
+
+/// One figure, for the strategy and for the shortest path.
+#[derive(Serialize)]
+struct Contrast {
+    name: &'static str,
+    strategy: String,
+    shortest: String,
+}
+
+fn contrasts(proof: &Proof) -> [Contrast; 5] {
+    let (longest, mean) = proof.shortest_path();
+    let contrast = |name, strategy, shortest| Contrast { name, strategy, shortest };
+    [
+        contrast("Look-ahead", proof.horizon.to_string(), longest.to_string()),
+        contrast("Longest game", proof.longest_game().to_string(), longest.to_string()),
+        contrast("Mean game", format!("{:.2}", proof.mean_game()), format!("{mean:.2}")),
+        contrast("Path efficiency", format!("{:.3}", proof.path_efficiency), "1".into()),
+        contrast("Roycroft's ratio", format!("{:.3}", proof.roycroft_ratio), "1".into()),
+    ]
+}
