@@ -1,7 +1,7 @@
 """Single positions, and games."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, Protocol, TypeAlias
 
 from ._bridge import Answer, Json, Metric, PathLike, call, call_one, encode, settings
@@ -99,6 +99,8 @@ def annotate(
     strategy: PathLike | Strategy | None = None,
     reasons: Literal["none", "mistakes", "all"] = "mistakes",
     by_player: bool = False,
+    by_pattern: bool = False,
+    endings: Sequence[str] = (),
     metric: Metric = "dtc",
     rule50: bool = False,
     letters: str = "en",
@@ -109,10 +111,12 @@ def annotate(
     """What `endlore annotate --json` prints for each game of a PGN file or text, with its `pgn` and `table` too.
 
     A game that cannot be read is `{"error": ...}`, and a table that is missing gives a warning. With `by_player`,
-    there is an entry for each player instead, with the mistakes that he repeats.
+    there is an entry for each player instead, with the mistakes that he repeats. With `by_pattern`, there is one for
+    each ending, or each of `endings`, with the patterns that were on the board when a result was thrown away.
     """
     request = settings(metric=metric, rule50=rule50, tables=tables, solve_missing=solve_missing)
     request |= {"text" if is_text(games) else "file": games, "letters": letters, "syzygy": syzygy}
     request |= {"strategy": written(strategy) if strategy else None, "json": True, "with_texts": True}
-    request |= {"reasons": reasons, "by_player": by_player}
+    request |= {"reasons": reasons, "by_player": by_player, "by_pattern": by_pattern}
+    request |= {"endings": (endings if isinstance(endings, str) else ",".join(endings)) or None}
     return [_entry(answer) for answer in call("annotate", request, warn=True)]

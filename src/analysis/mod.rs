@@ -25,6 +25,7 @@ pub mod occurrences;
 pub mod planned;
 pub mod probe;
 pub mod proof;
+pub mod reach;
 pub mod reasons;
 pub mod replay;
 pub mod search;

@@ -9,26 +9,31 @@ use crate::{
 /// Every position of an ending in a game, in either colours, the last one included. `number` and `line` say where the
 /// game is in its file.
 pub fn in_game(game: &Game, number: usize, line: usize, ending: &Ending) -> Vec<Occurrence> {
+    let mut found = of_any_ending(game, number, line);
+    found.retain(|occurrence| occurrence.recoloured(ending).is_some());
+    found
+}
+
+/// The same for every position that a table could hold.
+pub fn of_any_ending(game: &Game, number: usize, line: usize) -> Vec<Occurrence> {
     let occurrence = |position: &Position| {
         let mut occurrence = Occurrence::new(position.clone(), line);
-        occurrence.recoloured(ending)?;
         occurrence.game = Some(number);
         occurrence.rating = rating(game, position.turn());
         occurrence.opponent_rating = rating(game, !position.turn());
         occurrence.game_result = Some(game.result.clone());
-        Some(occurrence)
+        occurrence
     };
     let mut found = Vec::new();
     for step in &game.line.steps {
-        if let Some((position, played)) = &step.from
-            && let Some(mut occurrence) = occurrence(position)
-        {
+        if let Some((position, played)) = &step.from {
+            let mut occurrence = occurrence(position);
             occurrence.played = *played;
             occurrence.san = played.map(|_| step.san.clone());
             found.push(occurrence);
         }
     }
-    found.extend(last_position(game).as_ref().and_then(occurrence));
+    found.extend(last_position(game).as_ref().map(occurrence));
     found
 }
 

@@ -11,27 +11,31 @@ use super::{
     options::{Concepts, Failure, ForEnding, Item, Notation, Pgn, StrategySource, SyzygyFolder, note_missing},
 };
 use crate::{
-    Result,
+    Error, Result,
     analysis::{
-        annotation::{Annotation, Annotator, Explained, Reasoner, Record, Records, read_only},
+        annotation::{Annotation, Annotator, Explained, Ledger, Mistakes, Reasoner, Record, Records, read_only},
         judge::Judge,
+        occurrences,
         reasons::Explainer,
     },
     games::{Game, Letters, Score},
     render,
-    solver::AtomicFile,
+    solver::{AtomicFile, Ending},
 };
 
 /// Games are read and annotated together until they are so many, or have so many bytes.
 const BATCH_GAMES: usize = 256;
 const BATCH_BYTES: usize = 1 << 19;
+/// The most endings with no table that a note names.
+const NAMED_ENDINGS: usize = 8;
 /// About the most memory that a byte of moves takes while it is annotated.
 const MEMORY_PER_BYTE: f64 = 250.0;
 
 /// Mark each move of some games with its result, its depth and the optimal moves, and sum up each player
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(
-    after_help = "Examples:\n  endlore annotate games.pgn -o annotated.pgn\n  endlore annotate krkb-studies --table"
+    after_help = "Examples:\n  endlore annotate games.pgn -o annotated.pgn\n  endlore annotate krkb-studies --table\n  \
+                  endlore annotate club.pgn --by-pattern --endings KRPvKR,KRvKB"
 )]
 #[serde(default)]
 pub struct Annotate {
@@ -53,6 +57,12 @@ pub struct Annotate {
     /// Write no games, but a summary of each player: the mistakes that he repeats
     #[arg(long, conflicts_with = "table")]
     pub by_player: bool,
+    /// Write no games, but a summary of each ending: the patterns that were on the board when a result was thrown away
+    #[arg(long, conflicts_with_all = ["table", "by_player", "strategy"])]
+    pub by_pattern: bool,
+    /// The endings to sum up by pattern, which are solved if need be [default: all that have tables]
+    #[arg(long, value_name = "LIST", requires = "by_pattern")]
+    pub endings: Option<String>,
     /// Write JSON rather than either. The shell's `--json` sets it.
     #[arg(from_global)]
     pub json: bool,
@@ -100,9 +110,11 @@ pub enum Subject {
     Game(Box<Item<MarkedGame>>),
     /// Under `by_player`, one player's record.
     Player(Record),
+    /// Under `by_pattern`, one ending's mistakes.
+    Ending(Mistakes),
 }
 
-/// The response for one game, or one player.
+/// The response for one game, one player or one ending.
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Annotated {
@@ -125,7 +137,7 @@ impl Annotate {
     fn content(&self) -> Content {
         if self.json {
             Content::Json
-        } else if self.table || self.by_player {
+        } else if self.table || self.by_player || self.by_pattern {
             Content::Text
         } else {
             Content::Pgn
@@ -162,6 +174,71 @@ impl Annotate {
             false => render::habits::text(&record),
         };
         Ok(Annotated { subject: Subject::Player(record), written, is_json: self.json })
+    }
+
+    fn ending_response(&self, mistakes: Mistakes) -> Result<Annotated> {
+        let written = match self.json {
+            true => serde_json::to_string(&mistakes).map_err(std::io::Error::from)?,
+            false => render::mistakes::text(&mistakes),
+        };
+        Ok(Annotated { subject: Subject::Ending(mistakes), written, is_json: self.json })
+    }
+
+    fn check_options(&self) -> Result<()> {
+        if self.by_pattern && (self.table || self.by_player || self.strategy.is_some()) {
+            return Err(Error::Input("`by_pattern` cannot be used with `table`, `by_player` or `strategy`".into()));
+        }
+        if self.endings.is_some() && !self.by_pattern {
+            return Err(Error::Input("`endings` needs `by_pattern`".into()));
+        }
+        Ok(())
+    }
+
+    /// The endings that are named, each solved unless Syzygy files are to judge it.
+    fn named_endings(&self, job: &Job, judge: Judge) -> Result<Vec<Ending>> {
+        let names = self.endings.iter().flat_map(|list| list.split(','));
+        let endings = names.map(|name| job.ending(name.trim())).collect::<Result<Vec<_>>>()?;
+        for ending in endings.iter().filter(|_| judge.syzygy.is_none()) {
+            job.tables().table(ending, judge.scoring)?;
+        }
+        Ok(endings)
+    }
+
+    /// Enters every game in a ledger, and gives a response for each that cannot be read and then for each ending.
+    fn sum_up_patterns(
+        &self,
+        job: &Job,
+        scores: &mut impl Iterator<Item = Result<Score>>,
+        mut ledger: Ledger,
+        reasoner: &Reasoner,
+    ) -> Result<Vec<Annotated>> {
+        let letters = self.notation.letters()?;
+        let mut responses = Vec::new();
+        let mut number = 0;
+        loop {
+            job.report(&format!("judging: game {}", number + 1));
+            let batch = next_batch(scores)?;
+            if batch.is_empty() {
+                break;
+            }
+            let games: Vec<_> = batch.par_iter().map(|score| read(job, score, &letters)).collect();
+            let mut positions = Vec::new();
+            for (score, games) in batch.iter().zip(games) {
+                for game in games {
+                    number += 1;
+                    match game {
+                        Ok(game) => positions.extend(occurrences::of_any_ending(&game, number, score.line)),
+                        Err(error) => responses.push(self.response(number, Err(error))?),
+                    }
+                }
+            }
+            ledger.add(&positions)?;
+        }
+        note_unjudged(job, &ledger.unjudged());
+        for mistakes in ledger.finish(reasoner)? {
+            responses.push(self.ending_response(mistakes)?);
+        }
+        Ok(responses)
     }
 
     /// Reads, annotates and explains some games.
@@ -223,9 +300,18 @@ impl Annotated {
     fn failure(&self) -> Option<&Failure> {
         match &self.subject {
             Subject::Game(game) => game.answer().err(),
-            Subject::Player(_) => None,
+            Subject::Player(_) | Subject::Ending(_) => None,
         }
     }
+}
+
+fn note_unjudged(job: &Job, endings: &[&Ending]) {
+    if endings.is_empty() {
+        return;
+    }
+    let mut names: Vec<String> = endings.iter().take(NAMED_ENDINGS).map(ToString::to_string).collect();
+    names.extend((endings.len() > NAMED_ENDINGS).then(|| format!("and {} more", endings.len() - NAMED_ENDINGS)));
+    job.notice(&format!("note: endings with no table are left out, unless --endings names them: {}", names.join(", ")));
 }
 
 fn next_batch(scores: &mut impl Iterator<Item = Result<Score>>) -> Result<Vec<Score>> {
@@ -262,6 +348,7 @@ impl Command for Annotate {
     }
 
     fn run(&self, job: &Job, respond: Respond<Annotated>) -> Result<()> {
+        self.check_options()?;
         let pgn = Pgn::either("file", &self.file, self.text.as_deref())?;
         self.notation.letters()?;
         let syzygy = self.syzygy.open(job)?;
@@ -281,6 +368,20 @@ impl Command for Annotate {
             explainer = explainer.with_strategy(player.agent())?;
         }
         let reasoner = Reasoner { explainer, explained: self.reasons, word: render::reasons::worded };
+
+        if self.by_pattern {
+            let ledger = Ledger::new(judge, &concepts, self.named_endings(job, judge)?);
+            let responses = self.sum_up_patterns(job, &mut scores, ledger, &reasoner)?;
+            let has_ending = responses.iter().any(|response| response.failure().is_none());
+            for response in responses {
+                self.deliver(job, response, file.as_mut(), respond)?;
+            }
+            note_missing(job, syzygy.as_ref());
+            if !has_ending {
+                job.notice(&format!("note: {} has no moves in any ending that is counted", pgn.name().display()));
+            }
+            return commit(file, has_ending);
+        }
 
         let mut records = Records::default();
         let mut done = 0;
@@ -313,14 +414,18 @@ impl Command for Annotate {
         if done == 0 {
             job.notice(&format!("note: {} has no games", pgn.name().display()));
         }
-        // With no game to show for it, a file that is there already stays as it was.
-        if let Some(file) = file
-            && (has_marked || !file.path().is_file())
-        {
-            file.commit()?;
-        }
-        Ok(())
+        commit(file, has_marked)
     }
+}
+
+/// With nothing to show for it, a file that is there already stays as it was.
+fn commit(file: Option<AtomicFile>, has_content: bool) -> Result<()> {
+    if let Some(file) = file
+        && (has_content || !file.path().is_file())
+    {
+        file.commit()?;
+    }
+    Ok(())
 }
 
 impl Response for Annotated {

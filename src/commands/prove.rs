@@ -1,12 +1,17 @@
 //! `prove`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Files, Job, Respond, Response, options::StrategyChoice};
+use super::{
+    Command, Files, Job, Respond, Response,
+    options::{Notation, OwnPositions, StrategyChoice},
+};
 use crate::{
-    Result,
-    analysis::proof::ProofFigures,
+    Error, Result,
+    analysis::{proof::ProofFigures, reach::Reach},
     mining::{Formula, strategy::Proof},
     render,
     solver::Metric,
@@ -26,6 +31,13 @@ pub struct Prove {
     /// Start only from the positions in which a condition holds, in place of the file's `start`
     #[arg(long, value_name = "EXPR")]
     pub from: Option<String>,
+    /// Count the games of a PGN file that pass through its start, and those in which that could be forced
+    #[arg(long, value_name = "F")]
+    pub played: Option<PathBuf>,
+    /// The language of that file's moves.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub notation: Notation,
 }
 
 /// A strategy's proof, whether or not it is complete.
@@ -35,7 +47,7 @@ pub struct Prove {
 ///
 /// let folder = tempfile::tempdir()?;
 /// let job = Workbench::new(folder.path()).job(Settings::default())?;
-/// let proved = job.answer(&Prove { choice: StrategyChoice::named("krk-induced"), from: None })?;
+/// let proved = job.answer(&Prove { choice: StrategyChoice::named("krk-induced"), ..Prove::default() })?;
 /// assert_eq!(proved.figures.proved, 175_168);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -45,6 +57,9 @@ pub struct Proved {
     /// Its figures.
     #[serde(flatten)]
     pub figures: ProofFigures,
+    /// How often the games of `played` reach its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<Reach>,
     /// The whole proof, with the length of every position's game.
     #[serde(skip)]
     pub proof: Proof,
@@ -52,7 +67,7 @@ pub struct Proved {
 
 impl Proved {
     pub(super) fn new(proof: Proof) -> Proved {
-        Proved { figures: render::proof::figures(&proof), proof }
+        Proved { figures: render::proof::figures(&proof), played: None, proof }
     }
 }
 
@@ -69,23 +84,40 @@ impl Command for Prove {
     type Response = Proved;
 
     fn files(&self) -> Files {
-        self.choice.files()
+        self.choice.files().reading(&self.played)
     }
 
     fn run(&self, job: &Job, respond: Respond<Proved>) -> Result<()> {
         note_metric(job);
         let mut recipe = self.choice.recipe(job)?;
         recipe.start = self.from.as_ref().map(|from| Formula::parse("--from", from)).transpose()?;
-        respond(Proved::new(job.player(&recipe)?.agent().prove()?))
+        if self.played.is_some() && recipe.load(job.tables())?.0.start.is_none() {
+            return Err(Error::Input(
+                "`played` needs a start, and the strategy states none; give one with `from`".into(),
+            ));
+        }
+        let read = |path| OwnPositions::read(job, path, &self.notation, &recipe.ending);
+        let games = self.played.as_deref().map(read).transpose()?;
+        let player = job.player(&recipe)?;
+        let mut proved = Proved::new(player.agent().prove()?);
+        if let Some(games) = games {
+            proved.played = Some(Reach::new(player.agent(), &proved.proof, &games.found, games.unreadable)?);
+        }
+        respond(proved)
     }
 }
 
 impl Response for Proved {
     fn text(&self) -> String {
-        render::proof::text(&self.proof).trim_end().into()
+        let mut text = render::proof::text(&self.proof).trim_end().to_owned();
+        text.extend(self.played.iter().map(|reach| format!("\n\n{}", render::reach::text(reach))));
+        text
     }
 
     fn exit_code(&self) -> u8 {
+        if self.played.as_ref().is_some_and(|reach| !reach.unreadable.is_empty()) {
+            return 2;
+        }
         u8::from(!self.proof.is_complete())
     }
 }

@@ -76,7 +76,7 @@ fn the_player_that_has_gone_unused_longest_is_dropped() {
 fn a_kept_player_answers_to_the_job_that_uses_it() {
     let desk = Desk::new();
     let workbench = Workbench::new(desk.path("tables"));
-    let request = Prove { choice: searching(9), from: None };
+    let request = Prove { choice: searching(9), ..Prove::default() };
     let builder_ear = Arc::new(Ear::default());
     let cancellation = Cancellation::default();
     player(&job(&workbench, "4x4").with_listener(builder_ear.clone()).with_cancellation(cancellation.clone()), 9);

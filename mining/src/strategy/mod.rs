@@ -41,7 +41,7 @@ pub(crate) use plain::{is_book_condition, is_plain_feature};
 pub use plan::Plan;
 pub use play::{Agent, Aim, Choice, Decision, EffortMeter, MoveEffort, Player};
 pub(crate) use prove::Policy;
-pub use prove::{Blame, Cost, Costs, Counterexample, DifferenceKind, Fault, Proof, Style, Subgoal};
+pub use prove::{Bearing, Blame, Cost, Costs, Counterexample, DifferenceKind, Fault, Proof, Style, Subgoal};
 pub use role::Role;
 pub use shipped::{METHODS, PLAIN, SHIPPED};
 pub use wording::{Explanation, Glossary, accidents};

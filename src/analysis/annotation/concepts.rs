@@ -79,6 +79,16 @@ impl<'a> Lore<'a> {
         Ok(Some(Lore { context, swapped: false, conditions, phase }))
     }
 
+    /// The ending, in the colours that it is written for.
+    pub fn ending(&self) -> &Ending {
+        self.context.ending()
+    }
+
+    /// Its patterns.
+    pub fn conditions(&self) -> &[Feature] {
+        &self.conditions
+    }
+
     /// Compiles it for many games.
     pub fn marker(&self) -> Result<Marker<'_>> {
         let mut compiled = Vec::new();
@@ -120,6 +130,22 @@ impl Marker<'_> {
             self.count_phases(marks, &moves, turn)?;
         }
         Ok(())
+    }
+
+    /// For each of some positions of this ending, the places of the conditions that hold in it.
+    pub fn holding(&self, positions: &[&Position]) -> Result<Vec<Vec<usize>>> {
+        let coloured: Vec<Position> = positions.iter().map(|position| self.lore.coloured(position)).collect();
+        let mut holding = vec![Vec::new(); positions.len()];
+        for (turn, compiled) in Colour::BOTH.into_iter().zip(&self.compiled) {
+            let places: Vec<usize> = (0..coloured.len()).filter(|&place| coloured[place].turn() == turn).collect();
+            let asked: Vec<Position> = places.iter().map(|&place| coloured[place].clone()).collect();
+            for (condition, values) in compiled.positions(&asked)?.into_iter().enumerate() {
+                for (&place, _) in places.iter().zip(values).filter(|&(_, value)| value != 0) {
+                    holding[place].push(condition);
+                }
+            }
+        }
+        Ok(holding)
     }
 
     fn name_concepts(&self, marks: &mut [Mark], moves: &[&Pending], compiled: &Listed) -> Result<()> {

@@ -1,11 +1,13 @@
-//! Marks each move of a game with what the tables say, and sums up each player.
+//! Marks each move of a game with what the tables say, and sums up each player or each pattern.
 
 mod acquittal;
 mod annotator;
 mod concepts;
 mod fifty_moves;
 mod habits;
+mod ledger;
 mod marking;
+mod mistakes;
 mod reasons;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ use serde::{Serialize, Serializer};
 pub use annotator::{Annotator, read_only};
 pub(crate) use concepts::Material;
 pub use habits::{Example, Habit, Record, Records};
+pub use ledger::Ledger;
+pub use mistakes::{Blunder, Mistakes, PatternRecord, Stake, Theme};
 pub use reasons::{Explained, Reasoner};
 
 use super::reasons::WordedReason;

@@ -1,6 +1,6 @@
 //! Adds reasons to the marks of a game.
 
-use endlore_solver::{Colour, Position};
+use endlore_solver::{Colour, Move, Position};
 use serde::{Deserialize, Serialize};
 
 use super::{Mark, Marks};
@@ -38,6 +38,18 @@ pub struct Reasoner<'a> {
 }
 
 impl Reasoner<'_> {
+    /// The simplest thing that is wrong with a move that changes the result, if reasons are wanted and tables give one.
+    pub(super) fn fault(&self, position: &Position, played: Move) -> Result<Option<WordedReason>> {
+        if self.explained == Explained::None {
+            return Ok(None);
+        }
+        match self.explainer.explain_move(position, played) {
+            Ok(explained) => Ok((self.word)(position, &explained).into_iter().find(|reason| !reason.is_merit())),
+            Err(error) if error.is_missing_table() => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Completes the marks of a line and of its variations.
     pub fn explain(&self, line: &Line, marks: &mut Marks) -> Result<()> {
         if self.explained == Explained::None {

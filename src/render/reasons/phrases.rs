@@ -170,7 +170,7 @@ impl Phrases<'_> {
         match (means, end) {
             (Means::Checks, _) => format!("{gain} after a series of checks"),
             (Means::Threats, _) => format!("{gain} after a series of threats"),
-            (Means::March, Fact::Hanging(_) | Fact::ManLost(_)) => format!("walk up with the king and {gain}"),
+            (Means::March, Fact::Hanging(_) | Fact::ManLost(_)) => format!("walk up with the king to {gain}"),
             (Means::March, _) => gain,
         }
     }

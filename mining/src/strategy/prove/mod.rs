@@ -16,6 +16,7 @@ mod proof;
 mod prover;
 mod ranked_moves;
 mod reach;
+mod starts;
 mod style;
 mod subgoals;
 
@@ -25,5 +26,6 @@ pub(super) use fates::{Fate, Fates};
 pub use faults::Blame;
 pub(crate) use policy::Policy;
 pub use proof::Proof;
+pub use starts::Bearing;
 pub use style::Style;
 pub use subgoals::Subgoal;

@@ -106,6 +106,11 @@ impl Proof {
         context.space().place(position).is_some_and(|(cell, lane)| self.positions.has(cell, lane))
     }
 
+    /// All the positions that it [covers](Proof::covers).
+    pub fn covered(&self) -> &Set {
+        &self.positions
+    }
+
     /// The length of the game from a position that it [covers](Proof::covers). A defender's counts as 1.
     pub fn length(&self, context: &Context, position: &Position) -> Option<u32> {
         let (cell, lane) = context.space().place(position)?;
