@@ -299,9 +299,14 @@ class Ending:
         request = self._request(strategy=self._source(player, scores), **options)
         return call(name, request, scores=scores, text=True, markup=markup)
 
-    def prove(self, player: Player, *, start: str | None = None) -> Proof:
-        """Plays every won position, or those in which `start` holds, against every defence."""
-        [answer] = self._play("prove", player, {"from": start})
+    def prove(
+        self, player: Player, *, start: str | None = None, played: PathLike | None = None, letters: str = "en"
+    ) -> Proof:
+        """Plays every won position, or those in which `start` holds, against every defence.
+
+        `played` is a PGN file, whose games are counted by whether they reach the start.
+        """
+        [answer] = self._play("prove", player, {"from": start, "played": played, "letters": letters})
         return Proof(answer.figures, answer.text + "\n")
 
     def subgoals(self, player: Player) -> Report:
@@ -351,9 +356,12 @@ class Ending:
         answer = call_one("landmarks", request, text=True, markup=True, warn=True)
         return read_landmarks(answer, self.board, self.men)
 
-    def lesson(self, player: Player) -> Handout:
-        """A strategy's stages in plain English, each with a model game. A plain method gets a book's chapter."""
-        [answer] = self._play("lesson", player, {}, markup=True)
+    def lesson(self, player: Player, *, played: PathLike | None = None, letters: str = "en") -> Handout:
+        """A strategy's stages in plain English, each with a model game. A plain method gets a book's chapter.
+
+        It opens with the commonest mistakes of masters, or of the games in the PGN file `played`.
+        """
+        [answer] = self._play("lesson", player, {"played": played, "letters": letters}, markup=True)
         return Handout(answer.markup or "", answer.figures, answer.text)
 
     def worksheet(

@@ -59,7 +59,17 @@ pub fn practical_move(judge: Judge, position: &Position, earlier: &[Position]) -
     practical_move_among(judge, position, &judge.probe(position)?.0.moves, earlier)
 }
 
-/// The same, among some of a position's moves with the best first.
+/// The same with no move followed further, which takes a fifteenth of the probes, for playing many games. The side
+/// to move presses even if it has less material.
+pub fn quick_move(judge: Judge, position: &Position, earlier: &[Position]) -> Result<Option<Move>> {
+    let moves = judge.probe(position)?.0.moves;
+    if moves.first().is_none_or(|best| best.value != Value::DRAW) {
+        return judge.most_stubborn(position, &moves, earlier);
+    }
+    Ok(Attacker { judge, earlier }.attempts(position, &moves)?.first().map(|attempt| attempt.played))
+}
+
+/// The [practical move](practical_move) among some of a position's moves, with the best first.
 pub fn practical_move_among(
     judge: Judge,
     position: &Position,

@@ -5,23 +5,40 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Content, Files, Job, Respond, Response, files::save, options::StrategyChoice};
+use super::{
+    Command, Content, Files, Job, Respond, Response,
+    files::save,
+    options::{Notation, OwnPositions, StrategyChoice},
+};
 use crate::{
     Result,
     analysis::{
+        annotation::{Explained, Ledger, Mistakes, Reasoner, read_only},
+        judge::Judge,
         lesson::{chapters, method_chapters},
-        method::Course,
+        method::{Background, Course},
+        reach::Reach,
+        reasons::Explainer,
         replay::Replay,
     },
-    mining::strategy::Proof,
-    render::{self, course::WordedCourse, lesson::WordedChapter},
-    solver::Ending,
+    mining::{
+        Document,
+        strategy::{Agent, Proof},
+    },
+    render::{
+        self,
+        course::{Opening, WordedCourse},
+        lesson::WordedChapter,
+        mistakes::WordedMistakes,
+    },
+    solver::{Ending, Metric},
 };
 
 /// Teach a strategy: each stage in plain English, with a picture and a model game
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(
-    after_help = "Examples:\n  endlore lesson kbnk-plain-6 -o lesson.html\n  endlore lesson krk-plain-3 -o study.pgn"
+    after_help = "Examples:\n  endlore lesson kbnk-plain-6 -o lesson.html\n  endlore lesson krk-plain-3 -o study.pgn\n  \
+                  endlore lesson krkb-plain-6 --played club.pgn"
 )]
 #[serde(default)]
 pub struct Lesson {
@@ -32,6 +49,13 @@ pub struct Lesson {
     /// A file to write too: F.pgn for a lichess study, or F.html for a page
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
+    /// Open with the commonest mistakes in your own PGN file, in place of the masters'
+    #[arg(long, value_name = "F")]
+    pub played: Option<PathBuf>,
+    /// The language of that file's moves.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub notation: Notation,
 }
 
 /// A strategy's lesson. Its markup is a whole page.
@@ -42,6 +66,14 @@ pub struct Taught {
     /// The lesson as a reader gets it, if the strategy is a plain method and is proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<WordedCourse>,
+    /// The commonest mistakes, the start, and the endings that it rests on.
+    #[serde(flatten)]
+    pub opening: Opening,
+    /// How often the games of `played` reach its start, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<Reach>,
+    #[serde(skip)]
+    has_unreadable_games: bool,
     /// The lesson as PGN that lichess imports as a study.
     pub pgn: String,
     #[serde(skip)]
@@ -62,15 +94,15 @@ impl Taught {
 
     fn page(&self) -> Result<String> {
         match self.plain() {
-            Some((course, words)) => render::pages::course::page(course, words, &self.proof),
-            None => render::pages::lesson::page(&self.ending, &self.proof, &self.chapters, &self.games),
+            Some((course, words)) => render::pages::course::page(course, words, &self.proof, &self.opening),
+            None => render::pages::lesson::page(&self.ending, &self.proof, &self.chapters, &self.games, &self.opening),
         }
     }
 
     fn study(&self) -> String {
         match self.plain() {
-            Some((course, words)) => render::course::pgn(course, words),
-            None => render::lesson::pgn(&self.ending, &self.chapters, &self.games),
+            Some((course, words)) => render::course::pgn(course, words, &self.opening),
+            None => render::lesson::pgn(&self.ending, &self.chapters, &self.games, &self.opening),
         }
     }
 }
@@ -89,11 +121,13 @@ impl Command for Lesson {
     type Response = Taught;
 
     fn files(&self) -> Files {
-        self.choice.files().writing_as(page_or_study(self.output.as_deref()), &self.output)
+        self.choice.files().reading(&self.played).writing_as(page_or_study(self.output.as_deref()), &self.output)
     }
 
     fn run(&self, job: &Job, respond: Respond<Taught>) -> Result<()> {
         let recipe = self.choice.recipe(job)?;
+        let read = |path| OwnPositions::read(job, path, &self.notation, &recipe.ending);
+        let own_games = self.played.as_deref().map(read).transpose()?;
         let player = job.player(&recipe)?;
         let agent = player.agent();
         let proof = agent.prove()?;
@@ -102,7 +136,22 @@ impl Command for Lesson {
             Some(course) => method_chapters(agent, &proof, &course.method)?,
             None => chapters(agent, &proof)?,
         };
+        let background = match &course {
+            Some(course) => course.method.background.clone(),
+            None => Background::new(agent, &proof)?,
+        };
+        let mut opening = Opening::new(&background, agent.context().scope());
+        opening.mistakes = self.mistakes(job, agent, &recipe.concepts, own_games.as_ref())?;
+        let has_unreadable_games = own_games.as_ref().is_some_and(|games| !games.unreadable.is_empty());
+        let mut played = None;
+        if let Some(games) = own_games.filter(|_| proof.from_start) {
+            played = Some(Reach::new(agent, &proof, &games.found, games.unreadable)?);
+            opening.reach = played.as_ref().map(render::reach::text);
+        }
         let mut taught = Taught {
+            opening,
+            played,
+            has_unreadable_games,
             pgn: String::new(),
             method: course.as_ref().map(|course| WordedCourse::new(course, &proof)),
             course,
@@ -119,11 +168,50 @@ impl Command for Lesson {
     }
 }
 
+impl Lesson {
+    /// The mistakes on the agent's side: in the user's games if there are any, and else in the masters'.
+    fn mistakes(
+        &self,
+        job: &Job,
+        agent: &Agent,
+        concepts: &[Document],
+        own_games: Option<&OwnPositions>,
+    ) -> Result<Option<WordedMistakes>> {
+        let ending = agent.context().ending();
+        let plan = agent.plan();
+        let word = |mistakes: Option<Mistakes>, source: &str| match mistakes {
+            Some(mistakes) => WordedMistakes::new(ending, &mistakes, plan.side, source, plan.start.as_ref()),
+            None => Ok(None),
+        };
+        let Some((path, games)) = self.played.as_ref().zip(own_games) else {
+            return word(Mistakes::of_masters(ending)?, "master game");
+        };
+        let judge = Judge::new(agent.context().tables(), Metric::Dtc.into(), None);
+        let reader = read_only(judge.tables);
+        let explainer = Explainer::new(Judge { tables: &reader, ..judge }, concepts);
+        let reasoner = Reasoner { explainer, explained: Explained::Mistakes, word: render::reasons::worded };
+        let mut ledger = Ledger::new(judge, concepts, vec![ending.clone()]);
+        ledger.add(&games.found)?;
+        let worded = word(ledger.finish(&reasoner)?.pop(), "game")?;
+        if worded.is_none() {
+            let side = plan.side;
+            job.notice(&format!("note: {} has no move in {ending} with {side}'s result at stake", path.display()));
+        }
+        Ok(worded)
+    }
+}
+
 impl Response for Taught {
     fn text(&self) -> String {
-        let text =
-            self.method.as_ref().map_or_else(|| render::lesson::text(&self.chapters, &self.proof), WordedCourse::text);
+        let text = match &self.method {
+            Some(method) => method.text(&self.opening),
+            None => render::lesson::text(&self.chapters, &self.proof, &self.opening),
+        };
         text.trim_end().into()
+    }
+
+    fn exit_code(&self) -> u8 {
+        if self.has_unreadable_games { 2 } else { 0 }
     }
 
     fn markup(&self) -> Result<Option<String>> {

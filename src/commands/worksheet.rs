@@ -149,7 +149,7 @@ impl Worksheet {
         let agent = player.agent();
         let proof = agent.prove()?;
         let Some(method) = Method::new(agent, &proof, Orientation::Aligned)? else {
-            let fault = proof.not_plain.unwrap_or("it is not proved for White".into());
+            let fault = proof.not_plain.unwrap_or("it is not proved".into());
             return Err(Error::Input(format!(
                 "a worksheet needs a plain, proved method, and of {}, {fault}",
                 source.name()

@@ -7,7 +7,10 @@ use crate::{
         induce::Explanation,
         strategy::{Agent, Proof},
     },
-    render::lesson::{self, WordedChapter, WordedException},
+    render::{
+        course::Opening,
+        lesson::{self, WordedChapter, WordedException},
+    },
     solver::{Move, Position},
 };
 
@@ -60,5 +63,5 @@ pub fn chapters(agent: &Agent, proof: &Proof) -> Result<Vec<Chapter>> {
 
 /// The lesson for a terminal.
 pub fn text(chapters: &[Chapter], proof: &Proof) -> String {
-    lesson::text(&Vec::from_iter(chapters.iter().map(Chapter::worded)), proof)
+    lesson::text(&Vec::from_iter(chapters.iter().map(Chapter::worded)), proof, &Opening::default())
 }

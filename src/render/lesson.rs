@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    course::{title, titled},
+    course::{Opening, title, titled},
     diagram, proof,
     words::{capitalised, counted, grouped, percent},
 };
@@ -88,29 +88,32 @@ impl WordedChapter {
 }
 
 /// The lesson for a terminal.
-pub fn text(chapters: &[WordedChapter], proof: &Proof) -> String {
-    let mut text = format!(
-        "{} {}\nThe first of these that can be had within {} moves decides.\n",
-        proof::verdict(proof),
-        proof::cost(proof),
-        grouped(proof.horizon)
-    );
+pub fn text(chapters: &[WordedChapter], proof: &Proof, opening: &Opening) -> String {
+    let mut text = format!("{} {}\n", proof::verdict(proof), proof::cost(proof));
+    let leading = opening.leading_text();
+    if !leading.is_empty() {
+        text += &format!("{leading}\n");
+    }
+    text += &format!("The first of these that can be had within {} moves decides.\n", grouped(proof.horizon));
     for chapter in chapters {
         text += &format!("\n{}", chapter.text());
     }
-    text
+    text + &opening.foundations_text()
 }
 
 /// Each chapter's model game as PGN, so that lichess imports them as a study.
-pub fn pgn(ending: &Ending, chapters: &[WordedChapter], games: &[Replay]) -> String {
-    let mut written = Vec::new();
+pub fn pgn(ending: &Ending, chapters: &[WordedChapter], games: &[Replay], opening: &Opening) -> String {
+    let mut written = opening.chapters(&title(ending));
     for (chapter, replay) in chapters.iter().zip(games) {
         let mut game = titled(&title(ending), &capitalised(&chapter.name), replay.start(), &replay.line());
         game.line.comments.extend(chapter.explanation.tests.iter().map(|test| format!("{}.", capitalised(test))));
         for (step, frame) in game.line.steps.iter_mut().zip(&replay.frames()[1..]) {
             step.comments.extend(frame.why.iter().map(|why| format!("This {why}.")));
         }
-        written.push(games::write(&game));
+        written.push(game);
     }
-    written.join("\n")
+    if let Some((first, foundations)) = written.first_mut().zip(opening.rests_on.as_ref()) {
+        first.line.comments.push(foundations.text.clone());
+    }
+    Vec::from_iter(written.iter().map(games::write)).join("\n")
 }

@@ -35,6 +35,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "course.html",
         "method.html",
         "worksheet.html",
+        "opening.html",
+        "opening.css",
         "method.css",
         "style.css",
         "games.js"

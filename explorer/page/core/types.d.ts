@@ -174,8 +174,21 @@ export interface Unit {
   trap?: Aside | null;
 }
 
+export interface Mistakes {
+  text: string;
+  commonest: { title: string; meaning: string; count: string; fen: string; example: string }[];
+}
+
+export interface Outset {
+  text: string;
+  conditions: string[];
+  fen: string;
+  zones: Zone[];
+}
+
 export interface Course {
   title: string;
+  side: Colour;
   claim: string;
   instructions: string[];
   terms: { term: string; meaning: string }[];
@@ -263,7 +276,7 @@ export interface Answers {
   features: { concepts: Glossed[]; builtins: { signature: string; meaning: string }[] };
   goal: { applies: boolean; goal: Goal | null };
   landmarks: { ending: string; landmarks: Landmark[] };
-  lesson: { chapters: Chapter[]; method?: Course };
+  lesson: { chapters: Chapter[]; method?: Course; mistakes: Mistakes | null; start: Outset | null };
   patterns: { defender: Colour; pen: string[]; concepts: (Glossed & { general: boolean })[] };
   probe: Probed;
   prove: Proof;

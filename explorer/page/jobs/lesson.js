@@ -2,7 +2,8 @@
 
 /** @import { App, Job } from "../core/app.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { Answers, Aside, Chapter, Course, Dilemma, GameRecord, Marks, Remark, Unit } from "../core/types.js" */
+/** @import { Answers, Aside, Chapter, Colour, Course, Dilemma, GameRecord, Marks } from "../core/types.js" */
+/** @import { Mistakes, Outset, Remark, Unit } from "../core/types.js" */
 import { zoneLegend } from "../board/zones.js";
 import { first } from "../core/api.js";
 import { h, put } from "../core/dom.js";
@@ -73,24 +74,32 @@ export class Lesson {
    * @param {Answers["lesson"]} lesson
    * @returns {Part[]}
    */
-  #partsOf({ method, chapters }) {
+  #partsOf({ method, chapters, mistakes, start }) {
+    /** @type {Part[]} */
+    const opening = [];
+    if (mistakes)
+      opening.push({ label: "Games", name: "The commonest mistakes", open: async () => this.#mistakes(mistakes) });
+    if (start) opening.push({ label: "Position", name: "Where it applies", open: async () => this.#outset(start) });
     if (!method) {
-      return chapters.map((chapter) => ({
+      /** @type {Part[]} */
+      const statements = chapters.map((chapter) => ({
         label: "",
         name: capitalised(chapter.name),
         open: (signal) => this.#chapter(chapter, signal),
       }));
+      return [...opening, ...statements];
     }
     /** @type {(unit: Unit, isRare: boolean) => Part} */
     const part = (unit, isRare) => ({
       label: unit.label,
       name: unit.name,
       isRare,
-      open: (signal) => this.#unit(unit, signal),
+      open: (signal) => this.#unit(unit, method.side, signal),
     });
     const { game } = method;
     return [
       { label: "Start", name: method.title, open: async () => this.#preface(method) },
+      ...opening,
       ...method.main.map((unit) => part(unit, false)),
       ...method.examples.map((example, place) => ({
         label: "Choice",
@@ -159,6 +168,30 @@ export class Lesson {
     return [h("p", {}, claim), bullets(instructions), foundation && h("p", {}, foundation), fine];
   }
 
+  /** @param {Mistakes} mistakes */
+  #mistakes({ text, commonest }) {
+    const show = (/** @type {string} */ fen) => this.#app.load({ fen, moves: [] }, "replace");
+    if (commonest[0]) show(commonest[0].fen);
+    const cards = commonest.map(({ title, meaning, count, fen, example }) => {
+      const onBoard = button("Put it on the board", () => show(fen), { class: "plain" });
+      return h("p", {}, h("strong", {}, `${title}. `), `${meaning} ${count} ${example} `, onBoard);
+    });
+    return [h("p", {}, text), ...cards];
+  }
+
+  /** @param {Outset} start */
+  #outset({ text, conditions, fen, zones }) {
+    this.#marks = { zones };
+    this.#app.load({ fen, moves: [] }, "replace");
+    return [h("p", {}, text), bullets(conditions), zoneLegend(zones, (shown) => this.#isolate(shown))];
+  }
+
+  /** @param {Unit["zones"]} zones */
+  #isolate(zones) {
+    this.#marks = { ...this.#marks, zones };
+    this.#app.board.mark(this.#marks);
+  }
+
   /** @param {Dilemma} dilemma */
   #dilemma({ fen, setting, candidates, answers }) {
     this.#app.load({ fen, moves: [] }, "replace");
@@ -190,9 +223,10 @@ export class Lesson {
 
   /**
    * @param {Unit} unit
+   * @param {Colour} side
    * @param {AbortSignal} signal
    */
-  async #unit(unit, signal) {
+  async #unit(unit, side, signal) {
     const app = this.#app;
     const model = await this.#modelLine(unit, signal);
     const present = (/** @type {Pick<GameRecord, "fen" | "moves">} */ record, /** @type {Marks} */ marks) => {
@@ -220,26 +254,23 @@ export class Lesson {
       );
     };
     const ending = app.shelf.strategies.find((each) => each.name === this.#strategy)?.ending ?? "";
-    const plan = {
-      ending,
-      side: "white",
-      strategy: this.#strategy,
-      ...(unit.goal ? { goal: `${unit.goal}` } : { depth: "2" }),
-    };
-    const practise = () => fill(status, signal, () => startPractice(app, plan, signal));
-    const isolate = (/** @type {Unit["zones"]} */ zones) => {
-      this.#marks = { ...this.#marks, zones };
-      app.board.mark(this.#marks);
-    };
+    /** @type {Record<string, string>} */
+    const stage = unit.goal ? { goal: `${unit.goal}` } : { depth: "2" };
+    const plan = { ending, side, strategy: this.#strategy };
+    // A defence has no stages to pass through, so it is practised from its model line.
+    const visit = { fen: unit.start ?? "", moves: [], flipped: true, extras: plan };
+    const begin = async () =>
+      side === "white" ? startPractice(app, { ...plan, ...stage }, signal) : void (await app.visit("practice", visit));
+    const practise = () => fill(status, signal, begin);
     const preferences = unit.measure.map((wish, place) => `${place === 0 ? "Prefer" : "Then"}: ${wish}`);
     return [
       h("p", {}, unit.purpose, unit.pattern && ` Known pattern: ${unit.pattern}.`),
       bullets([...unit.conditions, ...preferences, ...unit.notes]),
-      zoneLegend(unit.zones, isolate),
+      zoneLegend(unit.zones, (shown) => this.#isolate(shown)),
       row(
         unit.fen && button("The picture", showPicture),
         model && button("The model line", showModel),
-        button("Practise this stage", practise, { class: "primary" }),
+        (side === "white" || model) && button("Practise this stage", practise, { class: "primary" }),
       ),
       this.#remark,
       status,

@@ -30,11 +30,11 @@ pub struct Course {
     pub scope: Scope,
     /// Worked examples of choosing a move.
     pub dilemmas: Vec<Dilemma>,
-    /// The busy goals in the order in which a game meets them, and then the finish.
+    /// The busy goals in the order in which a game meets them, or for a defence best first; and then the finish.
     pub main: Vec<Unit>,
     /// The other goals, in the same order. Their lines have no best try or trap.
     pub appendix: Vec<Unit>,
-    /// A whole game through the busy goals, if there are several.
+    /// A whole game through the busy goals. An attack from anywhere has none unless there are several.
     pub game: Option<Walkthrough>,
 }
 
@@ -46,12 +46,12 @@ pub struct Unit {
     pub goal: Option<usize>,
     /// The features of its measure in its typical position.
     pub reading: Vec<i32>,
-    /// Its model line, unless White never heads for it.
+    /// Its model line, unless the method never heads for it.
     pub walkthrough: Option<Walkthrough>,
 }
 
 impl Course {
-    /// The course for an agent, or none unless it is plain, plays White and is proved. A user's concepts may be among
+    /// The course for an agent, or none unless it is plain and proved. A user's concepts may be among
     /// its reasons.
     pub fn new(agent: &Agent, proof: &Proof, concepts: &[Document]) -> Result<Option<Course>> {
         let Some((method, sample)) = Method::with_sample(agent, proof, Orientation::Aligned)? else { return Ok(None) };
@@ -61,13 +61,18 @@ impl Course {
         let teacher = Teacher::new(agent, proof, &method, explainer)?;
         let mut main = Vec::new();
         let mut appendix = Vec::new();
-        for goal in (0..method.stages.len()).rev().map(Some).chain([None]) {
+        let mut places = Vec::from_iter(0..method.stages.len());
+        if !method.is_defence() {
+            places.reverse();
+        }
+        for goal in places.into_iter().map(Some).chain([None]) {
             context.report("describing the method: model lines");
             let is_main = goal.is_none_or(|place| busy.contains(&place));
             let part = if is_main { &mut main } else { &mut appendix };
             part.push(teacher.unit(goal, is_main)?);
         }
-        let game = model_game(&method, &sample, context.space()).filter(|_| busy.len() > 1);
+        let has_game = busy.len() > 1 || method.is_defence() || proof.from_start;
+        let game = model_game(&method, &sample, context.space()).filter(|_| has_game);
         Ok(Some(Course {
             scope: context.scope().clone(),
             // A method of one goal is all in its measure, and has room for a second example of that.
@@ -93,7 +98,8 @@ impl Teacher<'_> {
     }
 }
 
-/// The game that reaches most of the busy goals as they are drawn. Of several, it is the one with fewest rare goals.
+/// The game that reaches most of the busy goals as they are drawn. Of several, it is the one with fewest rare goals,
+/// and then the one in which a defence is hardest pressed.
 fn model_game(method: &Method, sample: &Sample, space: &Space) -> Option<ModelLine> {
     let busy = method.busy_goals();
     let pictures_met = |game: &Game, symmetry: Symmetry| {
@@ -111,7 +117,9 @@ fn model_game(method: &Method, sample: &Sample, space: &Space) -> Option<ModelLi
     };
     let games = sample.games.iter().take(WEIGHED);
     let turned = games.flat_map(|game| space.group().iter().map(move |&symmetry| (game, symmetry)));
-    let (game, symmetry) =
-        turned.max_by_key(|&(game, symmetry)| (pictures_met(game, symmetry), Reverse(detours(game))))?;
+    let merit = |&(game, symmetry): &(&Game, Symmetry)| {
+        (pictures_met(game, symmetry), Reverse(detours(game)), Run::whole(game).peril())
+    };
+    let (game, symmetry) = turned.max_by_key(merit)?;
     Some(ModelLine::new(&Run::whole(game), symmetry))
 }

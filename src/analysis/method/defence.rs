@@ -1,6 +1,6 @@
 //! The defender's best try in a model line, beside the next best.
 
-use super::{Step, walkthrough::Teacher};
+use super::{Step, is_hunt, walkthrough::Teacher};
 use crate::{
     Result,
     analysis::reasons::Reason,
@@ -78,7 +78,8 @@ impl Teacher<'_> {
             stubborn: self.defence(&position, stubborn)?,
             weaker: self.defence(&position, weaker)?,
             merit: self.merit(&position, stubborn.played)?,
-            refuge: refuge(&position, stubborn.played, weaker.played),
+            refuge: refuge(&position, stubborn.played, weaker.played)
+                .filter(|_| is_hunt(&self.method.ending, self.method.side)),
             position,
         }))
     }

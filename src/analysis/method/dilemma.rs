@@ -6,19 +6,19 @@ use super::{games::Sample, walkthrough::Teacher};
 use crate::{
     Result,
     mining::{concept::ListEvaluator, lore::Extreme, strategy::Choice},
-    solver::{Colour, Move, Position},
+    solver::{Metric, Move, Position},
 };
 
 /// The sample's positions that are weighed as examples.
 const WEIGHED: usize = 200;
-/// An example lists the answer to each of Black's replies, so he must have few.
+/// An example lists the answer to each reply, so there must be few.
 const MOST_REPLIES: usize = 4;
 
 /// A position in which one move is the method's, and others lose to it in different ways.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Dilemma {
-    /// With White to move.
+    /// With the method to move.
     pub position: Position,
     /// The place of the goal that the method heads for.
     pub goal: usize,
@@ -40,6 +40,8 @@ pub struct Candidate {
     pub aimed: Vec<i32>,
     /// How it compares with the method's move.
     pub standing: Standing,
+    /// Whether it gives the result away.
+    pub fails: bool,
 }
 
 /// How a move compares with the method's, from the closest to the worst.
@@ -60,15 +62,19 @@ pub enum Standing {
 
 impl Teacher<'_> {
     /// Up to so many examples, each from another game. They head for their goal in two moves, which is the longest
-    /// that can be shown in full.
+    /// that can be shown in full; or in one, where the opponent always has many replies.
     pub(super) fn dilemmas(&self, sample: &Sample, count: usize) -> Result<Vec<Dilemma>> {
+        let dilemmas = self.dilemmas_of(sample, count, self.method.horizon.min(2))?;
+        if dilemmas.is_empty() { self.dilemmas_of(sample, count, 1) } else { Ok(dilemmas) }
+    }
+
+    fn dilemmas_of(&self, sample: &Sample, count: usize, moves: u32) -> Result<Vec<Dilemma>> {
         let busy = self.method.busy_goals();
-        let moves = self.method.horizon.min(2);
         let mut found = Vec::new();
         for game in &sample.games {
             let mut turns = game.turns.iter().filter(|turn| {
                 let is_busy = turn.choice.goal().is_some_and(|goal| busy.contains(&goal));
-                is_busy && turn.choice.moves == moves && turn.after.moves().len() <= MOST_REPLIES
+                is_busy && turn.choice.moves == moves && (moves == 1 || turn.after.moves().len() <= MOST_REPLIES)
             });
             if let Some(turn) = turns.next().filter(|_| found.len() < WEIGHED) {
                 found.extend(self.dilemma(&turn.position)?);
@@ -91,6 +97,7 @@ impl Teacher<'_> {
         let Some(&best) = prospects.first() else { return Ok(None) };
         let Some(goal) = best.goal() else { return Ok(None) };
         let best_aimed = self.scales.aimed(best)?;
+        let probe = self.agent.context().tables().probe(position, Metric::Dtc.into())?;
         let mut candidates = Vec::new();
         for played in position.moves().into_iter().filter(|played| !played.converts()) {
             let choice = prospects.iter().copied().find(|choice| choice.played == played);
@@ -103,11 +110,15 @@ impl Teacher<'_> {
                 (Some(choice), None) if choice.moves > best.moves => Standing::Slower,
                 (Some(_), None) => Standing::Best,
             };
-            candidates.push(Candidate { played, choice, aimed, standing });
+            let fails =
+                probe.moves.iter().any(|own| own.played == played && own.value.outcome() != probe.value.outcome());
+            candidates.push(Candidate { played, choice, aimed, standing, fails });
         }
         let is_tied = candidates.iter().filter(|candidate| candidate.standing == Standing::Best).count() > 1;
         // The quickest of the worse moves show best that speed comes last.
-        candidates.sort_by_key(|candidate| (candidate.standing, candidate.choice.map(|choice| choice.moves)));
+        candidates.sort_by_key(|candidate| {
+            (candidate.standing, candidate.choice.map(|choice| choice.moves), !candidate.fails)
+        });
         candidates.dedup_by_key(|candidate| candidate.standing);
         let is_contested = !is_tied && candidates.len() > 1;
         Ok(is_contested.then(|| Dilemma { position: position.clone(), goal, candidates, answers: Vec::new() }))
@@ -117,7 +128,7 @@ impl Teacher<'_> {
     fn as_drawn(&self, dilemma: &Dilemma) -> Result<Option<Dilemma>> {
         let context = self.agent.context();
         let stage = &self.method.stages[dilemma.goal];
-        let condition = context.for_positions(Colour::Black, [(&stage.goal.goal().condition, None)])?;
+        let condition = context.for_few_positions(!self.method.side, [(&stage.goal.goal().condition, None)])?;
         let Some(answers) = self.answers(dilemma, &condition)? else { return Ok(None) };
         let after = dilemma.position.play(dilemma.candidates[0].played);
         let end = answers.first().map_or(after.clone(), |&[reply, answer]| after.play(reply).play(answer));

@@ -3,6 +3,7 @@
 use super::{
     example::ModelLine,
     games::{Run, Sample},
+    pawn_play::{Station, key_pawn},
 };
 use crate::{
     Result,
@@ -41,19 +42,62 @@ pub enum Sign {
     Separation(Piece),
     /// The moves of this man of Black's to squares that White does not attack.
     Freedom(Piece),
-    /// The steps from this man of White's to an edge.
+    /// The steps from this man to an edge.
     Centrality(Piece),
     /// King's moves from this man of White's to Black's king.
     Nearness(Piece),
-    /// 1 if Black is in check, and else 0.
+    /// 1 if the other side is in check, and else 0.
     Check,
     /// The ranks that White's foremost pawn has to go.
     PawnSteps,
+    /// 1 if this man has such a station by the pawn that play turns on.
+    Stands(Piece, Station),
+    /// King's moves from this man to that pawn.
+    FromPawn(Piece),
+    /// The files from this man to that pawn.
+    FilesFromPawn(Piece),
+    /// This man's rank, from 1.
+    Rank(Piece),
+    /// 1 if this man's file or rank lies between the kings.
+    Divides(Piece),
+    /// 1 if this man is pinned.
+    Pinned(Piece),
 }
 
 impl Sign {
-    /// Those that an ending has.
-    fn all(scope: &Scope) -> Result<Vec<Sign>> {
+    /// Those that a side watches in an ending.
+    fn all(scope: &Scope, side: Colour) -> Result<Vec<Sign>> {
+        match key_pawn(scope.ending(), side) {
+            Some(pawn) => Ok(Sign::of_pawn_play(scope, side, pawn)),
+            None if side == Colour::White => Sign::of_pieces(scope),
+            None => {
+                let mut signs = Sign::of_pieces(scope)?;
+                signs.extend(scope.ending().side(Colour::White).filter(|man| !man.is_king()).map(Sign::Pinned));
+                signs.dedup();
+                Ok(signs)
+            }
+        }
+    }
+
+    fn of_pawn_play(scope: &Scope, side: Colour, pawn: Piece) -> Vec<Sign> {
+        let mut men = scope.ending().men().to_vec();
+        men.dedup();
+        let mut signs = vec![Sign::Check, Sign::Rank(pawn)];
+        for man in men {
+            if man.colour != side && !man.is_king() {
+                signs.push(Sign::Pinned(man));
+            }
+            if !man.is_pawn() && (man.colour == side || man.is_king()) {
+                let stations = Station::ALL.into_iter().filter(|station| station.matters_for(man));
+                signs.extend(stations.map(|station| Sign::Stands(man, station)));
+                signs.extend([Sign::FromPawn(man), Sign::FilesFromPawn(man), Sign::Rank(man)]);
+                signs.extend((!man.is_king()).then_some(Sign::Divides(man)));
+            }
+        }
+        signs
+    }
+
+    fn of_pieces(scope: &Scope) -> Result<Vec<Sign>> {
         let features = scope.features()?;
         let mut men = scope.ending().men()[2..].to_vec();
         men.dedup();
@@ -84,9 +128,11 @@ impl Sign {
         Ok(signs)
     }
 
-    fn formula(self) -> Formula {
+    /// `pawn` is the one that play turns on, for the signs that have one.
+    fn formula(self, pawn: Option<Piece>) -> Result<Formula> {
         let defender = Formula::name("k");
-        match self {
+        let and_pawn = |man: Piece| [man].into_iter().chain(pawn).map(letter);
+        Ok(match self {
             Sign::Pen => Formula::call("room", [defender]),
             Sign::Edge => Formula::call("edge", [defender]),
             Sign::Corner => Formula::call("corner", [defender]),
@@ -98,7 +144,13 @@ impl Sign {
             Sign::Freedom(man) => Formula::call("safe_mobility", [letter(man)]),
             Sign::Check => Formula::name("check"),
             Sign::PawnSteps => Formula::call("steps", [Formula::name("P")]),
-        }
+            Sign::Stands(man, station) => Formula::parse("a sign", &station.formula(man, pawn.unwrap_or(man)))?,
+            Sign::FromPawn(man) => Formula::call("distance", and_pawn(man)),
+            Sign::FilesFromPawn(man) => Formula::call("files_apart", and_pawn(man)),
+            Sign::Rank(man) => Formula::call("rank", [letter(man)]),
+            Sign::Divides(man) => Formula::call("divides", [letter(man)]),
+            Sign::Pinned(man) => Formula::call("pinned", [letter(man)]),
+        })
     }
 }
 
@@ -129,15 +181,16 @@ pub(super) struct Gauges<'a> {
     at_end: ListEvaluator<'a>,
     concepts: Vec<Feature>,
     concept_values: ListEvaluator<'a>,
-    /// For each concept, the share of White's moves after which it holds.
+    /// For each concept, the share of the method's moves after which it holds.
     shares_of_play: Vec<f64>,
 }
 
 impl<'a> Gauges<'a> {
-    pub fn new(context: &'a Context<'a>, sample: &Sample) -> Result<Self> {
+    pub fn new(context: &'a Context<'a>, side: Colour, sample: &Sample) -> Result<Self> {
         let scope = context.scope();
-        let signs = Sign::all(scope)?;
-        let formulas: Vec<Formula> = signs.iter().map(|sign| sign.formula()).collect();
+        let signs = Sign::all(scope, side)?;
+        let pawn = key_pawn(scope.ending(), side);
+        let formulas = signs.iter().map(|sign| sign.formula(pawn)).collect::<Result<Vec<_>>>()?;
         let mut concepts = [scope.features()?, scope.concepts()?].concat();
         // Of the shipped concepts, only those with a title are landmarks. Any of the user's may be one.
         let library = Scope::new(scope.ending())?;
@@ -146,14 +199,13 @@ impl<'a> Gauges<'a> {
             title(&concept.name) != concept.name.replace('_', " ") || shipped.iter().all(|own| own.name != concept.name)
         };
         concepts.retain(|concept| !scope.is_general(concept) && is_landmark(concept) && is_pattern(scope, concept));
-        let concept_values =
-            context.for_positions(Colour::Black, concepts.iter().map(|concept| (&concept.usage, None)))?;
+        let concept_values = context.for_few_positions(!side, concepts.iter().map(|concept| (&concept.usage, None)))?;
         let turns = sample.games.iter().flat_map(|game| &game.turns).filter(|turn| !turn.choice.played.converts());
         let play: Vec<Position> = turns.step_by(7).map(|turn| turn.after.clone()).collect();
         Ok(Gauges {
             signs,
-            at_start: context.for_positions(Colour::White, formulas.iter().map(|formula| (formula, None)))?,
-            at_end: context.for_positions(Colour::Black, formulas.iter().map(|formula| (formula, None)))?,
+            at_start: context.for_positions(side, formulas.iter().map(|formula| (formula, None)))?,
+            at_end: context.for_positions(!side, formulas.iter().map(|formula| (formula, None)))?,
             shares_of_play: concept_values.positions(&play)?.iter().map(|values| share(values)).collect(),
             concepts,
             concept_values,
@@ -178,7 +230,8 @@ impl<'a> Gauges<'a> {
     }
 
     /// The concepts that a goal's model line and most of its runs pass through, and that mark them out; rarest first.
-    pub fn patterns(&self, runs: &[Run], model: Option<&ModelLine>) -> Result<Vec<Feature>> {
+    /// In a goal that is the method's home, they need not mark them out.
+    pub fn patterns(&self, runs: &[Run], model: Option<&ModelLine>, is_home: bool) -> Result<Vec<Feature>> {
         let Some(model) = model.filter(|_| !self.concepts.is_empty()) else { return Ok(Vec::new()) };
         let in_model = self.concept_values.positions(&model.after_each_move())?;
         let mut passes = vec![0; self.concepts.len()];
@@ -193,7 +246,7 @@ impl<'a> Gauges<'a> {
         }
         let mut places: Vec<usize> = (0..self.concepts.len()).collect();
         places.retain(|&place| share(&in_model[place]) > 0.0 && passes[place] as f64 >= MOSTLY * runs.len() as f64);
-        places.retain(|&place| holds[place] >= LEAST_LIFT * self.shares_of_play[place]);
+        places.retain(|&place| is_home || holds[place] >= LEAST_LIFT * self.shares_of_play[place]);
         places.sort_by(|&one, &other| self.shares_of_play[one].total_cmp(&self.shares_of_play[other]));
         Ok(places.into_iter().map(|place| self.concepts[place].clone()).collect())
     }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::games::Run;
+use super::{games::Run, is_hunt, speaks_of_pen};
 use crate::{
     Result,
     mining::{
@@ -10,7 +10,7 @@ use crate::{
         lore::Gauge,
         strategy::{Agent, PlainGoal, Proof},
     },
-    solver::{BLACK_KING, Colour, Move, Position, Space, Square, Symmetry},
+    solver::{BLACK_KING, Colour, Metric, Move, Position, Space, Square, Symmetry},
 };
 
 /// Of the positions that fit a goal which play never reaches, so many are weighed as its example.
@@ -34,13 +34,13 @@ pub enum Orientation {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Example {
-    /// The position, with Black to move.
+    /// The position, just after the method's move.
     pub position: Position,
     /// For each zone, the square of the man who takes it.
     pub squares: Vec<Square>,
-    /// The squares that Black's king could walk to, with his own.
+    /// The squares that Black's king could walk to, with his own. It is empty where that does not matter.
     pub pen: Vec<Square>,
-    /// Whether a game reached it. If not, White found a better goal on the way in every game that was tried.
+    /// Whether a game reached it. If not, the method found a better goal on the way in every game that was tried.
     pub is_reached: bool,
     /// The positions in which at least a tenth of the games reach the goal, commonest first.
     pub arrivals: Vec<Arrival>,
@@ -50,7 +50,7 @@ pub struct Example {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Arrival {
-    /// With Black to move. It fits the picture as that stands.
+    /// Just after the method's move. It fits the picture as that stands.
     pub position: Position,
     /// The games that end their play for the goal in it, in any orientation.
     pub games: usize,
@@ -62,13 +62,14 @@ pub struct Arrival {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModelLine {
-    /// With White to move.
+    /// With the method to move.
     pub start: Position,
-    /// Both sides' moves. White's is the last.
+    /// Both sides' moves.
     pub moves: Vec<Move>,
 }
 
 impl ModelLine {
+    /// The method's move is the last.
     pub(super) fn new(run: &Run, symmetry: Symmetry) -> ModelLine {
         let mut moves = Vec::new();
         for turn in run.turns() {
@@ -80,7 +81,7 @@ impl ModelLine {
         ModelLine { moves: moves.iter().map(|played| played.image(start.board(), symmetry)).collect(), start }
     }
 
-    /// The position after each of White's moves.
+    /// The position after each of the method's moves.
     pub(super) fn after_each_move(&self) -> Vec<Position> {
         let mut positions = vec![self.start.clone()];
         for &played in &self.moves {
@@ -132,7 +133,8 @@ impl<'a> Illustrator<'a> {
             let fits = picture.fits(self.space, &position);
             if let Some(Fit { symmetry, squares, .. }) = fits.into_iter().min_by_key(|fit| fit.symmetry != preferred) {
                 let position = position.image(symmetry).with_counters(0, 1);
-                let pen = pen(self.space, &position);
+                let shows_pen = is_hunt(self.space.ending(), self.proof.side) || speaks_of_pen(goal);
+                let pen = if shows_pen { pen(self.space, &position) } else { Vec::new() };
                 let arrivals = self.arrivals(runs, &picture, &squares);
                 illustration = Illustration {
                     picture,
@@ -151,7 +153,8 @@ impl<'a> Illustrator<'a> {
     }
 
     /// A run to the commonest end. It is one of the longer ones, so that it shows the manoeuvre, and of those it has the
-    /// commonest start, which is likeliest to follow on from the goal before.
+    /// commonest start, which is likeliest to follow on from the goal before. A defence is shown where it is
+    /// hardest pressed.
     fn typical<'r, 'g>(&self, runs: &'r [Run<'g>]) -> Option<&'r Run<'g>> {
         let class = |position: &Position| position.image(position.orientation(self.space.group())).squares();
         let mut by_end: BTreeMap<Vec<Square>, Vec<&Run>> = BTreeMap::new();
@@ -159,6 +162,11 @@ impl<'a> Illustrator<'a> {
             by_end.entry(class(run.end())).or_default().push(run);
         }
         let moves = |alike: &Vec<&Run>| alike.iter().map(|run| run.turns().len().min(4)).sum::<usize>();
+        if self.proof.side == Colour::Black {
+            let peril = |alike: &Vec<&Run>| alike.iter().map(|run| run.peril()).sum::<usize>();
+            let commonest = by_end.into_values().max_by_key(|alike| (moves(alike), peril(alike)))?;
+            return commonest.into_iter().max_by_key(|run| run.peril());
+        }
         let mut commonest = by_end.into_values().max_by_key(moves)?;
         commonest.sort_by_key(|run| run.turns().len());
         let longer = &commonest[commonest.len() / 2..=commonest.len() * 9 / 10];
@@ -228,21 +236,31 @@ impl<'a> Illustrator<'a> {
         these.iter().zip(those).map(taxi).sum()
     }
 
-    /// For a goal that no game reached, a won position that fits it, as like the end of a run as can be found.
+    /// For a goal that no game reached, a sound position that fits it, as like the end of a run as can be found.
     fn stand_in(&self, goal: &PlainGoal, run: Option<&Run>) -> Result<Option<Position>> {
         let context = self.agent.context();
-        let fitting = context.select(Colour::Black, &goal.goal().condition)?;
+        let fitting = context.select(!self.proof.side, &goal.goal().condition)?;
         let stride = fitting.members().count().div_ceil(STAND_INS).max(1);
         let mut won = Vec::new();
         for (cell, lane) in fitting.members().step_by(stride) {
-            let position = self.space.position(cell, lane, Colour::Black)?;
+            let position = self.space.position(cell, lane, !self.proof.side)?;
             let replies = position.moves();
-            let is_proved = |&reply: &Move| self.proof.length(context, &position.play(reply)).is_some();
-            if !replies.is_empty() && replies.iter().all(is_proved) {
+            if !replies.is_empty() && self.is_sound(&position, &replies)? {
                 won.extend(self.space.group().iter().map(|&symmetry| position.image(symmetry)));
             }
         }
         let near = run.map_or(Vec::new(), |run| run.end().squares());
         Ok(won.into_iter().min_by_key(|position| self.apart(&position.squares(), &near)))
+    }
+
+    /// Whether the method is proved after every reply. A proof from a start knows only the positions that its games
+    /// pass through, and a defence may meet a capture, so for those it is enough that the result is kept.
+    fn is_sound(&self, position: &Position, replies: &[Move]) -> Result<bool> {
+        let context = self.agent.context();
+        if self.proof.from_start || self.proof.side == Colour::Black {
+            let value = context.tables().value(position, Metric::Dtc.into())?;
+            return Ok(if self.proof.side == Colour::White { value.is_loss() } else { !value.is_win() });
+        }
+        Ok(replies.iter().all(|&reply| self.proof.length(context, &position.play(reply)).is_some()))
     }
 }

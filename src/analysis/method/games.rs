@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use rand::{Rng, SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
-
+use super::{ModelLine, Peril, sparring::Sparring};
 use crate::{
     Error, Result,
     mining::strategy::{Agent, Choice, Proof},
@@ -13,19 +11,23 @@ use crate::{
 
 /// The games that shares of play are taken from.
 const GAMES: usize = 1000;
+/// The same for a defence, whose games are longer and whose opponent must think.
+const DEFENCE_GAMES: usize = 300;
 /// The further games that are played for a goal that those never reach.
 const PROBES: usize = 60;
-/// The random diagrams that are tried for each start. In some endings hardly any is won.
-const DRAWS: usize = 2000;
+/// A defence may keep to one goal for a whole game, and so many moves show how.
+const LONGEST_HOLD: usize = 6;
 
-/// One of White's moves, and Black's reply.
+/// One of the method's moves, and the reply.
 pub(super) struct Turn {
-    /// With White to move.
+    /// With the method to move.
     pub position: Position,
     pub choice: Choice,
-    /// With Black to move.
+    /// With its opponent to move.
     pub after: Position,
     pub reply: Option<Move>,
+    /// For a defence, how many of its moves would have lost.
+    pub peril: Peril,
 }
 
 impl Turn {
@@ -35,7 +37,7 @@ impl Turn {
     }
 }
 
-/// A game to mate or conversion.
+/// A game to mate or conversion, or until a defence has held for long enough.
 pub(super) struct Game {
     pub turns: Vec<Turn>,
     pub end: Position,
@@ -44,11 +46,36 @@ pub(super) struct Game {
 impl Game {
     /// Whether it ends in mate with all the men still on the board.
     pub fn is_mate(&self) -> bool {
-        self.turns.last().is_some_and(|turn| !turn.choice.played.converts() && turn.reply.is_none())
+        !self.converts() && self.end.is_mate()
+    }
+
+    /// Whether it ends in a capture or a promotion.
+    pub fn converts(&self) -> bool {
+        self.turns.last().is_some_and(|turn| turn.choice.played.converts() || turn.reply.is_some_and(Move::converts))
+    }
+
+    /// All its moves, by both sides.
+    pub fn line(&self) -> ModelLine {
+        let moves = self.turns.iter().flat_map(|turn| [Some(turn.choice.played), turn.reply]).flatten();
+        ModelLine { start: self.turns[0].position.clone(), moves: moves.collect() }
+    }
+
+    /// Its runs that head for a goal, or with none for the finish.
+    fn runs(&self, goal: Option<usize>) -> Vec<Run<'_>> {
+        let mut runs = Vec::new();
+        let mut first = 0;
+        for turns in self.turns.chunk_by(|one, next| one.choice.goal() == next.choice.goal()) {
+            if turns[0].choice.goal() == goal {
+                runs.push(Run { game: self, span: first..first + turns.len() });
+            }
+            first += turns.len();
+        }
+        runs
     }
 }
 
-/// The turns of a game in which White heads for one goal. He never goes back to a worse goal, so they come together.
+/// Turns in a row that head for one goal. An attack never goes back to a worse goal, so a game has one such run at
+/// most. A defence may be driven from a goal and come back.
 #[derive(Clone)]
 pub(super) struct Run<'a> {
     pub game: &'a Game,
@@ -56,12 +83,6 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn of(game: &'a Game, goal: Option<usize>) -> Option<Run<'a>> {
-        let first = game.turns.iter().position(|turn| turn.choice.goal() == goal)?;
-        let last = game.turns.iter().rposition(|turn| turn.choice.goal() == goal)?;
-        Some(Run { game, span: first..last + 1 })
-    }
-
     /// All of a game, whatever it heads for.
     pub fn whole(game: &'a Game) -> Run<'a> {
         Run { game, span: 0..game.turns.len() }
@@ -75,19 +96,27 @@ impl<'a> Run<'a> {
         &self.game.turns[self.span.end..]
     }
 
-    /// Where it starts, with White to move.
+    /// Where it starts, with the method to move.
     pub fn start(&self) -> &'a Position {
         &self.game.turns[self.span.start].position
     }
 
-    /// Where it ends, with Black to move.
+    /// Where it ends, with its opponent to move.
     pub fn end(&self) -> &'a Position {
         &self.game.turns[self.span.end - 1].after
     }
 
-    /// The run as far as the last move that reaches its goal. There is none if a better goal comes into sight first.
+    /// How much danger a defence comes through in it.
+    pub fn peril(&self) -> usize {
+        self.turns().iter().map(|turn| turn.peril.percent()).sum()
+    }
+
+    /// The run as far as the last move that reaches its goal. There is none if another goal comes into sight first.
     fn to_arrival(&self) -> Option<Run<'a>> {
-        let last = self.turns().iter().rposition(Turn::arrives)?;
+        let turns = self.turns();
+        let first = turns.iter().position(Turn::arrives)?;
+        let shown = if self.start().turn() == Colour::White { turns.len() } else { LONGEST_HOLD.max(first + 1) };
+        let last = turns.iter().take(shown).rposition(Turn::arrives)?;
         Some(Run { game: self.game, span: self.span.start..self.span.start + last + 1 })
     }
 
@@ -108,7 +137,7 @@ impl<'a> Run<'a> {
 
 /// Games of a method.
 pub(super) struct Sample {
-    /// From random won positions, against the defence that lasts longest.
+    /// From random positions that it is proved on.
     pub games: Vec<Game>,
     /// For each goal that those never reach, games that start out towards it. They count in no share.
     probes: Vec<Vec<Game>>,
@@ -116,15 +145,19 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn play(agent: &Agent, proof: &Proof, goals: usize, seed: u64) -> Result<Sample> {
-        let mut table = GameTable { agent, proof, random: ChaCha8Rng::seed_from_u64(seed) };
+        let mut sparring = Sparring::new(agent, proof, seed)?;
         let mut sample = Sample { games: Vec::new(), probes: Vec::new() };
-        for _ in 0..GAMES {
-            if let Some(start) = random_proved(agent, proof, &mut table.random) {
-                sample.games.push(table.play(start, None)?);
+        for _ in 0..if proof.side == Colour::White { GAMES } else { DEFENCE_GAMES } {
+            if let Some(start) = sparring.start()? {
+                sample.games.push(play(&mut sparring, start, None)?);
             }
         }
         let has_unseen_goal = (0..goals).any(|goal| sample.runs(Some(goal)).is_empty());
-        let rare_starts = if has_unseen_goal { agent.positions_heading_for_goals(PROBES)? } else { Vec::new() };
+        let rare_starts = match has_unseen_goal {
+            false => Vec::new(),
+            true if proof.from_start => agent.positions_heading_for_goals_among(proof.covered(), PROBES)?,
+            true => agent.positions_heading_for_goals(PROBES)?,
+        };
         for goal in 0..goals {
             let runs = sample.runs(Some(goal));
             let mut starts: Vec<Position> = runs.iter().map(|run| run.start().clone()).collect();
@@ -132,7 +165,7 @@ impl Sample {
             starts.retain(|start| proof.length(agent.context(), start).is_some());
             let is_reached = runs.iter().any(|run| run.to_arrival().is_some());
             let starts = starts.into_iter().cycle().take(if is_reached { 0 } else { PROBES });
-            let probes = starts.map(|start| table.play(start, Some(goal))).collect::<Result<_>>()?;
+            let probes = starts.map(|start| play(&mut sparring, start, Some(goal))).collect::<Result<_>>()?;
             sample.probes.push(probes);
         }
         Ok(sample)
@@ -140,71 +173,60 @@ impl Sample {
 
     /// The runs that head for a goal, or with none for the finish.
     pub fn runs(&self, goal: Option<usize>) -> Vec<Run<'_>> {
-        self.games.iter().filter_map(|game| Run::of(game, goal)).collect()
+        self.games.iter().flat_map(|game| game.runs(goal)).collect()
     }
 
     /// The runs that reach a goal, each cut there; or if none does, those that head for it.
     pub fn illustrating_runs(&self, goal: usize) -> Vec<Run<'_>> {
         let games = self.games.iter().chain(&self.probes[goal]);
-        let runs: Vec<Run> = games.filter_map(|game| Run::of(game, Some(goal))).collect();
+        let runs: Vec<Run> = games.flat_map(|game| game.runs(Some(goal))).collect();
         let arriving: Vec<Run> = runs.iter().filter_map(Run::to_arrival).collect();
         if arriving.is_empty() { runs } else { arriving }
     }
 }
 
-/// A random position that a proof covers, with every one as likely, unless they are too few to hit on.
-fn random_proved(agent: &Agent, proof: &Proof, random: &mut impl Rng) -> Option<Position> {
-    let ending = agent.context().ending();
-    for _ in 0..DRAWS {
-        let squares: Vec<_> = ending.men().iter().map(|_| random.random_range(0..ending.board().squares())).collect();
-        if let Ok(position) = Position::of(ending, &squares, Colour::White)
-            && proof.length(agent.context(), &position).is_some()
-        {
-            return Some(position);
+/// With a goal to probe, the opponent keeps the method heading for it while he can.
+fn play(sparring: &mut Sparring, mut position: Position, probed: Option<usize>) -> Result<Game> {
+    let agent = sparring.agent;
+    let mut turns: Vec<Turn> = Vec::new();
+    let mut earlier = Vec::new();
+    loop {
+        let Some(&choice) = agent.prospects(&position)?.first() else {
+            return Err(Error::Input(format!("the proof is not of this strategy, which has no move in {position}")));
+        };
+        let mut peril = Peril::default();
+        if position.turn() == Colour::Black {
+            peril = Peril::of(agent.context().tables(), &position)?;
+            earlier.push(position.clone());
         }
+        let after = position.play(choice.played);
+        let probed = probed.filter(|&goal| choice.goal() == Some(goal));
+        let reply = if choice.played.converts() { None } else { reply(sparring, &after, probed, &earlier)? };
+        let next = reply.map_or_else(|| after.clone(), |reply| after.play(reply));
+        if position.turn() == Colour::Black {
+            earlier.push(after.clone());
+        }
+        turns.push(Turn { position, choice, after, reply, peril });
+        if sparring.is_over(turns.len(), reply, &next) {
+            return Ok(Game { turns, end: next });
+        }
+        position = next;
     }
-    None
 }
 
-/// Where the games are played.
-struct GameTable<'a> {
-    agent: &'a Agent<'a>,
-    proof: &'a Proof,
-    random: ChaCha8Rng,
-}
-
-impl GameTable<'_> {
-    /// With a goal to probe, Black keeps White heading for it while he can.
-    fn play(&mut self, mut position: Position, probed: Option<usize>) -> Result<Game> {
-        let mut turns = Vec::new();
-        loop {
-            let Some(&choice) = self.agent.prospects(&position)?.first() else {
-                return Err(Error::Input(format!(
-                    "the proof is not of this strategy, which has no move in {position}"
-                )));
-            };
-            let after = position.play(choice.played);
-            let probed = probed.filter(|&goal| choice.goal() == Some(goal));
-            let reply = if choice.played.converts() { None } else { self.reply(&after, probed)? };
-            let next = reply.map_or_else(|| after.clone(), |reply| after.play(reply));
-            turns.push(Turn { position, choice, after, reply });
-            if reply.is_none_or(Move::converts) {
-                return Ok(Game { turns, end: next });
-            }
-            position = next;
-        }
-    }
-
-    fn reply(&mut self, position: &Position, probed: Option<usize>) -> Result<Option<Move>> {
-        let mut replies = position.moves();
-        replies.shuffle(&mut self.random);
-        if probed.is_some() {
-            for &reply in replies.iter().filter(|reply| !reply.converts()) {
-                if self.agent.prospects(&position.play(reply))?.first().is_some_and(|best| best.goal() == probed) {
-                    return Ok(Some(reply));
-                }
+fn reply(
+    sparring: &mut Sparring,
+    position: &Position,
+    probed: Option<usize>,
+    earlier: &[Position],
+) -> Result<Option<Move>> {
+    let replies = sparring.shuffled_moves(position);
+    if probed.is_some() {
+        for &reply in replies.iter().filter(|reply| !reply.converts()) {
+            if sparring.agent.prospects(&position.play(reply))?.first().is_some_and(|best| best.goal() == probed) {
+                return Ok(Some(reply));
             }
         }
-        Ok(replies.into_iter().max_by_key(|&reply| self.proof.length(self.agent.context(), &position.play(reply))))
     }
+    sparring.reply(position, replies, earlier)
 }

@@ -1,26 +1,38 @@
 //! A plain method as values: for each goal its picture, its share of play, an example from play, and what it does.
 //!
-//! All of it is read from a seeded sample of games. A goal may hold positions that White never heads for, because he
-//! has a better goal first, so the goal's own positions would mislead.
+//! All of it is read from a seeded sample of games. A goal may hold positions that the method never heads for, because
+//! it has a better goal first, so the goal's own positions would mislead.
 
+mod background;
 mod course;
 mod defence;
 mod dilemma;
 mod drills;
 mod effects;
 mod example;
+mod foundation;
 mod games;
+mod pawn_play;
+mod peril;
 mod purpose;
 mod scale;
+mod sparring;
+mod start;
 mod trap;
 mod walkthrough;
 
+pub use background::Background;
 pub use course::{Course, Unit};
 pub use defence::{BestTry, Defence, Refuge};
 pub use dilemma::{Candidate, Dilemma, Standing};
 pub use effects::{Effect, Sign};
 pub use example::{Arrival, Example, ModelLine, Orientation};
+pub use foundation::{Foundation, Settlement};
+pub use pawn_play::{Station, is_hunt, key_pawn};
+pub use peril::{Attempt, Peril};
 pub use purpose::Purpose;
+pub use sparring::LONGEST_DEFENCE;
+pub use start::{Start, StartZone};
 pub use trap::Trap;
 pub use walkthrough::{Step, Walkthrough};
 
@@ -69,17 +81,22 @@ const LONGEST_SHORT_METHOD: usize = 24;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Method {
-    /// The ending that it wins.
+    /// The ending that it plays.
     pub ending: Ending,
-    /// The most moves of his own that White looks ahead.
+    /// White plays to win, and Black not to lose.
+    pub side: Colour,
+    /// The most moves of its own that it looks ahead.
     pub horizon: u32,
-    /// The games in the sample. Each starts from a random won position, and Black lasts as long as he can.
+    /// Its start, and the endings that it rests on.
+    pub background: Background,
+    /// The games in the sample. Each starts from a random position that it is proved on. A defender lasts as long as
+    /// he can against it, and an attacker sets traps.
     pub games: u64,
-    /// White's moves in them.
+    /// Its moves in them.
     pub moves: u64,
     /// Its goals, best first. A game meets them in the opposite order.
     pub stages: Vec<Stage>,
-    /// The moves that force mate or a winning conversion, which rank above every goal.
+    /// The moves that force the game to end as its side wants, which rank above every goal.
     pub finish: Usage,
     /// The sample's games that end in mate.
     pub mates: u64,
@@ -99,7 +116,7 @@ pub struct Stage {
     pub picture: Picture,
     /// The use that play makes of it.
     pub usage: Usage,
-    /// A typical position that fits the picture as it stands, unless no won position does.
+    /// A typical position that fits the picture as it stands, unless no proved position does.
     pub example: Option<Example>,
     /// What heading for it does to the position.
     pub effects: Vec<Effect>,
@@ -115,11 +132,11 @@ pub struct Stage {
 pub struct Usage {
     /// The sample's moves that head for it.
     pub moves: u64,
-    /// The sample's games that have such a move.
+    /// The runs of such moves. A game has one at most, unless it is a defence's.
     pub games: u64,
-    /// What White heads for next in those games, commonest first.
+    /// What the method heads for next, commonest first.
     pub sequels: Vec<Sequel>,
-    /// Play that shows it, unless White never heads for it in any position.
+    /// Play that shows it, unless the method never heads for it in any position.
     pub model: Option<ModelLine>,
 }
 
@@ -144,7 +161,7 @@ pub struct Conversion {
 }
 
 impl Method {
-    /// The method of an agent, or none unless it is plain, plays White and is proved.
+    /// The method of an agent, or none unless it is plain and proved.
     pub fn new(agent: &Agent, proof: &Proof, orientation: Orientation) -> Result<Option<Method>> {
         Ok(Method::with_sample(agent, proof, orientation)?.map(|(method, _)| method))
     }
@@ -152,21 +169,26 @@ impl Method {
     fn with_sample(agent: &Agent, proof: &Proof, orientation: Orientation) -> Result<Option<(Method, Sample)>> {
         let context = agent.context();
         let Ok(goals) = agent.plan().plain_goals(context.scope()) else { return Ok(None) };
-        if proof.side != Colour::White || proof.won == 0 || !proof.is_complete() {
+        if proof.won == 0 || !proof.is_complete() {
             return Ok(None);
         }
         context.report("describing the method: playing games");
         let sample = Sample::play(agent, proof, goals.len(), 0)?;
-        let gauges = Gauges::new(context, &sample)?;
+        if sample.games.is_empty() {
+            return Ok(None);
+        }
+        let gauges = Gauges::new(context, proof.side, &sample)?;
         let mut illustrator = Illustrator::new(agent, proof, orientation);
         let mut stages = Vec::new();
         for (place, goal) in goals.into_iter().enumerate() {
             context.report(&format!("describing the method: goal {}", place + 1));
             let runs = sample.illustrating_runs(place);
             let shown = illustrator.next_goal(&goal, &runs)?;
+            // A defence spends most of its time in its best goal, so no concept marks that out from all play.
+            let is_home = proof.side == Colour::Black && place == 0;
             stages.push(Stage {
                 effects: gauges.effects(&runs)?,
-                patterns: gauges.patterns(&runs, shown.model.as_ref().filter(|_| is_a_place(&goal)))?,
+                patterns: gauges.patterns(&runs, shown.model.as_ref().filter(|_| is_a_place(&goal)), is_home)?,
                 busiest_man: effects::busiest_man(&runs),
                 usage: Usage::new(&sample.runs(Some(place)), shown.model),
                 yes_or_no: goal.measure.iter().map(|priority| is_condition(context.scope(), priority)).collect(),
@@ -176,8 +198,11 @@ impl Method {
             });
         }
         let finishes = sample.runs(None);
+        let lines: Vec<ModelLine> = sample.games.iter().map(Game::line).collect();
         let method = Method {
             ending: context.ending().clone(),
+            side: proof.side,
+            background: Background::of_games(agent, proof, &lines)?,
             horizon: proof.horizon,
             games: sample.games.len() as u64,
             moves: sample.games.iter().map(|game| game.turns.len() as u64).sum(),
@@ -200,6 +225,16 @@ impl Method {
         places
     }
 
+    /// Whether it plays not to lose.
+    pub fn is_defence(&self) -> bool {
+        self.side == Colour::Black
+    }
+
+    /// Whether a reader must know of Black's pen, because the method hunts his king or a goal speaks of it.
+    pub fn uses_pen(&self) -> bool {
+        is_hunt(&self.ending, self.side) || self.stages.iter().any(|stage| speaks_of_pen(&stage.goal))
+    }
+
     /// The use that is made of the goal at some place, or with none of the finish.
     pub fn usage(&self, goal: Option<usize>) -> &Usage {
         goal.map_or(&self.finish, |place| &self.stages[place].usage)
@@ -215,6 +250,10 @@ impl Stage {
 
 fn is_a_place(goal: &PlainGoal) -> bool {
     goal.diagram.bounds() > 0 || !goal.conditions.is_empty()
+}
+
+fn speaks_of_pen(goal: &PlainGoal) -> bool {
+    goal.diagram.pen.bounds() > 0 || goal.measure.iter().any(|priority| priority.feature.text() == "room(k)")
 }
 
 pub(crate) fn is_condition(scope: &Scope, priority: &Priority) -> bool {
@@ -241,7 +280,7 @@ impl Usage {
 
 fn conversions(games: &[Game]) -> Result<Vec<Conversion>> {
     let mut conversions: Vec<Conversion> = Vec::new();
-    for game in games.iter().filter(|game| !game.is_mate()) {
+    for game in games.iter().filter(|game| game.converts()) {
         let ending = game.end.ending()?;
         match conversions.iter_mut().find(|conversion| conversion.ending == ending) {
             Some(conversion) => conversion.games += 1,

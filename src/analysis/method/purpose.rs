@@ -3,16 +3,20 @@
 //! Most moves of a long win are one of several that do as well, so no reason sets them apart. A reader still needs to
 //! be told what they are for, and each of these can be seen on the board.
 
+use super::pawn_play::{Station, is_hunt, key_pawn, square_of};
 use crate::{
     mining::{concept::pen, lore::Gauge},
     solver::{BLACK_KING, Board, Colour, Move, Piece, Position, Space, Square},
 };
 
-/// One thing that a move of White's does.
+/// A king within so many steps of a corner may be making for it.
+const NEAR_CORNER: usize = 3;
+
+/// One thing that a move does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// Black could have taken this man for nothing, and now can take none.
+    /// The other side could have taken this man for nothing, and now can take none.
     Rescues(Piece),
     /// Black's pen shrinks by a quarter or more.
     Confines {
@@ -31,12 +35,16 @@ pub enum Purpose {
     Advances,
     /// White's king comes nearer to Black's.
     Approaches,
-    /// White's king comes nearer to this man of his.
+    /// The king comes nearer to this man.
     Joins(Piece),
-    /// White's king comes nearer to the centre.
+    /// The king comes nearer to the centre.
     Centralises,
     /// Black's pen stays as it is, at no more than half the board.
     Holds,
+    /// The man takes up this station by the pawn.
+    Takes(Station),
+    /// The defending king comes nearer to this corner, which is close by.
+    Retreats(Square),
 }
 
 impl Purpose {
@@ -50,6 +58,13 @@ impl Purpose {
         let post = post.filter(|_| purposes != [Purpose::Rescues(man)]);
         purposes.extend(post.map(|post| if post == played.to { Purpose::Posts(man) } else { Purpose::HeadsFor(post) }));
         purposes.extend(man.is_pawn().then_some(Purpose::Advances));
+        if !is_hunt(space.ending(), man.colour) {
+            purposes.extend(match key_pawn(space.ending(), man.colour) {
+                Some(pawn) => by_pawn(position, played, pawn).filter(|_| !man.is_pawn()),
+                None => shelter(position, played).filter(|_| man.is_king()),
+            });
+            return purposes;
+        }
         purposes.extend(squeeze(space, position, &after));
         purposes.extend(approach(position, played).filter(|_| man.is_king()));
         let penned = pen(space, &after);
@@ -78,7 +93,7 @@ pub(super) fn prey(position: &Position) -> Option<Piece> {
 }
 
 fn rescue(before: &Position, after: &Position) -> Option<Purpose> {
-    let passed = Position::new(before.variant().clone(), before.men().iter().copied(), Colour::Black).ok()?;
+    let passed = Position::new(before.variant().clone(), before.men().iter().copied(), after.turn()).ok()?;
     prey(&passed).filter(|_| prey(after).is_none()).map(Purpose::Rescues)
 }
 
@@ -93,6 +108,34 @@ fn squeeze(space: &Space, position: &Position, next: &Position) -> Option<Purpos
     let mut denied = pen(space, position);
     denied.retain(|square| steps(position.board(), king, *square) == 1 && !open.contains(square));
     (!denied.is_empty()).then_some(Purpose::Denies(denied))
+}
+
+/// What a move does about the pawn that play turns on.
+fn by_pawn(position: &Position, played: Move, pawn: Piece) -> Option<Purpose> {
+    let man = position.piece_at(played.from)?;
+    let is_king = man.is_king();
+    let station = |square| Station::of(position, square, pawn).filter(|station| station.matters_for(man));
+    if station(played.to) != station(played.from)
+        && let Some(taken) = station(played.to)
+    {
+        return Some(Purpose::Takes(taken));
+    }
+    let to_pawn = |square| Some(steps(position.board(), square, square_of(position, pawn)?));
+    (is_king && to_pawn(played.to) < to_pawn(played.from)).then_some(Purpose::Joins(pawn))
+}
+
+/// What a move of a defending king goes towards.
+fn shelter(position: &Position, played: Move) -> Option<Purpose> {
+    let board = position.board();
+    let edge = |square| Gauge::Edge.read(board, square, square);
+    if edge(played.to) > edge(played.from) {
+        return Some(Purpose::Centralises);
+    }
+    let corners = [0, board.files() - 1, board.squares() - board.files(), board.squares() - 1];
+    let is_neared = |&corner: &Square| {
+        (steps(board, played.to, corner) + 1..=NEAR_CORNER).contains(&steps(board, played.from, corner))
+    };
+    corners.into_iter().find(is_neared).map(Purpose::Retreats)
 }
 
 /// What a move of White's king goes towards.

@@ -9,7 +9,7 @@ use crate::{
         lore::{Extreme, Priority},
         strategy::{Agent, Aim, Choice},
     },
-    solver::{Colour, Position},
+    solver::Position,
 };
 
 /// Reads the measures of a method's goals.
@@ -36,13 +36,13 @@ impl<'a> Scales<'a> {
             };
             let priorities = stage.goal.measure.clone();
             let features = priorities.iter().map(|priority| (&priority.feature, None));
-            let evaluator = context.for_positions(Colour::Black, features)?;
+            let evaluator = context.for_positions(!method.side, features)?;
             by_goal.push(Some(Scale { priorities, is_packed: measure.as_priorities().is_some(), evaluator }));
         }
         Ok(Scales { scope: context.scope(), by_goal })
     }
 
-    /// The features of a goal's measure in a position of the ending with Black to move.
+    /// The features of a goal's measure in a position of the ending just after the method's move.
     pub fn read(&self, goal: usize, position: &Position) -> Result<Vec<i32>> {
         let Some(scale) = &self.by_goal[goal] else { return Ok(Vec::new()) };
         let columns = scale.evaluator.positions(std::slice::from_ref(position))?;

@@ -1,8 +1,8 @@
 //! The trap in a model line: the bad move that a pupil is likeliest to make.
 
 use super::{
-    Step,
-    purpose::{pen_size, steps},
+    Step, is_hunt,
+    purpose::{Purpose, pen_size, steps},
     walkthrough::Teacher,
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 /// A move that keeps the win is a trap only if it costs so many moves.
 const LEAST_SETBACK: u32 = 2;
 
-/// A natural move of White's that throws the win away, or sets him far back.
+/// A natural move that throws the result away, or sets an attack far back.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trap {
@@ -26,9 +26,11 @@ pub struct Trap {
     pub fits_picture: bool,
     /// Whether it at least doubles Black's pen, which the method's move does not.
     pub frees_king: bool,
-    /// The moves that it adds to the shortest win, beyond the method's move. None if it gives the win away.
+    /// The moves that it adds to the shortest win, beyond the method's move. None if it gives the result away.
     pub setback: Option<u32>,
-    /// Black's best reply, unless he is stalemated.
+    /// If it loses, the moves that the opponent then needs to mate or convert.
+    pub defeat: Option<u32>,
+    /// The opponent's best reply, unless he is stalemated.
     pub refutation: Option<Move>,
     /// What is wrong with it, if a reason was found.
     pub fault: Option<Reason>,
@@ -56,7 +58,8 @@ impl Teacher<'_> {
         let model = step.position.play(step.played);
         let model_depth = if step.played.converts() { None } else { tables.value(&model, Metric::Dtc.into())?.depth() };
         let pen_before = pen_size(space, &step.position);
-        let holds_king = step.played.converts() || pen_size(space, &model) < 2 * pen_before;
+        let holds_king = is_hunt(space.ending(), self.method.side)
+            && (step.played.converts() || pen_size(space, &model) < 2 * pen_before);
         let picture = step.choice.and_then(|choice| choice.goal()).map(|goal| &self.method.stages[goal].picture);
         let picture = picture.filter(|picture| picture.zones.iter().any(|zone| zone.bounds() > 0));
         let prospects = self.agent.prospects(&step.position)?;
@@ -69,7 +72,13 @@ impl Teacher<'_> {
             let value = tables.value(&after, Metric::Dtc.into())?;
             let depth = value.depth().filter(|_| value.is_loss());
             let setback = depth.map(|depth| depth.saturating_sub(model_depth.unwrap_or(0)));
-            if setback.is_some_and(|moves| moves < LEAST_SETBACK) {
+            let defeat = value.depth().filter(|_| value.is_win());
+            let is_harmless = if self.method.is_defence() {
+                defeat.is_none()
+            } else {
+                setback.is_some_and(|moves| moves < LEAST_SETBACK)
+            };
+            if is_harmless {
                 continue;
             }
             traps.push(Trap {
@@ -78,6 +87,7 @@ impl Teacher<'_> {
                 fits_picture: picture.is_some_and(|picture| !picture.fits(space, &after).is_empty()),
                 frees_king: holds_king && pen_size(space, &after) >= 2 * pen_before.max(2),
                 setback,
+                defeat,
                 refutation: tables.probe(&after, Metric::Dtc.into())?.moves.first().map(|best| best.played),
                 fault: None,
             });
@@ -95,12 +105,17 @@ impl Teacher<'_> {
         let before = &step.position;
         let after = before.play(trap.played);
         let from_king = |square| steps(before.board(), square, before.squares()[BLACK_KING]);
+        let is_hunt = is_hunt(space.ending(), self.method.side);
+        let has_purpose = !Purpose::all(space, before, trap.played, None).is_empty();
         let charms = [
             (trap.refutation.is_none(), 8),
             (trap.fits_picture && trap.setback.is_none(), 8),
             (after.in_check(), 4),
-            (pen_size(space, &after) < pen_size(space, before), 4),
-            (from_king(trap.played.to) < from_king(trap.played.from), 3),
+            (is_hunt && pen_size(space, &after) < pen_size(space, before), 4),
+            (is_hunt && from_king(trap.played.to) < from_king(trap.played.from), 3),
+            (!is_hunt && has_purpose, 4),
+            // A loss that takes some moves to show is the harder to see.
+            (self.method.is_defence() && trap.defeat.is_some_and(|moves| moves > 2), 5),
             (trap.played.from == step.played.from, 1),
         ];
         let charm: u32 = charms.into_iter().filter(|&(has, _)| has).map(|(_, weight)| weight).sum();

@@ -1,6 +1,6 @@
-//! A model line as a teacher goes through it: each move's aim, the defender's best try, and the trap to avoid.
+//! A model line as a teacher goes through it: each move's aim, the opponent's best try, and the trap to avoid.
 
-use super::{BestTry, Method, ModelLine, Purpose, Trap, scale::Scales};
+use super::{Attempt, BestTry, Method, ModelLine, Peril, Purpose, Trap, scale::Scales};
 use crate::{
     Result,
     analysis::reasons::{Explainer, Reason, Role},
@@ -8,7 +8,7 @@ use crate::{
         concept::pen,
         strategy::{Agent, Choice, Proof},
     },
-    solver::{Colour, Move, Position, Square},
+    solver::{Move, Position, Square},
 };
 
 /// Kinds of reason that a lesson leaves out, since it has its own words for them. A method has its own plan, too.
@@ -18,15 +18,17 @@ const SAID_OTHERWISE: [&str; 7] = ["plan", "pattern", "landmark", "goal", "confi
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Walkthrough {
-    /// Its moves, White's first and last.
+    /// Its moves, the method's first and last.
     pub steps: Vec<Step>,
-    /// Where Black's choice matters most, unless it never does.
+    /// Against an attack, where Black's choice matters most, unless it never does.
     pub best_try: Option<BestTry>,
-    /// The most tempting of White's bad moves, if he has any.
+    /// Against a defence, White's most dangerous move, if he has one.
+    pub attempt: Option<Attempt>,
+    /// The most tempting bad move for the method's side, if it has any.
     pub trap: Option<Trap>,
 }
 
-/// One move of a model line. Only White's have more than the move.
+/// One move of a model line. The opponent's have no more than the move and its peril.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {
@@ -46,6 +48,8 @@ pub struct Step {
     pub merit: Option<Reason>,
     /// What it plainly does.
     pub purposes: Vec<Purpose>,
+    /// For a move against a defence, how many of the replies lose.
+    pub peril: Option<Peril>,
 }
 
 impl Walkthrough {
@@ -91,7 +95,7 @@ impl<'a> Teacher<'a> {
             let step = &mut steps[place];
             step.purposes = Purpose::all(self.agent.context().space(), &step.position, step.played, post);
         }
-        Ok(Walkthrough { steps, best_try: None, trap: None })
+        Ok(Walkthrough { steps, best_try: None, attempt: None, trap: None })
     }
 
     /// The same with reasons from the tables, the best try and the trap.
@@ -100,13 +104,23 @@ impl<'a> Teacher<'a> {
         for step in steps.iter_mut().step_by(2) {
             step.merit = self.merit(&step.position, step.played)?;
         }
-        Ok(Walkthrough { best_try: self.best_try(&steps)?, trap: self.trap(&steps)?, steps })
+        let is_defence = self.method.is_defence();
+        Ok(Walkthrough {
+            best_try: if is_defence { None } else { self.best_try(&steps)? },
+            attempt: if is_defence { self.attempt(&steps)? } else { None },
+            trap: self.trap(&steps)?,
+            steps,
+        })
     }
 
     /// The simplest thing that a good move brings about.
     pub fn merit(&self, position: &Position, played: Move) -> Result<Option<Reason>> {
         let reasons = self.explainer.justify(position, played)?.reasons;
-        Ok(reasons.into_iter().filter(is_for_a_lesson).find(|reason| reason.role == Role::Makes))
+        // A defence is one long fortress, so that says nothing of a move.
+        let is_merit = |reason: &Reason| {
+            reason.role == Role::Makes && !(self.method.is_defence() && reason.fact.kind() == "fortress")
+        };
+        Ok(reasons.into_iter().filter(is_for_a_lesson).find(is_merit))
     }
 
     /// The simplest thing that is wrong with a bad move. What it misses may not be the method's move, and a threat
@@ -119,7 +133,10 @@ impl<'a> Teacher<'a> {
     }
 
     fn step(&self, position: &Position, played: Move) -> Result<Step> {
-        let prospects = if position.turn() == Colour::White { self.agent.prospects(position)? } else { Vec::new() };
+        let context = self.agent.context();
+        let is_own = position.turn() == self.method.side;
+        let is_attack = !is_own && self.method.is_defence() && !played.converts();
+        let prospects = if is_own { self.agent.prospects(position)? } else { Vec::new() };
         let choice = prospects.into_iter().find(|choice| choice.played == played);
         let goal = choice.and_then(|choice| choice.goal());
         Ok(Step {
@@ -128,7 +145,10 @@ impl<'a> Teacher<'a> {
             choice,
             aimed: choice.map_or(Ok(Vec::new()), |choice| self.scales.aimed(choice))?,
             reading: goal.map_or(Ok(Vec::new()), |goal| self.scales.read(goal, &position.play(played)))?,
-            pen: goal.map_or(Vec::new(), |_| pen(self.agent.context().space(), &position.play(played))),
+            pen: goal
+                .filter(|_| self.method.uses_pen())
+                .map_or(Vec::new(), |_| pen(context.space(), &position.play(played))),
+            peril: is_attack.then(|| Peril::of(context.tables(), &position.play(played))).transpose()?,
             merit: None,
             purposes: Vec::new(),
         })

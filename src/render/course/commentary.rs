@@ -1,27 +1,29 @@
-//! A model line with its reasons, the defender's best try and the trap, in words.
+//! A model line with its reasons, the opponent's best try and the trap, in words.
 
 use serde::Serialize;
 
-use super::remarks::{Ply, Remark, remarks};
+use super::remarks::{Ply, Remark, peril, remarks};
 use crate::{
-    analysis::method::{BestTry, Defence, Method, Refuge, Trap, Walkthrough},
+    analysis::method::{Attempt, BestTry, Defence, Method, Refuge, Trap, Walkthrough},
     games::notation::numbered,
     render::{reasons::predicate, words::counted},
-    solver::{Move, Position},
+    solver::{Colour, Move, Position},
 };
 
 /// What is said of a model line.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Commentary {
-    /// Where it starts, with White to move.
+    /// Where it starts, with the method to move.
     pub start: String,
     /// Its moves.
     pub line: Vec<Remark>,
-    /// The defender's best try, unless his choice never matters.
+    /// The opponent's best try, unless his choice never matters.
     pub best_try: Option<Sideline>,
-    /// The trap to avoid, if White has a bad move.
+    /// The trap to avoid, if the method's side has a bad move.
     pub trap: Option<Sideline>,
+    #[serde(skip)]
+    side: Colour,
 }
 
 /// A note on moves that branch from a model line.
@@ -47,18 +49,42 @@ impl Commentary {
         let steps = &walkthrough.steps;
         Commentary {
             start: walkthrough.start().to_string(),
+            side: method.side,
             line: remarks(method, walkthrough),
-            best_try: walkthrough.best_try.as_ref().map(|found| best_try(walkthrough, found)),
+            best_try: match &walkthrough.attempt {
+                Some(found) => Some(attempt(found)),
+                None => walkthrough.best_try.as_ref().map(|found| best_try(walkthrough, found)),
+            },
             trap: walkthrough.trap.as_ref().map(|found| trap(&steps[found.place].position, found)),
         }
     }
 
+    /// A whole game, with a line for each run of moves that head for one goal.
+    pub(super) fn game_text(&self) -> String {
+        let mut text = format!("  From {}:\n", self.start);
+        let pairs = Vec::from_iter(self.line.chunks(2));
+        for run in pairs.chunk_by(|one, next| one[0].goal == next[0].goal) {
+            let label = run[0][0].goal.filter(|&goal| goal > 0).map_or("Finish".into(), |goal| format!("Goal {goal}"));
+            let moves = Vec::from_iter(run.iter().copied().flatten().map(|remark| remark.ply.san.as_str()));
+            text += &format!("    {label}: {}\n", moves.join(" "));
+        }
+        text
+    }
+
     pub(super) fn text(&self) -> String {
         let mut text = format!("  Model line, from {}:\n", self.start);
-        for pair in self.line.chunks(2) {
-            let moves = Vec::from_iter(pair.iter().map(|remark| remark.ply.san.as_str())).join(" ");
-            let notes = Vec::from_iter(pair[0].reason.iter().chain(&pair[0].aim).map(String::as_str)).join("; ");
-            text += format!("    {moves:<14} {notes}").trim_end();
+        // White's move opens a row, so a defence's first has only Black's.
+        let is_defence = self.side == Colour::Black;
+        let (first, rest) = self.line.split_at(usize::from(is_defence));
+        for row in [first].into_iter().filter(|first| !first.is_empty()).chain(rest.chunks(2)) {
+            let moves = Vec::from_iter(row.iter().map(|remark| remark.ply.san.as_str())).join(" ");
+            let mut notes = Vec::new();
+            for remark in row {
+                let mover = remark.ply.san.rsplit(' ').next().filter(|_| is_defence).map(|san| format!("{san} "));
+                notes.extend(remark.reason.iter().map(|reason| mover.clone().unwrap_or_default() + reason));
+                notes.extend(remark.aim.clone());
+            }
+            text += format!("    {moves:<14} {}", notes.join("; ")).trim_end();
             text += "\n";
         }
         text.extend(self.best_try.iter().map(|note| format!("  Best try: {}\n", note.text)));
@@ -90,6 +116,21 @@ fn best_try(walkthrough: &Walkthrough, found: &BestTry) -> Sideline {
     }
 }
 
+/// White's try against a defence, and the method's answer.
+pub(super) fn attempt_line(attempt: &Attempt) -> [Move; 2] {
+    [attempt.played, attempt.answer.played]
+}
+
+fn attempt(found: &Attempt) -> Sideline {
+    let Attempt { position, played, answer, .. } = found;
+    let opening = numbered(position, &[*played]).concat();
+    let reply = numbered(&position.play(*played), &[answer.played]).concat();
+    let verb = if answer.moves == 1 { "reaches" } else { "heads for" };
+    let goal = answer.goal().map_or("the finish".into(), |place| format!("goal {}", place + 1));
+    let text = format!("{opening} {}. The method plays {reply}, which {verb} {goal}.", peril(found.peril));
+    Sideline::new(text, position, &attempt_line(found))
+}
+
 fn first(position: &Position, defence: &Defence) -> String {
     numbered(position, &defence.line[..1]).concat()
 }
@@ -117,7 +158,12 @@ fn trap(position: &Position, trap: &Trap) -> Sideline {
         Some(fault) => Some(predicate(position, fault)),
         None => trap.frees_king.then(|| "lets Black's king out".into()),
     };
-    let cost = trap.setback.map_or("the win is gone".into(), |moves| format!("the win takes {moves} moves longer"));
+    let cost = match (trap.setback, trap.defeat) {
+        (_, Some(..=1)) => format!("{} wins", !position.turn()),
+        (_, Some(moves)) => format!("{} wins within {}", !position.turn(), counted(moves - 1, "more move")),
+        (Some(moves), None) => format!("the win takes {moves} moves longer"),
+        (None, None) => "the win is gone".into(),
+    };
     let text = match (trap.refutation.map(|reply| numbered(&after, &[reply]).concat()), fault) {
         (None, _) => format!("{opening} is stalemate."),
         (Some(reply), Some(fault)) => format!("{opening} {fault}: after {reply} {cost}."),

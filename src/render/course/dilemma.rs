@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct WordedDilemma {
-    /// With White to move.
+    /// With the method to move.
     pub fen: String,
     /// What is out of reach, so that the choice is among these.
     pub setting: String,
@@ -54,12 +54,12 @@ impl WordedDilemma {
         let first = numbered(position, &[best]).concat();
         let answers = match lines.len() {
             0 => format!("{first} reaches goal {number} at once."),
-            1 => format!("After {first} Black has one move, and goal {number} follows: {}.", lines[0]),
+            1 => format!("After {first} {} has one move, and goal {number} follows: {}.", !method.side, lines[0]),
             _ => format!("After {first} goal {number} follows against every reply: {}.", lines.join("; ")),
         };
         WordedDilemma {
             fen: position.to_string(),
-            setting: format!("White to play. {beyond} be forced within {}.", amount(method.horizon, "move")),
+            setting: format!("{} to play. {beyond} be forced within {}.", method.side, amount(method.horizon, "move")),
             candidates: dilemma.candidates.iter().map(|candidate| worded(method, dilemma, candidate)).collect(),
             answers,
         }
@@ -86,6 +86,8 @@ fn worded(method: &Method, dilemma: &Dilemma, candidate: &Candidate) -> WordedCa
         Standing::Slower => "as good, but slower".into(),
         Standing::WorseMeasure(Reverse(place)) => format!("worse by preference {}", place + 1),
         Standing::WorseGoal => "a higher number, so worse".into(),
+        Standing::Nothing if candidate.fails && method.is_defence() => "never played, and it loses".into(),
+        Standing::Nothing if candidate.fails => "never played, and it gives the win away".into(),
         Standing::Nothing => "never played".into(),
     };
     WordedCandidate { san: san(&dilemma.position, candidate.played), forces, verdict }

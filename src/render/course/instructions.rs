@@ -73,13 +73,16 @@ pub(super) fn instructions(course: &Course) -> Vec<String> {
 }
 
 fn looking(method: &Method) -> String {
+    let side = method.side;
+    let other = !side;
     match method.horizon {
-        1 => "Look one move ahead. You are White. Judge each move by the position just after it, with Black to play."
-            .into(),
+        1 => format!(
+            "Look one move ahead. You are {side}. Judge each move by the position just after it, with {other} to play."
+        ),
         moves => format!(
-            "Look {0} moves ahead. You are White. To force something is to reach it within {0} of your moves, \
-             counting this one, whatever Black replies. A line may stop after any move of yours, with Black to play, \
-             and only the position where it stops is judged. This limit is the horizon.",
+            "Look {0} moves ahead. You are {side}. To force something is to reach it within {0} of your moves, \
+             counting this one, whatever {other} replies. A line may stop after any move of yours, with {other} to \
+             play, and only the position where it stops is judged. This limit is the horizon.",
             spelt(moves)
         ),
     }
@@ -92,10 +95,23 @@ fn verb(method: &Method) -> &'static str {
 
 fn finishing(method: &Method) -> String {
     let ending = &method.ending;
+    let has_pawn = |side: Colour| ending.side(side).any(|man| man.is_pawn());
+    let verb = verb(method);
+    if method.is_defence() {
+        let mut ends = vec!["stalemate".to_owned(), "a capture that does not lose".into()];
+        ends.extend(has_pawn(Colour::Black).then(|| "a promotion that does not".into()));
+        let theirs = if has_pawn(Colour::White) { "A capture or promotion" } else { "A capture" };
+        return format!(
+            "Take the draw if you can. If you can {verb} {}, that comes before any goal. {theirs} by White that does \
+             not win is as good.",
+            list(ends, "or")
+        );
+    }
     let mut ends = vec!["mate".to_owned()];
     ends.extend((ending.side(Colour::Black).count() > 1).then(|| "a capture that leaves a won ending".into()));
-    ends.extend(ending.side(Colour::White).any(|man| man.is_pawn()).then(|| "a promotion that wins".into()));
-    format!("Finish if you can. If you can {} {}, that comes before any goal.", verb(method), list(ends, "or"))
+    ends.extend(has_pawn(Colour::White).then(|| "a promotion that wins".into()));
+    let theirs = if has_pawn(Colour::Black) { " A promotion by Black that still loses is as good." } else { "" };
+    format!("Finish if you can. If you can {verb} {}, that comes before any goal.{theirs}", list(ends, "or"))
 }
 
 fn ranking(course: &Course) -> String {
@@ -111,8 +127,11 @@ fn ranking(course: &Course) -> String {
          All its conditions must hold at once, and a man that it does not name may stand anywhere.{rare}"
     );
     if method.horizon > 1 {
-        text += " A higher number is worse, even if it is nearer. If Black's replies lead to different goals, \
-                 a move is worth the worst of them.";
+        text += &format!(
+            " A higher number is worse, even if it is nearer. If {}'s replies lead to different goals, \
+             a move is worth the worst of them.",
+            !method.side
+        );
     }
     text
 }
@@ -125,38 +144,57 @@ fn preferring(method: &Method) -> Option<String> {
     } else {
         ""
     };
+    let again =
+        if method.is_defence() { "" } else { " Such a goal is reached again and again, each time with better values." };
     Some(format!(
         "Follow the preferences. {subject} the positions that fit it: the first decides, and the next only breaks \
-         ties.{worth} Such a goal is reached again and again, each time with better values. Figures such as 1 / 12 / 4 \
+         ties.{worth}{again} Figures such as 1 / 12 / 4 \
          are the values of the position that a move heads for."
     ))
 }
 
 fn hurrying(method: &Method) -> String {
-    if method.horizon == 1 {
-        return "Choose afresh at each move. Moves that are level on all this are equal by the method.".into();
+    let mut text = match (method.horizon, method.side) {
+        (1, _) => "Choose afresh at each move. Moves that are level on all this are equal by the method.".to_owned(),
+        (_, side) => format!(
+            "Then be quick, and look again. Of moves that are worth the same, play the one that gets there in fewest \
+             moves against the best {}. After {}'s reply start afresh, since something better may have come into sight.",
+            if side == Colour::White { "defence" } else { "attack" },
+            !side
+        ),
+    };
+    if method.is_defence() {
+        text += " A defence needs no progress: you may repeat moves, and may be driven from a goal to a higher number.";
     }
-    "Then be quick, and look again. Of moves that are worth the same, play the one that gets there in fewest moves \
-     against the best defence. After Black's reply start afresh, since something better may have come into sight."
-        .into()
+    text
 }
 
 fn guarding(method: &Method) -> Option<String> {
     let ending = &method.ending;
-    let mut escapes = vec!["stalemate".to_owned(), "a capture that saves the game".into()];
-    escapes.extend(ending.side(Colour::Black).any(|man| man.is_pawn()).then(|| "a promotion that does".into()));
-    escapes.extend((ending.side(Colour::Black).count() > 1).then(|| "mate".into()));
+    let other = !method.side;
+    let is_blacks = method.stages.iter().any(|stage| stage.goal.guards_black);
+    let mut escapes = Vec::new();
+    if is_blacks {
+        escapes.push("mate".to_owned());
+        escapes.extend((ending.side(Colour::Black).count() > 1).then(|| "a capture that wins".into()));
+        escapes.extend(ending.side(Colour::White).any(|man| man.is_pawn()).then(|| "a promotion that wins".into()));
+    } else {
+        escapes.extend(["stalemate".to_owned(), "a capture that saves the game".into()]);
+        escapes.extend(ending.side(Colour::Black).any(|man| man.is_pawn()).then(|| "a promotion that does".into()));
+        escapes.extend((ending.side(Colour::Black).count() > 1).then(|| "mate".into()));
+    }
     let escapes = list(escapes, "or");
+    // The guard may be that of the other side, which is odd but allowed.
+    let threatener = if is_blacks { Colour::White } else { Colour::Black };
+    let who = if threatener == other { format!("{other}, to play,") } else { threatener.to_string() };
     let rule = match common_guard(method) {
         Some(None) => return None,
+        Some(Some(0)) if is_blacks => return None,
         Some(Some(0)) => "It does not count if Black is stalemated".into(),
-        Some(Some(moves)) => format!(
-            "It does not count if Black, to play, can force {escapes} within {} of his own",
-            amount(moves, "move")
-        ),
-        None => format!(
-            "It is safe for so many moves if Black, to play, cannot force {escapes} within that many of his own"
-        ),
+        Some(Some(moves)) => {
+            format!("It does not count if {who} can force {escapes} within {} of his own", amount(moves, "move"))
+        }
+        None => format!("It is safe for so many moves if {who} cannot force {escapes} within that many of his own"),
     };
     Some(format!("A goal must be safe. {rule}. This test is the guard."))
 }

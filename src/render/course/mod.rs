@@ -2,7 +2,9 @@
 
 mod commentary;
 mod dilemma;
+mod foundations;
 mod instructions;
+mod opening;
 mod preface;
 mod remarks;
 mod study;
@@ -12,11 +14,14 @@ use serde::Serialize;
 pub use self::{
     commentary::{Commentary, Sideline},
     dilemma::{WordedCandidate, WordedDilemma},
+    foundations::{WordedFoundation, WordedFoundations},
     instructions::Term,
+    opening::Opening,
     remarks::{Ply, Remark},
     study::pgn,
 };
 pub(super) use self::{
+    foundations::HEADINGS,
     preface::title,
     remarks::purpose,
     study::{titled, variation},
@@ -28,6 +33,7 @@ use super::{
 use crate::{
     analysis::method::{Arrival, Course, Method, Unit},
     mining::strategy::Proof,
+    solver::Colour,
 };
 
 /// The sequels that are named for one goal.
@@ -39,6 +45,8 @@ const MOST_SEQUELS: usize = 2;
 pub struct WordedCourse {
     /// The ending in words, such as "Bishop and knight against king".
     pub title: String,
+    /// The side that the reader plays.
+    pub side: Colour,
     /// What the method is, and that it is proved.
     pub claim: String,
     /// How it chooses a move, step by step. The first sentence of each is its heading.
@@ -51,15 +59,18 @@ pub struct WordedCourse {
     pub examples: Vec<WordedDilemma>,
     /// The endings that its games pass into, which the reader must know too.
     pub rests_on: Vec<String>,
-    /// The same as a sentence, if there are any.
+    /// The same as a few sentences, with those that must be judged, if there are any.
     pub foundation: Option<String>,
     /// How the shares of play were counted.
     pub sample: String,
-    /// The busy goals in the order in which a game meets them, and then the finish.
+    /// How to read a picture in letters.
+    #[serde(skip)]
+    pub legend: String,
+    /// The busy goals in the order in which a game meets them, or for a defence best first; and then the finish.
     pub main: Vec<WordedUnit>,
     /// The rare goals.
     pub appendix: Vec<WordedUnit>,
-    /// A whole game through the busy goals, if there are several.
+    /// A whole game through the busy goals, unless the method is one attacking goal.
     pub game: Option<Commentary>,
 }
 
@@ -80,7 +91,7 @@ pub struct WordedUnit {
     pub arrivals: Vec<String>,
     /// Whatever else the reader must know of it.
     pub notes: Vec<String>,
-    /// Its model line, unless White never heads for it.
+    /// Its model line, unless the method never heads for it.
     #[serde(flatten)]
     pub commentary: Option<Commentary>,
 }
@@ -92,14 +103,16 @@ impl WordedCourse {
         let stages = method::stages(method, &course.scope);
         let worded = |unit: &Unit| WordedUnit::new(method, unit, &stages);
         WordedCourse {
-            title: preface::title(&method.ending),
+            title: preface::title(&method.ending) + if method.is_defence() { ": the defence" } else { "" },
+            side: method.side,
             claim: preface::claim(method, proof),
             instructions: instructions::instructions(course),
-            terms: instructions::terms(&vocabulary(&stages)),
+            terms: instructions::terms(&vocabulary(method, &stages)),
             tie_break: instructions::tie_break(course),
             examples: course.dilemmas.iter().map(|dilemma| WordedDilemma::new(method, dilemma)).collect(),
             rests_on: method.conversions.iter().map(|conversion| conversion.ending.to_string()).collect(),
-            foundation: preface::foundation(method),
+            foundation: (!method.background.foundations.is_empty()).then(|| foundations::summary(&method.background)),
+            legend: method::legend(method),
             sample: method::sample(method),
             main: course.main.iter().map(worded).collect(),
             appendix: course.appendix.iter().map(worded).collect(),
@@ -118,15 +131,18 @@ impl WordedCourse {
     }
 
     /// The lesson for a terminal.
-    pub fn text(&self) -> String {
-        let mut text = format!("{}\n{}\n\nThe map, in the order of a game\n{}", self.title, self.claim, self.map());
+    pub fn text(&self, opening: &Opening) -> String {
+        let mut text = format!("{}\n{}\n{}", self.title, self.claim, opening.leading_text());
+        let order = if self.side == Colour::White { "in the order of a game" } else { "best goal first" };
+        text += &format!("\nThe map, {order}\n{}", self.map());
         text += &format!("{}\n\nHow to choose a move\n", self.sample);
         text.extend((1..).zip(&self.instructions).map(|(number, step)| format!("  {number}. {step}\n")));
-        text.extend(self.foundation.iter().chain([&self.tie_break]).map(|note| format!("  {note}\n")));
-        text += "\nTerms\n  A picture shows a typical position with Black's pen as o, and then each zone as *.\n";
+        text += &format!("  {}\n{}", self.tie_break, opening.foundations_text());
+        text += &format!("\nTerms\n  {}\n", self.legend);
         text.extend(self.terms.iter().map(|term| format!("  {}: {}\n", term.term, term.meaning)));
         text.extend(self.examples.iter().map(WordedDilemma::text));
         text.extend(self.main.iter().map(WordedUnit::text));
+        text.extend(self.game.iter().map(|game| format!("\nA whole game\n{}", game.game_text())));
         if !self.appendix.is_empty() {
             text += "\nAppendix: the rare goals\n";
         }
@@ -135,9 +151,9 @@ impl WordedCourse {
     }
 }
 
-/// All the words of some goals that may need defining. Any model line may speak of the pen.
-fn vocabulary(stages: &[WordedStage]) -> String {
-    let mut words = vec![" pen"];
+/// All the words of some goals that may need defining. In a hunt, any model line may speak of the pen.
+fn vocabulary(method: &Method, stages: &[WordedStage]) -> String {
+    let mut words = vec![if method.uses_pen() { " pen" } else { "" }];
     for stage in stages {
         words.extend(stage.conditions.iter().chain(&stage.measure).map(String::as_str));
         words.extend(stage.zones.iter().map(|zone| if zone.slides { "zone slides" } else { "zone" }));

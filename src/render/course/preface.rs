@@ -1,17 +1,14 @@
-//! What a lesson says before its goals: its title, its claim, and what it rests on.
+//! What a lesson says before its goals: its title and its claim.
 
 use crate::{
     analysis::method::Method,
     mining::strategy::Proof,
     render::{
         method::{amount, kind, list},
-        words::{capitalised, counted, grouped, percent},
+        words::{capitalised, counted, grouped},
     },
     solver::{Board, Colour, Ending},
 };
-
-/// The most endings that a method is said to rest on.
-const MOST_NAMED: usize = 3;
 
 /// "Two bishops against knight".
 pub(in crate::render) fn title(ending: &Ending) -> String {
@@ -28,7 +25,18 @@ pub(in crate::render) fn title(ending: &Ending) -> String {
 }
 
 pub(super) fn claim(method: &Method, proof: &Proof) -> String {
-    let start = if proof.from_start { " of its start set" } else { "" };
+    let start = if proof.from_start { " of its start" } else { "" };
+    let means = format!(
+        "{} and {} of look-ahead",
+        capitalised(&amount(method.stages.len() as u32, "goal")),
+        amount(method.horizon, "move")
+    );
+    if method.is_defence() {
+        return format!(
+            "You are Black. {means} hold all {} drawn positions{start}, for ever and against every attack. This is proved.",
+            grouped(proof.won)
+        );
+    }
     let end = if method.conversions.is_empty() { "to mate" } else { "to the finish" };
     let rule = if proof.longest_game() > 50 && !method.ending.has_pawns() {
         ", so the 50-move rule can save Black"
@@ -36,25 +44,10 @@ pub(super) fn claim(method: &Method, proof: &Proof) -> String {
         ""
     };
     format!(
-        "{} and {} of look-ahead win all {} won positions{start}, against every defence. This is proved. \
+        "{means} win all {} won positions{start}, against every defence. This is proved. \
          It takes at most {} {end}{rule}; perfect play takes at most {}.",
-        capitalised(&amount(method.stages.len() as u32, "goal")),
-        amount(method.horizon, "move"),
         grouped(proof.won),
         counted(proof.longest_game(), "move"),
         proof.shortest_path().0,
     )
-}
-
-pub(super) fn foundation(method: &Method) -> Option<String> {
-    if method.conversions.is_empty() {
-        return None;
-    }
-    let endings = method.conversions.iter().take(MOST_NAMED).map(|conversion| {
-        format!("{} ({} of games)", title(&conversion.ending).to_lowercase(), percent(conversion.games, method.games))
-    });
-    Some(format!(
-        "The method stops at a capture or promotion, and you must know which of those win. It leads mostly to {}.",
-        list(endings, "and")
-    ))
 }

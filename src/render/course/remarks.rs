@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use crate::{
     analysis::{
-        method::{Method, Purpose, Stage, Step, Walkthrough},
+        method::{Method, Peril, Purpose, Stage, Station, Step, Walkthrough},
         reasons::Fact,
     },
     games::notation::{numbered, uci},
     render::{
-        method::{amount, figures, kind, list},
+        method::{amount, figures, kind, list, spelt},
         reasons::predicate,
     },
     solver::{Ending, Move, Piece, Position},
@@ -30,7 +30,7 @@ pub struct Ply {
     pub fen: String,
 }
 
-/// One move of a model line. Only White's have more than the move.
+/// One move of a model line. The opponent's have no more than a `reason`, where they set a trap.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Remark {
@@ -70,7 +70,8 @@ pub(super) fn remarks(method: &Method, walkthrough: &Walkthrough) -> Vec<Remark>
         let step = &walkthrough.steps[place];
         let stage = step.choice.and_then(|choice| choice.goal()).map(|goal| &method.stages[goal]);
         let measured = stage.filter(|stage| !stage.goal.measure.is_empty()).zip(step.choice);
-        let clauses = clauses(&method.ending, stage, step, &walkthrough.steps[..place]);
+        let mut clauses = clauses(method, stage, step, &walkthrough.steps[..place]);
+        clauses.extend(step.peril.filter(|_| is_trap(&walkthrough.steps, place)).map(peril));
         let mut squares = step.merit.as_ref().map_or(Vec::new(), |merit| merit.squares.clone());
         for purpose in &step.purposes {
             if let Purpose::Denies(denied) = purpose {
@@ -90,7 +91,26 @@ pub(super) fn remarks(method: &Method, walkthrough: &Walkthrough) -> Vec<Remark>
     remarks
 }
 
-fn clauses(ending: &Ending, stage: Option<&Stage>, step: &Step, earlier: &[Step]) -> Vec<String> {
+/// Whether an attacker's move leaves so few replies that hold that it is worth saying: just one, or at most half and
+/// a smaller share than any before it.
+fn is_trap(steps: &[Step], place: usize) -> bool {
+    let Some(peril) = steps[place].peril.filter(|peril| peril.losing >= peril.holding().max(1)) else { return false };
+    peril.holding() == 1
+        || steps[..place].iter().filter_map(|step| step.peril).all(|old| old.percent() < peril.percent())
+}
+
+/// What an attacker's move leaves the defender, as words that follow it.
+pub(super) fn peril(peril: Peril) -> String {
+    let Peril { losing, moves, .. } = peril;
+    match peril.holding() {
+        1 => format!("leaves only one reply of {moves} that holds"),
+        holding if losing >= holding => format!("leaves only {} replies of {moves} that hold", spelt(holding as i64)),
+        _ if losing == 1 => format!("leaves one reply of {moves} that loses"),
+        _ => format!("leaves {} replies of {moves} that lose", spelt(losing as i64)),
+    }
+}
+
+fn clauses(method: &Method, stage: Option<&Stage>, step: &Step, earlier: &[Step]) -> Vec<String> {
     if step.position.play(step.played).is_mate() {
         return Vec::new();
     }
@@ -104,7 +124,8 @@ fn clauses(ending: &Ending, stage: Option<&Stage>, step: &Step, earlier: &[Step]
         Purpose::HeadsFor(_) => step.purposes.len() == 1 || earlier.iter().all(|old| !old.purposes.contains(purpose)),
         _ => true,
     };
-    let mut clauses: Vec<String> = step.purposes.iter().filter(is_said).map(|own| purpose(ending, own)).collect();
+    let mut clauses: Vec<String> =
+        step.purposes.iter().filter(is_said).map(|own| purpose(&method.ending, own)).collect();
     if let Some(merit) = &step.merit {
         let is_repeated = earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact.kind() == merit.fact.kind());
         match merit.fact {
@@ -122,6 +143,9 @@ fn clauses(ending: &Ending, stage: Option<&Stage>, step: &Step, earlier: &[Step]
     }
     clauses.truncate(MOST_CLAUSES - usize::from(is_arrival));
     clauses.extend(is_arrival.then(|| "reaches the goal".into()));
+    if clauses.is_empty() && method.is_defence() && stage.is_some() && arrives(step) {
+        clauses.push("keeps to the goal".into());
+    }
     clauses
 }
 
@@ -141,6 +165,10 @@ pub(in crate::render) fn purpose(ending: &Ending, purpose: &Purpose) -> String {
         Purpose::Joins(man) => format!("nears the {}", kind(ending, *man)),
         Purpose::Centralises => "nears the centre".into(),
         Purpose::Holds => "holds the pen".into(),
+        Purpose::Takes(Station::Front) => "gets in front of the pawn".into(),
+        Purpose::Takes(Station::Behind) => "gets behind the pawn".into(),
+        Purpose::Takes(Station::Beside) => "takes the pawn's rank".into(),
+        Purpose::Retreats(corner) => format!("makes for {}", board.name(*corner)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! A lesson as PGN that lichess imports as a study, with a chapter for each goal.
 
 use super::{
-    Commentary, WordedCourse, WordedUnit,
-    commentary::{is_in_line, trap_line},
+    Commentary, Opening, WordedCourse, WordedUnit,
+    commentary::{attempt_line, is_in_line, trap_line},
 };
 use crate::{
     analysis::method::{Course, Unit, Walkthrough},
@@ -16,12 +16,13 @@ const MOST_CHAPTERS: usize = 64;
 /// The annotation glyph `?`.
 const BAD: u8 = 2;
 
-/// The main part, a whole game, and then as many of the rare goals as a study has room for.
-pub fn pgn(course: &Course, worded: &WordedCourse) -> String {
+/// The opening, the main part, a whole game, and then as many of the rare goals as a study has room for.
+pub fn pgn(course: &Course, worded: &WordedCourse, opening: &Opening) -> String {
     let part = |units: &[Unit], words: &[WordedUnit]| -> Vec<Game> {
         units.iter().zip(words).filter_map(|(unit, words)| chapter(&worded.title, unit, words)).collect()
     };
-    let mut chapters = part(&course.main, &worded.main);
+    let mut chapters = opening.chapters(&worded.title);
+    chapters.extend(part(&course.main, &worded.main));
     if let Some((walkthrough, commentary)) = course.game.as_ref().zip(worded.game.as_ref()) {
         chapters.push(annotated(&worded.title, "A whole game", walkthrough, commentary, None));
     }
@@ -61,7 +62,13 @@ fn chapter(title: &str, unit: &Unit, words: &WordedUnit) -> Option<Game> {
     let name = format!("{}: {}", words.label, stage.name);
     let mut game = annotated(title, &name, walkthrough, words.commentary.as_ref()?, stage.drawing.as_ref());
 
-    let mut opening = format!("{} decides {} of White's moves. {}", words.label, stage.percent, stage.purpose);
+    let mut opening = format!(
+        "{} decides {} of {}'s moves. {}",
+        words.label,
+        stage.percent,
+        walkthrough.start().turn(),
+        stage.purpose
+    );
     opening.extend(stage.conditions.iter().map(|condition| format!(" {condition}.")));
     opening.extend((1..).zip(&stage.measure).map(|(place, wish)| format!(" Preference {place}: {wish}.")));
     opening.extend(words.notes.iter().map(|note| format!(" {note}")));
@@ -78,7 +85,13 @@ fn annotated(title: &str, name: &str, walkthrough: &Walkthrough, words: &Comment
     if let Some(found) = walkthrough.best_try.as_ref().filter(|found| found.place == steps.len()) {
         line.extend(&found.stubborn.line);
     }
+    if let Some(found) = walkthrough.attempt.as_ref().filter(|found| found.place == steps.len()) {
+        line.extend(attempt_line(found));
+    }
     let mut game = titled(title, name, walkthrough.start(), &line);
+    for (step, remark) in game.line.steps.iter_mut().zip(&words.line).skip(1).step_by(2) {
+        step.comments.extend(remark.reason.iter().map(|reason| format!("This {reason}.")));
+    }
     for (place, (step, remark)) in steps.iter().zip(&words.line).enumerate().step_by(2) {
         let mut parts: Vec<String> = remark.reason.iter().map(|reason| format!("This {reason}.")).collect();
         parts.extend(remark.aim.as_ref().map(|aim| format!("It forces {aim}.")).or(remark.progress.clone()));
@@ -100,6 +113,15 @@ fn annotated(title: &str, name: &str, walkthrough: &Walkthrough, words: &Comment
         let step = &mut game.line.steps[found.place];
         step.comments.push(format!("Black's best try: {}", note.text));
         step.variations.push(Game::of(Vec::new(), &found.position, &other.line, "*").line);
+    }
+    if let Some((found, note)) = walkthrough.attempt.as_ref().zip(words.best_try.as_ref()) {
+        let comment = format!("White's best try: {}", note.text);
+        let step = &mut game.line.steps[found.place];
+        if line[found.place] == found.played {
+            step.comments = vec![comment];
+        } else {
+            step.variations.push(variation(&found.position, &attempt_line(found), None, &comment));
+        }
     }
     game
 }

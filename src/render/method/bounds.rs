@@ -6,7 +6,7 @@ use crate::{
         concept::Picture,
         lore::{Band, Gauge, Zone},
     },
-    solver::{BLACK_KING, Board, Ending, Square},
+    solver::{BLACK_KING, Board, Colour, Ending, Square},
 };
 
 /// A zone of so few squares is clearer as a list of them.
@@ -23,8 +23,8 @@ pub(super) fn posted_slots(picture: &Picture) -> Vec<usize> {
     slots
 }
 
-/// A phrase for each man who has a zone, for the pen, and for check.
-pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
+/// A phrase for each man who has a zone, for the pen, and for check. `turn` is the side to move in the picture.
+pub(super) fn picture(ending: &Ending, picture: &Picture, turn: Colour) -> Vec<String> {
     let board = ending.board();
     let anchor = man(ending, picture.anchor);
     if let Some(phrase) = mere_distance(ending, picture) {
@@ -32,7 +32,12 @@ pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
     }
     let mut phrases = Vec::new();
     for slot in posted_slots(picture) {
-        phrases.push(format!("{} {}", man(ending, slot), zone(board, &picture.zones[slot], &anchor)));
+        let posted = if ending.men()[slot].is_pawn() {
+            for_pawn(ending, &picture.zones[slot])
+        } else {
+            picture.zones[slot].clone()
+        };
+        phrases.push(format!("{} {}", man(ending, slot), zone(board, &posted, &anchor)));
     }
     if picture.pen.bounds() > 0 {
         let limit = zone(board, &picture.pen, &anchor);
@@ -41,8 +46,18 @@ pub(super) fn picture(ending: &Ending, picture: &Picture) -> Vec<String> {
             None => format!("Black's whole pen is {limit}"),
         });
     }
-    phrases.extend(picture.check.map(|check| if check { "Black is in check" } else { "Black is not in check" }.into()));
+    phrases.extend(picture.check.map(|check| format!("{turn} is {}in check", if check { "" } else { "not " })));
     phrases.iter().map(|phrase| crate::render::words::capitalised(phrase)).collect()
+}
+
+/// A zone less the squares on which no pawn can stand, if it is then given as a list of squares.
+fn for_pawn(ending: &Ending, zone: &Zone) -> Zone {
+    let board = ending.board();
+    let mut narrowed = zone.clone();
+    narrowed.bands.push(Band { gauge: Gauge::Rank, least: Some(2), greatest: Some(board.ranks() as i32 - 1) });
+    let squares = squares_in(board, &Gauge::ABSOLUTE.map(|gauge| merged(&narrowed, gauge)));
+    let is_listed = fixed_part(board, &narrowed) == [format!("on {}", listed(board, &squares))];
+    if is_listed { narrowed } else { zone.clone() }
 }
 
 /// Where the board can be turned every way, a lone bound of so many files or ranks from the anchor is a distance.

@@ -1,8 +1,12 @@
 //! What a goal measurably does, as the orders that a teacher would give.
 
-use super::phrases::{amount, kind, list, spelt};
+use super::{
+    defence_deeds,
+    pawn_deeds::PawnPlay,
+    phrases::{amount, kind, list, spelt},
+};
 use crate::{
-    analysis::method::{Effect, Method, Sign, Stage},
+    analysis::method::{Effect, Method, Sign, Stage, key_pawn},
     mining::lore::Extreme,
     solver::{Colour, Ending},
 };
@@ -13,11 +17,12 @@ const SMALL_PEN: i16 = 16;
 /// What a deed is about. A name or a sentence says one thing about each.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
-    BlackKing,
+    OtherKing,
     Pen,
-    WhiteKing,
-    WhiteMen,
-    BlackMen,
+    OwnKing,
+    OwnMen,
+    OtherMen,
+    Pawn,
     Finish,
 }
 
@@ -33,8 +38,14 @@ pub(super) struct Deed {
 }
 
 impl Subject {
-    fn changes(self, name: impl Into<String>, clause: impl Into<String>, weight: i32) -> Option<Deed> {
+    pub fn changes(self, name: impl Into<String>, clause: impl Into<String>, weight: i32) -> Option<Deed> {
         Some(Deed { subject: self, name: name.into(), clause: Some(clause.into()), weight })
+    }
+
+    /// A deed whose name says it all.
+    pub fn orders(self, name: impl Into<String>, weight: i32) -> Option<Deed> {
+        let name = name.into();
+        self.changes(name.clone(), name, weight)
     }
 
     fn stays(self, name: impl Into<String>, weight: i32) -> Option<Deed> {
@@ -45,23 +56,33 @@ impl Subject {
 /// What a goal does, most noticeable first.
 pub(super) fn deeds(method: &Method, stage: &Stage) -> Vec<Deed> {
     let ending = &method.ending;
-    let mut deeds: Vec<Deed> = stage.effects.iter().filter_map(|effect| deed(ending, stage, effect)).collect();
-    deeds.extend(preparing(method, stage));
-    deeds.extend(keeping_together(ending, stage));
+    let pawn = key_pawn(ending, method.side);
+    let of_effect = |effect: &Effect| match pawn {
+        Some(pawn) => PawnPlay { method, stage, pawn }.deed(effect),
+        None if method.is_defence() => defence_deeds::deed(ending, stage, effect),
+        None => deed(ending, stage, effect),
+    };
+    let mut deeds: Vec<Deed> = stage.effects.iter().filter_map(of_effect).collect();
+    if !method.is_defence() {
+        deeds.extend(preparing(method, stage));
+        deeds.extend(keeping_together(ending, stage));
+    }
     for condition in stage.goal.conditions.iter().filter(|condition| condition.holds) {
         deeds.extend(match condition.formula.as_use().unwrap_or_default().0 {
-            "opposition" => Subject::WhiteKing.changes("take the opposition", "take the opposition", 24),
-            "forks" => Subject::BlackMen.stays("look for the fork", 11),
-            "pinned" => Subject::BlackMen.stays("use the pin", 11),
+            "opposition" => Subject::OwnKing.changes("take the opposition", "take the opposition", 24),
+            "forks" => Subject::OtherMen.stays("look for the fork", 11),
+            "pinned" => Subject::OtherMen.stays("use the pin", 11),
             _ => None,
         });
     }
     if let Some(man) = stage.busiest_man {
-        let subject = if man.is_king() { Subject::WhiteKing } else { Subject::WhiteMen };
+        let subject = if man.is_king() { Subject::OwnKing } else { Subject::OwnMen };
         deeds.extend(subject.stays(format!("manoeuvre the {}", kind(ending, man)), 3));
     }
     if method.stages.len() > 1 && method.stages.last().is_some_and(|last| std::ptr::eq(last, stage)) {
-        deeds.extend(Subject::WhiteMen.stays("get your men into play", 5));
+        deeds.extend(
+            Subject::OwnMen.stays(if method.is_defence() { "keep out of danger" } else { "get your men into play" }, 5),
+        );
     }
     deeds.sort_by_key(|deed| -deed.weight);
     deeds
@@ -71,12 +92,12 @@ fn deed(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
     let fall = i32::from(effect.before - effect.after);
     match effect.sign {
         Sign::Pen => on_pen(stage, effect, fall),
-        Sign::Check if ends_in_check(stage) => Subject::BlackKing.stays("give check", 4),
+        Sign::Check if ends_in_check(stage) => Subject::OtherKing.stays("give check", 4),
         // In check a man has no moves, however free he is.
         Sign::Freedom(_) if ends_in_check(stage) => None,
         Sign::CornerOf(man) if fall > 0 && starts_in_wrong_corner(stage, effect) => {
             let clause = format!("drive Black's king from the corner that the {} cannot cover", kind(ending, man));
-            Subject::BlackKing.changes("drive him from the wrong corner", clause, 40)
+            Subject::OtherKing.changes("drive him from the wrong corner", clause, 40)
         }
         Sign::Edge | Sign::Corner | Sign::CornerOf(_) => on_black_king(ending, effect, fall),
         _ => on_other_men(ending, effect, fall),
@@ -104,7 +125,9 @@ fn preparing(method: &Method, stage: &Stage) -> Option<Deed> {
     } else {
         format!("prepare to win the {}", list(prizes, "or"))
     };
-    Subject::Finish.stays(name, 30).filter(|_| 5 * sequel.games >= 4 * stage.usage.games)
+    // With a pawn in play the finish is never far, so that tells few goals apart.
+    let weight = if key_pawn(ending, method.side).is_some() { 11 } else { 30 };
+    Subject::Finish.stays(name, weight).filter(|_| 5 * sequel.games >= 4 * stage.usage.games)
 }
 
 /// For a goal whose first preference is that White's king be near one of his men. The effects do not show that.
@@ -115,7 +138,7 @@ fn keeping_together(ending: &Ending, stage: &Stage) -> Option<Deed> {
     let letter = other.as_use().filter(|_| king.text() == "K")?.0;
     let man = ending.side(Colour::White).find(|man| man.symbol().to_string() == letter)?;
     let name = format!("keep king and {} together", kind(ending, man));
-    Subject::WhiteMen.changes(name.clone(), name, 45)
+    Subject::OwnMen.changes(name.clone(), name, 45)
 }
 
 fn on_pen(stage: &Stage, effect: &Effect, fall: i32) -> Option<Deed> {
@@ -138,7 +161,7 @@ fn on_pen(stage: &Stage, effect: &Effect, fall: i32) -> Option<Deed> {
 }
 
 fn on_black_king(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
-    let king = Subject::BlackKing;
+    let king = Subject::OtherKing;
     let is_there = effect.after <= i16::from(effect.sign != Sign::Edge);
     let (place, weight) = match effect.sign {
         Sign::CornerOf(man) => (format!("the {}'s corner", kind(ending, man)), 8 + 7 * fall),
@@ -163,37 +186,37 @@ fn on_other_men(ending: &Ending, effect: &Effect, fall: i32) -> Option<Deed> {
     match sign {
         Sign::KingsApart if fall > 0 => {
             let clause = format!("bring your king from about {} away to {}", amount(before, "step"), spelt(after));
-            Subject::WhiteKing.changes("bring up the king", clause, 8 + 6 * fall)
+            Subject::OwnKing.changes("bring up the king", clause, 8 + 6 * fall)
         }
         Sign::Centre if fall < 0 => {
-            Subject::WhiteKing.changes("centralise the king", "centralise your king", 7 - 7 * fall)
+            Subject::OwnKing.changes("centralise the king", "centralise your king", 7 - 7 * fall)
         }
         Sign::Centrality(man) if fall < 0 && after >= 2 => {
             let name = format!("centralise the {}", kind(ending, man));
-            Subject::WhiteMen.changes(name.clone(), name, 4 - 6 * fall)
+            Subject::OwnMen.changes(name.clone(), name, 4 - 6 * fall)
         }
         Sign::Nearness(man) if fall > 0 => {
             let kind = kind(ending, man);
             let clause = format!("close in with the {kind} to about {} from Black's king", amount(after, "step"));
-            Subject::WhiteMen.changes(format!("close in with the {kind}"), clause, 4 + 4 * fall)
+            Subject::OwnMen.changes(format!("close in with the {kind}"), clause, 4 + 4 * fall)
         }
         Sign::Separation(man) if fall < 0 => {
             let kind = kind(ending, man);
             let clause = format!("force Black's {kind} about {} from its king", amount(after, "step"));
-            Subject::BlackMen.changes(format!("part the {kind} from its king"), clause, 16 - 7 * fall)
+            Subject::OtherMen.changes(format!("part the {kind} from its king"), clause, 16 - 7 * fall)
         }
         Sign::Freedom(man) if fall > 0 && 4 * fall >= i32::from(before) => {
             let kind = kind(ending, man);
             let name = format!("{} the {kind}", if greatest == 0 { "trap" } else { "hem in" });
             let clause = format!("cut the safe moves of Black's {kind} from about {before} to {after}");
-            Subject::BlackMen.changes(name, clause, 32 * fall / i32::from(before))
+            Subject::OtherMen.changes(name, clause, 32 * fall / i32::from(before))
         }
         Sign::PawnSteps if fall > 0 => {
             let rank = ending.board().ranks() as i16 - after;
             let is_exact = least == greatest;
             let name = if is_exact { format!("push the pawn to rank {rank}") } else { "push the pawn".into() };
             let clause = format!("push the pawn to {}rank {rank}", if is_exact { "" } else { "about " });
-            Subject::WhiteMen.changes(name, clause, 32)
+            Subject::OwnMen.changes(name, clause, 32)
         }
         _ => None,
     }

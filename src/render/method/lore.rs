@@ -1,38 +1,42 @@
 //! A plain method as a `.lore` file that can be read as a lesson.
 
-use super::{WordedStage, finish_name, sample, share, stages};
+use super::{WordedStage, WordedStart, finish_name, legend, sample, share, stages};
 use crate::{
     Result,
     analysis::method::{Method, Orientation},
     mining::{
         Scope,
-        strategy::{Player, Proof, Strategy},
+        strategy::{Agent, Player, Proof, Role, Strategy},
     },
 };
 
 /// The `.lore` file of a player's strategy. If it is plain and proved, each goal has its name as its
 /// label, and its purpose, share of play and picture as comments. A goal that has a label keeps it.
 pub fn labelled_lore(player: &Player, proof: &Proof, remarks: &[String]) -> Result<String> {
-    let agent = player.agent()?;
+    labelled_lore_of(&player.agent()?, player.strategy(), proof, remarks)
+}
+
+/// The same for the agent that plays a strategy in any role. A start gets its picture too.
+pub fn labelled_lore_of(agent: &Agent, strategy: &Strategy, proof: &Proof, remarks: &[String]) -> Result<String> {
     let scope = agent.context().scope();
-    let strategy = player.strategy();
-    Ok(match Method::new(&agent, proof, Orientation::AsWritten)? {
+    let role = Role { side: agent.plan().side, start: agent.plan().start.clone() };
+    Ok(match Method::new(agent, proof, Orientation::AsWritten)? {
         Some(method) => lore(&method, strategy, scope, remarks),
-        None => strategy.write(scope, remarks),
+        None => strategy.write_as(&role, scope, remarks),
     })
 }
 
 /// The same, from the strategy's method, which must have its pictures [as written](Orientation::AsWritten).
 pub fn lore(method: &Method, strategy: &Strategy, scope: &Scope, remarks: &[String]) -> String {
-    let bare = strategy.write(scope, &[remarks, &legend(method)].concat());
-    let heading = bare.strip_suffix(&strategy.statements()).unwrap_or_default();
-    let mut text = format!("{heading}horizon {}\n", strategy.horizon);
+    let start = method.background.start.as_ref();
+    let role = Role { side: method.side, start: start.map(|start| start.formula.clone()) };
+    let bare = strategy.write_as(&role, scope, &[remarks, &preface(method)].concat());
+    let mut text = bare.strip_suffix(&(role.statements() + &strategy.statements())).unwrap_or_default().to_owned();
+    text.extend(start.map(|start| commented(&WordedStart::new(start, scope).full_text())));
+    text += &format!("{}horizon {}\n", role.statements(), strategy.horizon);
     for (goal, stage) in strategy.goals.iter().zip(stages(method, scope)) {
         text += "\n";
-        for line in comment(&stage).lines() {
-            text += format!("# {line}").trim_end();
-            text += "\n";
-        }
+        text += &commented(&comment(&stage));
         let mut goal = goal.clone();
         goal.label.get_or_insert(stage.name);
         text += &goal.statement();
@@ -40,11 +44,15 @@ pub fn lore(method: &Method, strategy: &Strategy, scope: &Scope, remarks: &[Stri
     text
 }
 
-fn legend(method: &Method) -> Vec<String> {
+fn commented(text: &str) -> String {
+    text.lines().map(|line| format!("{}\n", format!("# {line}").trim_end())).collect()
+}
+
+fn preface(method: &Method) -> Vec<String> {
     vec![
         sample(method),
         format!("“{}” ranks above every goal, and decides {}.", finish_name(method), share(method, None)),
-        "A picture shows a typical position with Black's pen as o, and then each zone as *.".into(),
+        legend(method),
     ]
 }
 

@@ -5,7 +5,7 @@ use super::{
     phrases::{kind, list},
 };
 use crate::{
-    analysis::method::{Method, Sign, Stage},
+    analysis::method::{Method, Sign, Stage, key_pawn},
     mining::landmarks::title,
     render::words::capitalised,
 };
@@ -16,7 +16,7 @@ const MOST_CLAUSES: usize = 2;
 const NOTABLE: i32 = 12;
 /// A deed of this weight cannot.
 const SLIGHT: i32 = 4;
-/// The name of a goal that White only ever counts on, and never plays out.
+/// The name of a goal that the method only ever counts on, and never plays out.
 const SIDE_LINE: &str = "answer a side line";
 
 /// The names that would be true of a goal, best first.
@@ -32,24 +32,42 @@ fn candidates(method: &Method, stage: &Stage) -> Vec<String> {
     }
     // To move a man about, or to give check, says little without where that happens.
     names.retain(|name| deeds.iter().all(|deed| deed.weight > SLIGHT || deed.name != *name));
-    names.extend(setting(stage).map(|setting| format!("{} {setting}", chief.name)));
+    names.extend(setting(method, stage).map(|setting| format!("{} {setting}", chief.name)));
+    if names.is_empty() && method.is_defence() {
+        names.push(chief.name.clone());
+    }
     let sequel = stage.usage.sequels.first().and_then(|sequel| sequel.goal);
     names.push(match sequel {
+        _ if method.is_defence() => return names,
         Some(place) => format!("{}, to prepare goal {}", chief.name, place + 1),
         None => format!("{}, to prepare the finish", chief.name),
     });
     names
 }
 
-/// Where Black's king stands in a typical game, once the goal is reached.
-fn setting(stage: &Stage) -> Option<&'static str> {
+/// Where the pawn stands in a typical game once the goal is reached, or with none Black's king.
+fn setting(method: &Method, stage: &Stage) -> Option<String> {
     let after = |sign: Sign| stage.effects.iter().find(|effect| effect.sign == sign).map(|effect| effect.after);
-    Some(match (after(Sign::Corner)?, after(Sign::Edge)?) {
-        (..=1, _) => "against the cornered king",
-        (_, 0) => "against the king on the edge",
-        (_, 1) => "against the king near the edge",
-        _ => "against the king in the open",
-    })
+    if let Some(pawn) = key_pawn(&method.ending, method.side) {
+        return Some(format!("with the pawn on rank {}", after(Sign::Rank(pawn))?));
+    }
+    let [cornered, on_edge, near_edge, in_open] = if method.is_defence() {
+        ["in the corner", "on the edge", "near the edge", "in the open"]
+    } else {
+        [
+            "against the cornered king",
+            "against the king on the edge",
+            "against the king near the edge",
+            "against the king in the open",
+        ]
+    };
+    let setting = match (after(Sign::Corner)?, after(Sign::Edge)?) {
+        (..=1, _) => cornered,
+        (_, 0) => on_edge,
+        (_, 1) => near_edge,
+        _ => in_open,
+    };
+    Some(setting.into())
 }
 
 /// Each goal's label, or else a name that no other has. The busiest goals choose first.
@@ -74,8 +92,12 @@ pub(super) fn names(method: &Method) -> Vec<String> {
 /// What a goal is for, as an order, with the goal that most often follows it. What its name says comes first.
 pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
     let Some(mover) = stage.busiest_man else {
-        return "It shows that some defences fail. If Black tries one, White finds that he can force a better goal."
-            .into();
+        let side = method.side;
+        let tries = if method.is_defence() { "attacks" } else { "defences" };
+        return format!(
+            "It shows that some {tries} fail. If {} tries one, {side} finds that he can force a better goal.",
+            !side
+        );
     };
     let mut subjects = Vec::new();
     let mut clauses = Vec::new();
@@ -90,8 +112,17 @@ pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
     if clauses.is_empty() {
         clauses.push(format!("regroup, mostly with the {}", kind(&method.ending, mover)));
     }
-    let ready = stage.usage.sequels.first().map_or(String::new(), |sequel| {
-        sequel.goal.map_or(", ready for the finish".into(), |place| format!(", ready for goal {}", place + 1))
-    });
-    capitalised(&format!("{}{ready}.", list(clauses, "and")))
+    capitalised(&format!("{}{}", list(clauses, "and"), outlook(method, stage)))
+}
+
+/// The end of a goal's sentence, which says what most often follows it.
+fn outlook(method: &Method, stage: &Stage) -> String {
+    let place = method.stages.iter().position(|other| std::ptr::eq(other, stage));
+    match stage.usage.sequels.first().map(|sequel| sequel.goal) {
+        None | Some(None) if method.is_defence() && place == Some(0) => ". Hold this for as long as you can.".into(),
+        None => ".".into(),
+        Some(None) => ", ready for the finish.".into(),
+        Some(Some(next)) if Some(next) < place => format!(", ready for goal {}.", next + 1),
+        Some(Some(next)) => format!(". If White drives you from it, fall back, most often on goal {}.", next + 1),
+    }
 }

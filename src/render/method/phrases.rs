@@ -70,12 +70,12 @@ fn use_of(scope: &Scope, formula: &Formula) -> (String, Vec<String>) {
     (name.into(), men.iter().map(|men| argument(scope.ending(), men)).collect())
 }
 
-fn meaning(scope: &Scope, formula: &Formula) -> String {
+pub(super) fn meaning(scope: &Scope, formula: &Formula) -> String {
     scope.feature("a goal", formula.text()).map_or_else(|_| formula.to_string(), |feature| feature.meaning)
 }
 
-/// That a named condition holds, or fails, as a clause.
-pub(super) fn condition(scope: &Scope, formula: &Formula, holds: bool) -> String {
+/// That a named condition holds, or fails, as a clause. `turn` is the side to move.
+pub(super) fn condition(scope: &Scope, formula: &Formula, holds: bool, turn: Colour) -> String {
     let (name, men) = use_of(scope, formula);
     let not = if holds { "" } else { " not" };
     // "A bishop is not attacked" would be true with the other one attacked.
@@ -84,7 +84,7 @@ pub(super) fn condition(scope: &Scope, formula: &Formula, holds: bool) -> String
         _ => format!("{man} is{not}"),
     };
     match (name.as_str(), &men[..]) {
-        ("check", []) => format!("Black is{not} in check"),
+        ("check", []) => format!("{turn} is{not} in check"),
         ("opposition", []) => format!("the kings are{not} in opposition"),
         ("defended" | "attacked" | "pinned" | "skewered", [man]) => format!("{} {name}", is(man)),
         ("forks", [man]) => format!("{} attacking two men at once", is(man)),
@@ -123,11 +123,11 @@ pub(crate) fn placement(position: &Position) -> String {
 }
 
 /// One feature of a measure, as what to prefer.
-pub(super) fn priority(scope: &Scope, priority: &Priority, is_condition: bool) -> String {
+pub(super) fn priority(scope: &Scope, priority: &Priority, is_condition: bool, turn: Colour) -> String {
     let formula = &priority.feature;
     let is_least = priority.extreme == Extreme::Least;
     if is_condition {
-        return format!("if possible, {}", condition(scope, formula, !is_least));
+        return format!("if possible, {}", condition(scope, formula, !is_least, turn));
     }
     let (name, men) = use_of(scope, formula);
     let near = if is_least { "as near as possible to" } else { "as far as possible from" };

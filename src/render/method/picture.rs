@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{bounds::posted_slots, phrases::kind};
 use crate::{
-    analysis::method::Example,
+    analysis::method::{Example, Start},
     mining::{concept::Picture, lore::Zone},
     render::{
         diagram::{self, Overlay},
@@ -76,13 +76,21 @@ impl Panel {
     }
 }
 
+fn panel_title(ending: &Ending, slot: usize) -> String {
+    let man = ending.men()[slot];
+    let side = if man.colour == Colour::Black { "black " } else { "" };
+    capitalised(&format!("{side}{}", kind(ending, man)))
+}
+
 impl Drawing {
     /// A sliding zone is drawn from the anchor's square in the example.
     pub(super) fn new(ending: &Ending, picture: &Picture, example: &Example) -> Drawing {
         let board = ending.board();
         let placed = |slot: usize| (ending.men()[slot], example.squares[slot]);
         let panel = |title: String, slot: usize, zone: &Zone| {
-            let holds = |&square: &Square| zone.holds(board, square, example.squares[picture.anchor]);
+            let can_stand = |square| !ending.men()[slot].is_pawn() || ending.variant().holds_pawn(square);
+            let holds =
+                |&square: &Square| can_stand(square) && zone.holds(board, square, example.squares[picture.anchor]);
             let mut men = vec![placed(slot)];
             men.extend(zone.slides().then(|| placed(picture.anchor)));
             let owner = ending.men()[slot].symbol().into();
@@ -90,14 +98,37 @@ impl Drawing {
         };
         let mut panels = Vec::new();
         for slot in posted_slots(picture) {
-            let man = ending.men()[slot];
-            let side = if man.colour == Colour::Black { "black " } else { "" };
-            panels.push(panel(capitalised(&format!("{side}{}", kind(ending, man))), slot, &picture.zones[slot]));
+            panels.push(panel(panel_title(ending, slot), slot, &picture.zones[slot]));
         }
         if picture.pen.bounds() > 0 {
             panels.push(Panel { owner: "pen".into(), ..panel("Pen's limit".into(), BLACK_KING, &picture.pen) });
         }
         Drawing { position: example.position.clone(), pen: example.pen.clone(), panels }
+    }
+
+    /// The anchor's zone comes first, since the others are read from it.
+    pub(super) fn of_start(ending: &Ending, start: &Start) -> Drawing {
+        let placed = |slot: usize| (ending.men()[slot], start.squares[slot]);
+        let mut zones = Vec::from_iter(&start.zones);
+        zones.sort_by_key(|zone| zone.slot != start.anchor);
+        let mut panels = Vec::new();
+        for zone in zones {
+            let mut men = vec![placed(zone.slot)];
+            men.extend(zone.slides.then(|| placed(start.anchor)));
+            panels.push(Panel {
+                owner: ending.men()[zone.slot].symbol().into(),
+                title: panel_title(ending, zone.slot),
+                slides: zone.slides,
+                zone: zone.squares.clone(),
+                men,
+            });
+        }
+        Drawing { position: start.example.clone(), pen: Vec::new(), panels }
+    }
+
+    /// Its typical position.
+    pub fn position(&self) -> &Position {
+        &self.position
     }
 
     pub(super) fn pen(&self) -> Vec<String> {
@@ -169,7 +200,8 @@ impl Drawing {
                 man.unwrap_or(if marked.contains(&square) { mark } else { '.' }).into()
             })
         };
-        let mut blocks = vec![format!("    Black to move\n{}", grid(self.position.men(), &self.pen, 'o'))];
+        let mut blocks =
+            vec![format!("    {} to move\n{}", self.position.turn(), grid(self.position.men(), &self.pen, 'o'))];
         for panel in &self.panels {
             blocks.push(format!("    {}\n{}", panel.caption(), grid(&panel.men, &panel.zone, '*')));
         }

@@ -53,12 +53,18 @@ impl WordedGoal {
             ..WordedGoal::default()
         };
         if let Some(arrival) = &present.arrival {
-            worded.conditions = bounds::picture(scope.ending(), &arrival.picture);
+            let turn = if present.is_reversed { position.turn() } else { !position.turn() };
+            worded.conditions = bounds::picture(scope.ending(), &arrival.picture, turn);
             for condition in &arrival.goal.conditions {
-                worded.conditions.push(capitalised(&phrases::condition(scope, &condition.formula, condition.holds)));
+                worded.conditions.push(capitalised(&phrases::condition(
+                    scope,
+                    &condition.formula,
+                    condition.holds,
+                    turn,
+                )));
             }
             for priority in &arrival.goal.measure {
-                worded.measure.push(phrases::priority(scope, priority, is_condition(scope, priority)));
+                worded.measure.push(phrases::priority(scope, priority, is_condition(scope, priority), turn));
             }
             worded.zones = zones(scope, present, arrival);
             worded.pen = named(scope, present, arrival.pen.iter().copied());

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::opening::OpeningView;
 use crate::{
     Result,
     analysis::method::{Course, Dilemma, Unit, Walkthrough},
     mining::strategy::Proof,
     render::{
-        course::{WordedCourse, WordedUnit},
+        course::{Opening, WordedCourse, WordedUnit},
         diagram::{self, Overlay},
         proof, templates,
     },
@@ -17,6 +18,8 @@ use crate::{
 #[derive(Serialize)]
 pub(super) struct CourseView<'a> {
     words: &'a WordedCourse,
+    /// The reader's side and the other, as words.
+    sides: [String; 2],
     /// A board for each worked example.
     examples: Vec<String>,
     main: Vec<UnitView<'a>>,
@@ -42,6 +45,7 @@ struct PageView<'a> {
     version: &'static str,
     ending: String,
     cost: String,
+    opening: OpeningView<'a>,
     course: CourseView<'a>,
 }
 
@@ -52,6 +56,7 @@ impl<'a> CourseView<'a> {
         };
         CourseView {
             words,
+            sides: [words.side, !words.side].map(|side| side.to_string()),
             examples: course.dilemmas.iter().map(example).collect(),
             main: views(&course.main, &words.main),
             appendix: views(&course.appendix, &words.appendix),
@@ -78,7 +83,7 @@ fn example(dilemma: &Dilemma) -> String {
     diagram::overlaid(&dilemma.position, &Overlay { arrows: vec![dilemma.candidates[0].played], ..Overlay::default() })
 }
 
-/// The start with an arrow for the first move, and then the position after each, with the pen after White's.
+/// The start with an arrow for the first move, and then the position after each, with the pen after the method's.
 fn frames(walkthrough: &Walkthrough) -> Vec<String> {
     let first = Overlay { arrows: vec![walkthrough.steps[0].played], ..Overlay::default() };
     let mut frames = vec![diagram::overlaid(walkthrough.start(), &first)];
@@ -91,11 +96,12 @@ fn frames(walkthrough: &Walkthrough) -> Vec<String> {
 }
 
 /// The whole page.
-pub fn page(course: &Course, words: &WordedCourse, proof: &Proof) -> Result<String> {
+pub fn page(course: &Course, words: &WordedCourse, proof: &Proof, opening: &Opening) -> Result<String> {
     let view = PageView {
         version: env!("CARGO_PKG_VERSION"),
         ending: course.method.ending.to_string(),
         cost: proof::cost(proof),
+        opening: OpeningView::new(opening),
         course: CourseView::new(course, words),
     };
     templates::render("course.html", &view)

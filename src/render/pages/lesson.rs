@@ -2,17 +2,18 @@
 
 use serde::Serialize;
 
-use super::parts::ChapterView;
+use super::{opening::OpeningView, parts::ChapterView};
 use crate::{
     Result,
     analysis::replay::Replay,
     mining::strategy::Proof,
-    render::{lesson::WordedChapter, proof, templates},
+    render::{course::Opening, lesson::WordedChapter, proof, templates},
     solver::Ending,
 };
 
 #[derive(Serialize)]
-struct LessonView {
+struct LessonView<'a> {
+    opening: OpeningView<'a>,
     version: &'static str,
     ending: String,
     horizon: u32,
@@ -22,8 +23,15 @@ struct LessonView {
 }
 
 /// `games` has each chapter's model game.
-pub fn page(ending: &Ending, proof: &Proof, chapters: &[WordedChapter], games: &[Replay]) -> Result<String> {
+pub fn page(
+    ending: &Ending,
+    proof: &Proof,
+    chapters: &[WordedChapter],
+    games: &[Replay],
+    opening: &Opening,
+) -> Result<String> {
     let view = LessonView {
+        opening: OpeningView::new(opening),
         version: env!("CARGO_PKG_VERSION"),
         ending: ending.to_string(),
         horizon: proof.horizon,

@@ -5,6 +5,7 @@ pub mod course;
 pub mod landmarks;
 pub mod lesson;
 mod methods;
+mod opening;
 mod parts;
 pub mod report;
 mod rule_cards;

@@ -1,6 +1,6 @@
-//! What each of White's moves can force under a list of goals, for teaching it.
+//! What each move can force under a list of goals, for teaching it.
 
-use endlore_solver::{Colour, Node, Position, Step};
+use endlore_solver::{Node, Position, Set, Step};
 
 use super::{
     agent::Agent,
@@ -22,13 +22,14 @@ impl Choice {
 }
 
 impl Agent<'_> {
-    /// Each of White's moves that forces something, best first, so that the first is the one played. The agent must
+    /// Each of its moves that forces something, best first, so that the first is the one played. The agent must
     /// be a list of goals alone.
     pub fn prospects(&self, position: &Position) -> Result<Vec<Choice>> {
-        self.white_ranking()?;
+        self.goal_ranking()?;
+        let side = self.plan.side;
         let web = self.context.web();
-        let Some(node) = web.node(position).filter(|node| node.turn == Colour::White) else {
-            return Err(Error::Input(format!("{position} is not {} with White to move", self.context.ending())));
+        let Some(node) = web.node(position).filter(|node| node.turn == side) else {
+            return Err(Error::Input(format!("{position} is not {} with {side} to move", self.context.ending())));
         };
         let mut plies = Vec::new();
         web.plies(node, &mut plies);
@@ -55,20 +56,26 @@ impl Agent<'_> {
         Ok(choices)
     }
 
-    /// For each goal, up to so many positions in which White heads for it, spread over the ending. This looks at
+    /// For each goal, up to so many positions in which it heads for it, spread over the ending. This looks at
     /// every position, so it finds goals that are too rare for a sample. The agent must be a list of goals alone.
     pub fn positions_heading_for_goals(&self, most: usize) -> Result<Vec<Vec<Position>>> {
+        self.positions_heading_for_goals_among(self.context.space().legal(self.plan.side), most)
+    }
+
+    /// The same, among some positions with its side to move.
+    pub fn positions_heading_for_goals_among(&self, among: &Set, most: usize) -> Result<Vec<Vec<Position>>> {
+        let side = self.plan.side;
         let context = self.context;
         let space = context.space();
-        let ranking = self.white_ranking()?;
-        let best_ranks = Step::new(space, Colour::White).back(&ranking.ranks);
-        let undecided = space.legal(Colour::White).without(&context.finishes(Colour::White)?.converting);
+        let ranking = self.goal_ranking()?;
+        let best_ranks = Step::new(space, side).back(&ranking.ranks);
+        let undecided = among.without(&context.finishes(side)?.converting);
         let goal_by_rank: Vec<_> = (0..=u16::MAX).map(|rank| ranking.explain(rank).goal.filter(|_| rank > 0)).collect();
 
         // For each goal, one position from each row that has any.
         let mut found: Vec<Vec<Node>> = vec![Vec::new(); self.plan.lexical.goals.len()];
         for row in 0..space.diagram_rows() {
-            for node in context.nodes(&undecided, row, Colour::White) {
+            for node in context.nodes(&undecided, row, side) {
                 let rank = best_ranks[node.cell * space.board().squares() + node.lane];
                 if let Some(goal) = goal_by_rank[usize::from(rank)]
                     && found[goal].last().is_none_or(|last| last.cell < row * space.cells())
@@ -84,8 +91,7 @@ impl Agent<'_> {
         found.iter().map(spread).collect()
     }
 
-    fn white_ranking(&self) -> Result<&Ranking> {
-        let ranking = self.tiers.ranking.as_deref().filter(|_| self.plan.side == Colour::White);
-        ranking.ok_or_else(|| Error::Input("the strategy is not a list of White's goals".into()))
+    fn goal_ranking(&self) -> Result<&Ranking> {
+        self.tiers.ranking.as_deref().ok_or_else(|| Error::Input("the strategy is not a list of goals alone".into()))
     }
 }
