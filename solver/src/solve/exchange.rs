@@ -4,9 +4,21 @@ use std::sync::Arc;
 
 use super::conversions::{Change, changes};
 use crate::{
-    BLACK_KING, Bits, Colour, Ending, Placement, Result, Space, Square,
+    BLACK_KING, Bits, Colour, Ending, Placement, Result, Space, Square, Symmetry, WHITE_KING,
     table::{Line, Pages, Worth},
+    vector::vectorised,
+    with_bits,
 };
+
+/// Gives what entering an ending is worth to the mover, unless no position in hand can enter it.
+pub(super) type Target<'a, T> = &'a mut dyn FnMut(&Ending) -> Result<Option<Arc<Pages<T>>>>;
+
+/// Rows of one class read the same rows of other endings: their squares of White's king are alike without pawns.
+pub(super) fn king_class(space: &Space, row: usize) -> Option<Square> {
+    let board = space.board();
+    let king = space.placement(row)[WHITE_KING];
+    Symmetry::group(board, false).iter().map(|symmetry| symmetry.apply(board, king)).min()
+}
 
 /// One way of changing the men, with what lies beyond it.
 struct Exchange {
@@ -51,6 +63,30 @@ struct Row<const N: usize> {
     cells: Bits<N>,
 }
 
+impl<const N: usize> Row<N> {
+    /// The squares of all the men but Black's king, in one cell.
+    #[inline(always)]
+    fn placement_in(&self, cell: Square) -> Placement {
+        let mut placement = self.placement;
+        placement[self.inner] = cell;
+        placement
+    }
+
+    /// The same as a set.
+    #[inline(always)]
+    fn occupied_in(&self, cell: Square) -> Bits<N> {
+        self.fixed | Bits::one(cell)
+    }
+}
+
+/// An exchange in which the man in one slot takes the man in another.
+#[derive(Clone, Copy)]
+struct Capture<'a> {
+    exchange: &'a Exchange,
+    slot: usize,
+    victim: usize,
+}
+
 impl<'a, T: Worth> Exchanges<'a, T> {
     /// `target` gives what entering an ending is worth to the mover, unless the space's positions cannot enter it.
     pub fn new(
@@ -76,11 +112,6 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         Ok(all)
     }
 
-    /// Whether the side has any conversion at all.
-    pub fn exist(&self) -> bool {
-        !self.exchanges.is_empty()
-    }
-
     /// Lets go of the rows that have been read, if they take more than so many bytes.
     pub fn trim(&mut self, bytes: usize) {
         if self.targets.iter().map(|pages| pages.held()).sum::<usize>() > bytes {
@@ -88,12 +119,21 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         }
     }
 
-    /// Writes the worth of each position's best conversion, or zero if it has none.
+    /// Joins the worth of each position's best conversion into a row's worths.
     /// The result is meaningful only where the position is legal.
+    pub fn join_best(&self, number: usize, out: &mut [T]) -> Result<()> {
+        if self.exchanges.is_empty() {
+            return Ok(());
+        }
+        with_bits!(self.space.board(), N => vectorised(
+            #[inline(always)]
+            || self.join_all::<N>(number, out),
+        ))
+    }
+
     #[inline(always)]
-    pub fn best<const N: usize>(&self, number: usize, out: &mut [T]) -> Result<()> {
+    fn join_all<const N: usize>(&self, number: usize, out: &mut [T]) -> Result<()> {
         let space = self.space;
-        out.fill(T::default());
         let Some(inner) = space.inner() else { return Ok(()) };
         let placement = space.placement(number);
         let fixed = space.fixed::<N>(&placement);
@@ -105,7 +145,7 @@ impl<'a, T: Worth> Exchanges<'a, T> {
                 match exchange.change.victim {
                     None => self.promote(exchange, &row, slot, out)?,
                     Some(victim) if slot == BLACK_KING => self.capture_by_lane_king(exchange, &row, victim, out)?,
-                    Some(victim) => self.capture(exchange, &row, slot, victim, out)?,
+                    Some(victim) => self.capture(Capture { exchange, slot, victim }, &row, out)?,
                 }
             }
         }
@@ -129,10 +169,9 @@ impl<'a, T: Worth> Exchanges<'a, T> {
             return self.enter_all(exchange, &after, Bits::EMPTY, row.cells - Bits::one(after[slot]), out);
         }
         for cell in row.cells.squares() {
-            let mut after = row.placement;
-            after[row.inner] = cell;
+            let mut after = row.placement_in(cell);
             after[slot] = self.ahead(after[slot]);
-            if !variant.holds_pawn(after[slot]) && !(row.fixed | Bits::one(cell)).has(after[slot]) {
+            if !variant.holds_pawn(after[slot]) && !row.occupied_in(cell).has(after[slot]) {
                 self.enter::<N>(exchange, &after, Bits::EMPTY, cell, out)?;
             }
         }
@@ -140,14 +179,8 @@ impl<'a, T: Worth> Exchanges<'a, T> {
     }
 
     #[inline(always)]
-    fn capture<const N: usize>(
-        &self,
-        exchange: &Exchange,
-        row: &Row<N>,
-        slot: usize,
-        victim: usize,
-        out: &mut [T],
-    ) -> Result<()> {
+    fn capture<const N: usize>(&self, capture: Capture, row: &Row<N>, out: &mut [T]) -> Result<()> {
+        let Capture { exchange, slot, victim } = capture;
         let men = self.space.ending().men();
         let reach = self.space.reach(slot);
         let is_pawn = men[slot].is_pawn();
@@ -157,36 +190,29 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         } else if victim == row.inner {
             reach.span(row.placement[slot])
         } else {
-            self.capture_outer(exchange, row, slot, victim, out)?
+            self.capture_outer(capture, row, out)?
         };
         for cell in (attacking & row.cells).squares() {
-            let mut after = row.placement;
-            after[row.inner] = cell;
+            let mut after = row.placement_in(cell);
             let from = after[slot];
             after[slot] = after[victim];
             let promotes = is_pawn && !self.space.ending().variant().holds_pawn(after[slot]);
             if promotes == exchange.change.promotion.is_some()
-                && let Some(blocked) = reach.blockable(from, after[slot], row.fixed | Bits::one(cell))
+                && let Some(blocked) = reach.blockable(from, after[slot], row.occupied_in(cell))
             {
                 self.enter(exchange, &after, blocked, cell, out)?;
             }
         }
         if is_pawn && men[victim].is_pawn() && row.number >= self.space.diagram_rows() {
-            self.capture_en_passant(exchange, row, slot, victim, out)?;
+            self.capture_en_passant(capture, row, out)?;
         }
         Ok(())
     }
 
     /// One outer man takes another, in all the cells where the inner man cannot be in the way. Gives the other cells.
     #[inline(always)]
-    fn capture_outer<const N: usize>(
-        &self,
-        exchange: &Exchange,
-        row: &Row<N>,
-        slot: usize,
-        victim: usize,
-        out: &mut [T],
-    ) -> Result<Bits<N>> {
+    fn capture_outer<const N: usize>(&self, capture: Capture, row: &Row<N>, out: &mut [T]) -> Result<Bits<N>> {
+        let Capture { exchange, slot, victim } = capture;
         let ending = self.space.ending();
         let reach = self.space.reach(slot);
         let from = row.placement[slot];
@@ -203,21 +229,14 @@ impl<'a, T: Worth> Exchanges<'a, T> {
         Ok(near)
     }
 
-    fn capture_en_passant<const N: usize>(
-        &self,
-        exchange: &Exchange,
-        row: &Row<N>,
-        slot: usize,
-        victim: usize,
-        out: &mut [T],
-    ) -> Result<()> {
+    fn capture_en_passant<const N: usize>(&self, capture: Capture, row: &Row<N>, out: &mut [T]) -> Result<()> {
+        let Capture { exchange, slot, victim } = capture;
         for cell in row.cells.squares() {
-            let mut after = row.placement;
-            after[row.inner] = cell;
+            let mut after = row.placement_in(cell);
             let passed = self.ahead(after[victim]);
             if self.space.stepped_pawn(row.number, &after) == Some(victim)
                 && self.space.reach(slot).span::<N>(after[slot]).has(passed)
-                && !(row.fixed | Bits::one(cell)).has(passed)
+                && !row.occupied_in(cell).has(passed)
             {
                 after[slot] = passed;
                 self.enter::<N>(exchange, &after, Bits::EMPTY, cell, out)?;

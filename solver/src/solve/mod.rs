@@ -16,10 +16,12 @@ mod checkpoint;
 pub(crate) mod conversions;
 mod exchange;
 mod journal;
+mod promotions;
 mod seeds;
 
 pub(crate) use checkpoint::Checkpoints;
 pub(crate) use journal::{HELD_BYTES, Journal};
+pub(crate) use promotions::Promotions;
 pub(crate) use seeds::PAGED_BYTES;
 pub use seeds::Seeds;
 
@@ -167,24 +169,21 @@ impl Solver<'_, '_> {
             ply += 1;
             if ply > Value::MAX_PLIES {
                 refuse!("{} has wins longer than {} plies", space.ending(), Value::MAX_PLIES);
-            } else if timed {
-                for (word, bits) in defence.releases.at(ply) {
-                    retrograde.release(word, confined.as_ref().map_or(bits, |(_, lost)| bits & lost[word]));
-                }
-                retrograde.advance(attack.wins.at(ply));
-            } else if ply == 1 {
-                retrograde.advance(pushing_wins.take().iter().flat_map(Set::words));
-                retrograde.add_wins(attack.wins.parts());
-            } else {
-                retrograde.advance([]);
             }
-            for (turn, value, settled) in
-                [(winner, Value::win(ply), &retrograde.won), (!winner, Value::loss(ply), &retrograde.lost)]
-            {
-                if let Some(log) = settled.log.as_ref().filter(|_| !settled.is_empty()) {
-                    self.journal.record(turn, value, log)?;
+            among_workers(space, || {
+                if timed {
+                    for (word, bits) in defence.releases.at(ply) {
+                        retrograde.release(word, confined.as_ref().map_or(bits, |(_, lost)| bits & lost[word]));
+                    }
+                    retrograde.advance(attack.wins.at(ply));
+                } else if ply == 1 {
+                    retrograde.advance(pushing_wins.take().iter().flat_map(Set::words));
+                    retrograde.add_wins(attack.wins.parts());
+                } else {
+                    retrograde.advance([]);
                 }
-            }
+                record_ply(self.journal, winner, ply, &retrograde)
+            })?;
             (self.report)("solving", &format!("{winner}'s wins, ply {ply}"));
             if let Err(error) = self.checkpoints.save_if_due(space, state, self.journal, ply, &retrograde) {
                 (self.report)("cannot checkpoint", &error.to_string());
@@ -193,4 +192,22 @@ impl Solver<'_, '_> {
         let lost = could_be_lost.map(|losable| losable.without(&retrograde.unlost));
         Ok(lost.map_or(vec![], |lost| vec![retrograde.unwon, lost]))
     }
+}
+
+/// Records the positions that a ply has settled, if they were logged.
+fn record_ply(journal: &mut Journal, winner: Colour, ply: u32, retrograde: &Retrograde) -> Result<()> {
+    for (turn, value, settled) in
+        [(winner, Value::win(ply), &retrograde.won), (!winner, Value::loss(ply), &retrograde.lost)]
+    {
+        if let Some(log) = settled.log.as_ref().filter(|_| !settled.is_empty()) {
+            journal.record(turn, value, log)?;
+        }
+    }
+    Ok(())
+}
+
+/// Does several parallel steps on a worker thread, so that the workers are woken once for all of them.
+/// A space with one batch of rows has no work for them.
+fn among_workers<T: Send>(space: &Space, steps: impl FnOnce() -> T + Send) -> T {
+    if space.rows() > space.legal(Colour::White).batch_rows() { rayon::scope(|_| steps()) } else { steps() }
 }

@@ -1,16 +1,16 @@
 //! What is known of one side's positions before any step back: its mates and its conversions.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use super::exchange::Exchanges;
+use super::{
+    Promotions,
+    exchange::{Exchanges, Target, king_class},
+};
 use crate::{
-    Bits, Buffer, Colour, Ending, Result, Set, Space, Step, Symmetry, Value, WHITE_KING,
+    Bits, Buffer, Colour, Ending, Result, Set, Space, Step, Value,
     sets::{Words, decode},
-    table::{Pages, Worth},
+    table::Worth,
     vector::{pack, vectorised},
-    with_bits,
 };
 
 /// The rows are seeded in so many waves, between which the other endings' rows may be let go.
@@ -18,8 +18,8 @@ const WAVES: usize = 64;
 /// The bytes of those rows that are worth keeping, or one set's if that is more.
 pub(crate) const PAGED_BYTES: usize = 64 << 20;
 
-/// Gives what entering an ending is worth to the mover, unless no position in hand can enter it.
-type Target<'a, T> = &'a mut dyn FnMut(&Ending) -> Result<Option<Arc<Pages<T>>>>;
+/// Gives the worths of those of a row's conversions that were worked out beforehand, if it has any.
+type Known<'a, T> = &'a (dyn Fn(usize) -> Option<&'a [T]> + Sync);
 
 /// Words of a set, each due at some ply.
 #[derive(Debug, Default)]
@@ -162,32 +162,33 @@ impl Sown for u16 {
 impl Seeds {
     /// Finds one side's seeds from the results of the endings that it converts to, for a count that a conversion ends.
     pub(crate) fn from_results(space: &Space, side: Colour, target: Target<u64>) -> Result<Seeds> {
-        Seeds::find(space, side, Exchanges::new(space, side, target)?)
+        Seeds::find(space, side, Exchanges::new(space, side, target)?, &|_| None)
+    }
+
+    /// The same for the side whose promotions have been worked out.
+    pub(crate) fn from_promotions(space: &Space, promotions: &Promotions, target: Target<u64>) -> Result<Seeds> {
+        let side = promotions.mover();
+        let captured = |after: &Ending| if after.has_pawns() { target(after) } else { Ok(None) };
+        Seeds::find(space, side, Exchanges::new(space, side, captured)?, &|row| promotions.row(space.whole_row(row)))
     }
 
     /// Finds them from those endings' depths, for a count that runs on.
     pub(crate) fn from_depths(space: &Space, side: Colour, target: Target<u16>) -> Result<Seeds> {
-        Seeds::find(space, side, Exchanges::new(space, side, target)?)
+        Seeds::find(space, side, Exchanges::new(space, side, target)?, &|_| None)
     }
 
-    fn find<T: Sown>(space: &Space, side: Colour, mut exchanges: Exchanges<T>) -> Result<Seeds> {
+    fn find<T: Sown>(space: &Space, side: Colour, mut exchanges: Exchanges<T>, known: Known<T>) -> Result<Seeds> {
         // First the positions with a quiet move; then, row by row, those that can be lost.
         let mut losable = Step::new(space, side).back(space.legal(!side));
         let row_len = space.row_len::<u64>();
         let batch_rows = losable.batch_rows();
         let mut batches: Vec<(usize, &mut [u64])> =
             (0..).step_by(batch_rows).zip(losable.chunks_mut(batch_rows * row_len)).collect();
-        // Squares of White's king that are alike once the pawns are gone read the same rows of those endings.
-        let board = space.board();
-        let king_class = |row: usize| {
-            let king = space.placement(row)[WHITE_KING];
-            Symmetry::group(board, false).iter().map(|symmetry| symmetry.apply(board, king)).min()
-        };
-        batches.sort_by_cached_key(|&(first, _)| king_class(first));
+        batches.sort_by_cached_key(|&(first, _)| king_class(space, first));
         let wave_batches = batches.len().div_ceil(WAVES).max(8 * rayon::current_num_threads());
         let mut found = Vec::new();
         for wave in batches.chunks_mut(wave_batches) {
-            let sow = |(first, rows): &mut (usize, &mut [u64])| sow_rows(space, side, &exchanges, *first, rows);
+            let sow = |(first, rows): &mut (usize, &mut [u64])| sow_rows(space, side, &exchanges, known, *first, rows);
             found.extend(wave.par_iter_mut().with_max_len(1).map(sow).collect::<Result<Vec<Found>>>()?);
             exchanges.trim(PAGED_BYTES.max(space.rows() * row_len * size_of::<u64>()));
         }
@@ -233,6 +234,7 @@ fn sow_rows<T: Sown>(
     space: &Space,
     side: Colour,
     exchanges: &Exchanges<T>,
+    known: Known<T>,
     first: usize,
     rows: &mut [u64],
 ) -> Result<Found> {
@@ -248,9 +250,11 @@ fn sow_rows<T: Sown>(
             for (number, losable) in (first..).zip(rows.chunks_exact_mut(row_len)) {
                 let legal = space.legal(side).row(number);
                 let waiting = space.legal(!side).row(space.plain_row(number));
-                if exchanges.exist() {
-                    with_bits!(space.board(), N => exchanges.best::<N>(number, &mut best))?;
+                match known(number) {
+                    Some(worths) => best.copy_from_slice(worths),
+                    None => best.fill(T::default()),
                 }
+                exchanges.join_best(number, &mut best)?;
                 let [converts, safe] = T::sow(space, Row { number, legal, best: &best }, &mut spare, &mut found);
                 let [legal, waiting, converts, safe] = [legal, waiting, converts, safe].map(|row| &row[..row_len]);
                 let losable = &mut losable[..row_len];

@@ -10,6 +10,7 @@ use std::{
 };
 
 use lru::LruCache;
+use rayon::prelude::*;
 
 use super::{
     Detail, Pages, Runs, Table, Tablebase, Worth,
@@ -18,13 +19,12 @@ use super::{
     memory,
     part::Part,
     plan::{Plan, duration},
-    promotions::Promotions,
 };
 use crate::{
     Colour, Ending, Error, FileLock, Result, Seeds, Space,
     files::remove_abandoned,
     sets::Recycling,
-    solve::{Checkpoints, Journal, Solver},
+    solve::{Checkpoints, Journal, Promotions, Solver},
 };
 
 /// How the line of progress begins that says, before long work, what will be built. It is worth leaving in view.
@@ -44,7 +44,8 @@ pub(super) struct Builder<'a> {
     files: Opener<'a>,
     results: Shelved<u64>,
     depths: Shelved<u16>,
-    promotions: Promotions,
+    /// Those of the ending whose slices are being solved.
+    promotions: Option<Promotions>,
 }
 
 /// Small endings' rows, by the ending and the side that enters it.
@@ -56,7 +57,7 @@ type Report<'a> = &'a dyn Fn(&str, &str);
 impl<'a> Builder<'a> {
     pub fn new(tables: &'a Tablebase) -> Builder<'a> {
         let files = Opener { tables, spaces: LruCache::new(KEPT_SPACES) };
-        Builder { files, results: HashMap::new(), depths: HashMap::new(), promotions: Promotions::default() }
+        Builder { files, results: HashMap::new(), depths: HashMap::new(), promotions: None }
     }
 
     pub fn run(&mut self, plan: &Plan) -> Result<()> {
@@ -116,17 +117,18 @@ impl<'a> Builder<'a> {
                 report("solving", "joining its slices");
                 self.join(part)?;
             }
-            None => self.solve(part, next.filter(|table| lacks_only(tables, table, part)), &path, report)?,
+            None => self.solve(part, next, &path, report)?,
         }
         remove_superseded(tables, part);
         Ok(())
     }
 
-    /// The last slice of a `table` is saved straight into it, so that the disk copies the others while it is compressed.
-    fn solve(&mut self, part: &Part, table: Option<&Part>, path: &Path, report: Report) -> Result<()> {
+    /// The last slice of a table is saved straight into it, so that the disk copies the others while it is compressed.
+    fn solve(&mut self, part: &Part, next: Option<&Part>, path: &Path, report: Report) -> Result<()> {
         report("solving", "mates and conversions");
-        self.promotions.turn_to(part.ending());
+        let table = next.filter(|table| lacks_only(self.files.tables, table, part));
         let whole = self.files.space(part.ending());
+        self.prepare_promotions(part, next, &whole)?;
         // A space keeps its legal positions, so the one that is solved in is never one that is kept.
         let space = &part.slice.map_or_else(|| Space::new(part.ending()), |slice| whole.confined(slice));
         let seeds = [self.seeds(part, space, Colour::White)?, self.seeds(part, space, Colour::Black)?];
@@ -159,18 +161,32 @@ impl<'a> Builder<'a> {
         saved
     }
 
+    /// Keeps the promotions of a part's ending, and no other's. They are worked out if another slice of it follows.
+    fn prepare_promotions(&mut self, part: &Part, next: Option<&Part>, whole: &Space) -> Result<()> {
+        self.promotions.take_if(|kept| kept.ending() != part.ending());
+        let has_use = |other: &Part| {
+            other.slice.is_some() && other.ending() == part.ending() && other.needed_detail() == Detail::Results
+        };
+        if self.promotions.is_none() && has_use(part) && next.is_some_and(has_use) {
+            let files = &mut self.files;
+            self.promotions = Promotions::find(whole, |ending, mover| {
+                files.pages(&mut self.results, &part.exits(mover, files.tables.slicing), ending, mover)
+            })?;
+        }
+        Ok(())
+    }
+
     fn seeds(&mut self, part: &Part, space: &Space, mover: Colour) -> Result<Seeds> {
         let exits = part.exits(mover, self.files.tables.slicing);
         let files = &mut self.files;
         match part.needed_detail() {
-            Detail::Results => Seeds::from_results(space, mover, &mut |ending| {
-                if part.slice.is_some()
-                    && let Some(pages) = files.promoted(&mut self.promotions, &exits, ending, mover)?
-                {
-                    return Ok(Some(pages));
+            Detail::Results => {
+                let target = &mut |ending: &Ending| files.pages(&mut self.results, &exits, ending, mover);
+                match self.promotions.as_ref().filter(|kept| kept.mover() == mover) {
+                    Some(promotions) => Seeds::from_promotions(space, promotions, target),
+                    None => Seeds::from_results(space, mover, target),
                 }
-                files.pages(&mut self.results, &exits, ending, mover)
-            }),
+            }
             Detail::Depths => {
                 Seeds::from_depths(space, mover, &mut |ending| files.pages(&mut self.depths, &exits, ending, mover))
             }
@@ -199,10 +215,9 @@ fn remove_superseded(tables: &Tablebase, part: &Part) {
         let results = slices.iter().chain([part]).map(|part| Part { detail: Detail::Results, ..part.clone() });
         paths.extend(slices.iter().cloned().chain(results).map(|part| tables.path_of(&part)));
     }
-    for path in paths {
-        // Most are not there, and one that stays costs only its space.
-        let _ = fs::remove_file(path);
-    }
+    paths.retain(|path| path.exists());
+    // One that stays costs only its space.
+    paths.par_iter().for_each(|path| drop(fs::remove_file(path)));
 }
 
 /// Opens the files that tasks read.
@@ -217,26 +232,6 @@ impl Opener<'_> {
             return Arc::new(Space::new(ending));
         }
         self.spaces.get_or_insert(ending.to_string(), || Arc::new(Space::new(ending))).clone()
-    }
-
-    /// What promoting into an ending is worth to the mover, if it is among the exits and is kept for other slices.
-    fn promoted(
-        &mut self,
-        promotions: &mut Promotions,
-        exits: &[(Ending, Vec<Part>)],
-        ending: &Ending,
-        mover: Colour,
-    ) -> Result<Option<Arc<Pages<u64>>>> {
-        let Some((_, parts)) = exits.iter().find(|(exit, _)| exit == ending && ending.is_stored()) else {
-            return Ok(None);
-        };
-        if let Some(pages) = promotions.get(ending) {
-            return Ok(Some(pages));
-        }
-        let space = self.space(ending);
-        let Some(slots) = promotions.slots(&space) else { return Ok(None) };
-        let (_, table) = self.tables.open_holder(&parts[0], &space)?;
-        Ok(Some(promotions.keep(table, mover, slots)))
     }
 
     /// What entering an ending is worth to the mover, if it is among the exits.

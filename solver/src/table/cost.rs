@@ -3,13 +3,12 @@
 use super::{
     Detail,
     part::{Part, Slicing},
-    promotions::Promotions,
 };
 use crate::{
     Colour, Ending, Metric, Scoring, Space,
     chess::Slice,
     sets::inner_slot,
-    solve::{HELD_BYTES, PAGED_BYTES},
+    solve::{HELD_BYTES, PAGED_BYTES, Promotions},
 };
 
 /// For each byte of a set, on average over the five-man endings. One ending may take a third of that, or twice it.

@@ -17,7 +17,6 @@ mod part;
 mod plain;
 mod plan;
 mod probe;
-mod promotions;
 mod runs;
 mod stats;
 mod swap;

@@ -21,8 +21,6 @@ pub(crate) struct Pages<T> {
     origin: Origin<T>,
     /// Those that have been read. One that no file has is empty.
     rows: Vec<OnceLock<Box<[T]>>>,
-    /// Of a block, only the rows with one of these slots' men on an edge are kept unasked. With no slots, all are.
-    on_edge: Vec<usize>,
     blank: Vec<T>,
     held: AtomicUsize,
 }
@@ -121,21 +119,7 @@ impl<T: Worth> Pages<T> {
     fn new(space: Arc<Space>, origin: Origin<T>) -> Pages<T> {
         let rows = (0..space.diagram_rows()).map(|_| OnceLock::new()).collect();
         let blank = vec![T::default(); T::PLANES * space.row_len::<T>()];
-        Pages { space, origin, rows, on_edge: Vec::new(), blank, held: AtomicUsize::new(0) }
-    }
-
-    /// For promotions, which put a man in one of some outer slots on an edge, however the board is turned.
-    pub fn promoting_to(self, slots: Vec<usize>) -> Pages<T> {
-        Pages { on_edge: slots, ..self }
-    }
-
-    fn is_likely(&self, row: usize) -> bool {
-        let board = self.space.board();
-        let placement = self.space.placement(row);
-        let is_on_edge = |square| {
-            [0, board.files() - 1].contains(&board.file(square)) || [0, board.ranks() - 1].contains(&board.rank(square))
-        };
-        self.on_edge.is_empty() || self.on_edge.iter().any(|&slot| is_on_edge(placement[slot]))
+        Pages { space, origin, rows, blank, held: AtomicUsize::new(0) }
     }
 
     #[inline(always)]
@@ -201,8 +185,7 @@ impl<T: Worth> Pages<T> {
                 let block_rows = tables[0].block_rows();
                 let first = row - row % block_rows;
                 let block = Table::joined_block(tables, *turn, row / block_rows, *detail)?;
-                let places = 0..block_rows.min(self.rows.len() - first);
-                for place in places.filter(|place| first + place == row || self.is_likely(first + place)) {
+                for place in 0..block_rows.min(self.rows.len() - first) {
                     let is_held = reader(&block, &self.space, place, &mut lanes);
                     self.keep(first + place, if is_held { &lanes } else { &[] });
                 }
