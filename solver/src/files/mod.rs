@@ -88,8 +88,19 @@ impl AtomicFile {
         self.write_all(bytes).map_err(Error::at(&self.path))
     }
 
+    /// Gives another thread a way to wait until what has been written so far is on disk.
+    /// The system reports a failure once, so the file must not be committed after one.
+    pub(crate) fn flusher(&self) -> Result<impl Fn() -> Result<()> + Send + use<>> {
+        let path = self.path.clone();
+        let file = match &self.sink {
+            Sink::Draft(draft) => Some(draft.file().try_clone().map_err(Error::at(&path))?),
+            Sink::Stream(_) => None,
+        };
+        Ok(move || file.as_ref().map_or(Ok(()), |file| file.sync_all().map_err(Error::at(&path))))
+    }
+
     /// Waits until what has been written so far is on disk.
-    pub(crate) fn sync(&self) -> Result<()> {
+    fn sync(&self) -> Result<()> {
         match &self.sink {
             Sink::Draft(draft) => draft.file().sync_all().map_err(Error::at(&self.path)),
             Sink::Stream(_) => Ok(()),

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{Read, Seek, SeekFrom},
+    panic::resume_unwind,
     path::{Path, PathBuf},
     sync::{Mutex, mpsc},
 };
@@ -27,7 +28,7 @@ const INDEX_ENTRY: usize = 12;
 /// A file up to this size has all its blocks checked when it is opened; a larger one, as they are read.
 const CHECKED_WHOLE: u64 = 1 << 20;
 
-/// The bytes written between flushes, so that little is left to wait for at the end.
+/// The fewest bytes written between flushes, so that little is left to wait for at the end.
 const FLUSHED_EVERY: u64 = 4 << 20;
 
 /// The versions of the format. They differ in what a block holds.
@@ -80,24 +81,29 @@ pub(super) fn write(
     let runs: Vec<(Colour, usize)> =
         Colour::BOTH.into_iter().flat_map(|turn| (0..runs).map(move |run| (turn, run))).collect();
     let compress = |&(turn, run): &(Colour, usize)| blocks(turn, run);
-    // One thread waits for the disk while the others compress.
+    // One thread writes while the others compress, and another waits for the disk.
     let (sender, waves) = mpsc::sync_channel::<Vec<Vec<u8>>>(4);
-    let store = |file: &mut AtomicFile| {
-        let (mut index, mut end, mut flushed) = (Vec::new(), header.len() as u64, 0);
+    let (flush, flushes) = mpsc::sync_channel(0);
+    let flusher = file.flusher()?;
+    let store = move |file: &mut AtomicFile| {
+        let mut index = Vec::new();
+        let mut end = header.len() as u64;
+        let mut flushed = 0;
         for bytes in waves.into_iter().flatten() {
             file.append(&bytes)?;
             end += bytes.len() as u64;
             index.extend(end.to_le_bytes());
             index.extend(crc32fast::hash(&bytes).to_le_bytes());
-            if end - flushed > FLUSHED_EVERY {
+            // If a flush is under way, the next takes more along.
+            if end - flushed > FLUSHED_EVERY && flush.try_send(()).is_ok() {
                 flushed = end;
-                file.sync()?;
             }
         }
         index.extend(checksum(header, &index).to_le_bytes());
         file.append(&index)
     };
     std::thread::scope(|scope| {
+        let flushing = scope.spawn(move || flushes.iter().try_for_each(|()| flusher()));
         let storing = scope.spawn(|| store(&mut file));
         for runs in runs.chunks(16 * rayon::current_num_threads()) {
             let blocks = runs.par_iter().with_max_len(1).map(compress).collect::<Result<Vec<_>>>()?;
@@ -106,7 +112,9 @@ pub(super) fn write(
             }
         }
         drop(sender);
-        storing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        [storing, flushing]
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })?;
     file.commit()
 }
