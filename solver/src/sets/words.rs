@@ -1,12 +1,13 @@
 //! A sparse set, packed into a few bytes for each word that has members.
 //!
-//! Each word is its distance from the one before (wrapping, seven bits to a byte, low bits first), a count,
-//! and then that many bit numbers; or a count of 0 and the word's eight bytes, if that is no longer.
-
-use std::hint::select_unpredictable;
+//! Each word is its distance from the one before (wrapping, seven bits to a byte, low bits first), a byte that tells
+//! which of its own eight have members, and then those.
 
 use super::filled;
-use crate::Bits;
+use crate::{
+    Bits,
+    vector::{Shuffler, nonzero_bytes},
+};
 
 /// The most bytes that one word takes.
 const LONGEST: usize = 19;
@@ -57,6 +58,7 @@ impl Words {
         if self.room.len() < needed {
             self.room.resize(needed + needed / 8, 0);
         }
+        let shuffler = Shuffler::new();
         let room = &mut self.room[..];
         let mut length = self.length;
         let mut last = self.last;
@@ -69,21 +71,13 @@ impl Words {
                 length += 1;
                 gap >>= 7;
             }
-            // Both forms are worked out and written whole, which is quicker than branching on the count.
-            let count = bits.count_ones() as usize;
-            let mut rest = bits;
-            let mut numbers = 0;
-            for place in 0..LISTED {
-                numbers |= u64::from(rest.trailing_zeros()) << (8 * place);
-                rest &= rest.wrapping_sub(1);
-            }
-            let is_listed = count <= LISTED;
+            let chosen = nonzero_bytes(bits);
             let entry = &mut room[length..][..10];
             entry[0] = gap as u8;
-            entry[1] = select_unpredictable(is_listed, count as u8, 0);
-            entry[2..].copy_from_slice(&select_unpredictable(is_listed, numbers, bits).to_le_bytes());
-            length += 2 + select_unpredictable(is_listed, count, 8);
-            members += count as u64;
+            entry[1] = chosen;
+            entry[2..].copy_from_slice(&shuffler.close_up(bits.to_le_bytes(), chosen));
+            length += 2 + chosen.count_ones() as usize;
+            members += u64::from(bits.count_ones());
         }
         self.length = length;
         self.last = last;
@@ -91,12 +85,10 @@ impl Words {
     }
 }
 
-/// The most bits that are listed by number.
-const LISTED: usize = 4;
-
 /// The words in the bytes of a [`Words`], each with its number.
 #[inline(always)]
 pub(crate) fn decode(mut bytes: &[u8]) -> impl Iterator<Item = (usize, u64)> {
+    let shuffler = Shuffler::new();
     let mut word = 0usize;
     std::iter::from_fn(
         #[inline(always)]
@@ -108,14 +100,13 @@ pub(crate) fn decode(mut bytes: &[u8]) -> impl Iterator<Item = (usize, u64)> {
                     break;
                 }
             }
-            let count = usize::from(*bytes.split_off_first()?);
+            let chosen = *bytes.split_off_first()?;
             let body = bytes
                 .first_chunk()
                 .copied()
                 .unwrap_or_else(|| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
-            let listed = (0..LISTED).fold(0, |bits, place| bits | u64::from(place < count) << (body[place] & 63));
-            bytes = bytes.get(select_unpredictable(count == 0, 8, count)..)?;
-            Some((word, select_unpredictable(count == 0, u64::from_le_bytes(body), listed)))
+            bytes = bytes.get(chosen.count_ones() as usize..)?;
+            Some((word, u64::from_le_bytes(shuffler.open_out(body, chosen))))
         },
     )
 }
@@ -126,7 +117,8 @@ mod tests {
 
     #[test]
     fn sparse_and_dense_words_round_trip() {
-        let entries = [(0, 1), (1, 1 << 63), (127, 0b1111), (128, 0b11111), (256, u64::MAX), (1 << 40, 0x8001), (7, 2)];
+        let entries =
+            [(0, 1), (1, 1 << 63), (127, 0x80_0001_0000), (128, 0x7f00), (256, u64::MAX), (1 << 40, 0x8001), (7, 2)];
         let mut words = Words::default();
         entries.iter().for_each(|&(word, bits)| words.push(word, bits));
         words.push(1 << 41, 0);

@@ -14,7 +14,7 @@ use std::{
 use super::{Interrupted, Journal, Pass, State, journal::Entry};
 use crate::{AtomicFile, Colour, Error, Result, Retrograde, Set, Space, files::remove_abandoned};
 
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 pub(crate) struct Checkpoints {
     path: PathBuf,

@@ -8,18 +8,7 @@ use std::{collections::BTreeMap, ops::Range};
 use crate::{
     Bits, Value,
     sets::decode,
-    vector::{unpack, vectorised},
-};
-
-/// For each byte, its bits as masks of eight bytes.
-static BYTE_MASKS: [u64; 256] = {
-    let mut masks = [0; 256];
-    let mut place = 0;
-    while place < 256 * 8 {
-        masks[place / 8] |= ((place as u64 / 8) >> (place % 8) & 1) * (0xff << (8 * (place % 8)));
-        place += 1;
-    }
-    masks
+    vector::{Shuffler, WordBytes, unpack, vectorised},
 };
 
 /// The positions that were settled with one value.
@@ -38,7 +27,11 @@ impl Layer<'_> {
 }
 
 /// Room for a byte for each bit of some words. What it holds between uses does not matter.
-pub(crate) type Canvas = Vec<[u64; 8]>;
+pub(crate) type Canvas = Vec<CacheLine>;
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct CacheLine(WordBytes);
 
 /// The won and lost positions of some rows. Each set lies within the first.
 #[derive(Default)]
@@ -66,8 +59,9 @@ impl Entries {
         let usual = counts.iter().max_by_key(|&(_, count)| count).map_or(0, |(&plies, _)| plies);
         let is_deep = counts.keys().any(|&plies| plies > 0xff);
         if counts.len() > 1 && canvas.len() < words.len() {
-            canvas.resize(words.len(), [0; 8]);
+            canvas.resize(words.len(), CacheLine([0; 64]));
         }
+        let shuffler = Shuffler::new();
         vectorised(
             #[inline(always)]
             || {
@@ -77,28 +71,28 @@ impl Entries {
                 for layer in layers {
                     let wins = if layer.value.is_win() { u64::MAX } else { 0 };
                     let is_listed = layer.plies() != usual;
+                    let members = if is_listed { &mut listed } else { &mut decisive };
                     let low = layer.plies() as u8;
                     for (word, bits) in decode(&layer.words) {
                         let word = word - words.start;
-                        decisive[word] |= bits;
+                        members[word] |= bits;
                         won[word] |= bits & wins;
                         if is_listed {
-                            listed[word] |= bits;
-                            paint(&mut canvas[word], bits, low);
+                            shuffler.paint(&mut canvas[word].0, bits, low);
                         }
                     }
                 }
+                decisive.iter_mut().zip(&listed).for_each(|(decisive, listed)| *decisive |= listed);
                 let ranks = ranks(&listed);
-                let count = ranks[words.len()] as usize;
-                let low = pick(canvas, &listed, count);
+                let low = pick(shuffler, canvas, &listed, &ranks);
                 let mut high = Vec::new();
                 if is_deep {
                     for layer in layers {
                         for (word, bits) in decode(&layer.words).filter(|_| layer.plies() != usual) {
-                            paint(&mut canvas[word - words.start], bits, (layer.plies() >> 8) as u8);
+                            shuffler.paint(&mut canvas[word - words.start].0, bits, (layer.plies() >> 8) as u8);
                         }
                     }
-                    high = pick(canvas, &listed, count);
+                    high = pick(shuffler, canvas, &listed, &ranks);
                 }
                 Entries { decisive, won, listed, usual, low, high, ranks }
             },
@@ -144,33 +138,15 @@ impl Entries {
     }
 }
 
-/// Writes a byte at each of a word's bits, with no branch on how many they are.
+/// The bytes at the members of a set, given its [`ranks`].
 #[inline(always)]
-fn paint(bytes: &mut [u64; 8], bits: u64, byte: u8) {
-    let all = u64::from_ne_bytes([byte; 8]);
-    for (eight, bits) in bytes.iter_mut().zip(bits.to_le_bytes()) {
-        *eight ^= (*eight ^ all) & BYTE_MASKS[usize::from(bits)].to_le();
-    }
-}
-
-/// The bytes at the members of a set, which has so many.
-#[inline(always)]
-fn pick(canvas: &Canvas, set: &[u64], count: usize) -> Vec<u8> {
-    // Eight are taken at a time, and those past a word's last are written over.
-    let mut picked = vec![0; count + 8];
-    let mut before = 0;
-    for (bytes, &word) in canvas.iter().zip(set) {
-        let bytes: &[u8; 64] = bytemuck::cast_ref(bytes);
-        let mut bits = word;
-        let mut place = before;
-        while bits != 0 {
-            for byte in &mut picked[place..][..8] {
-                *byte = bytes[bits.trailing_zeros() as usize % 64];
-                bits &= bits.wrapping_sub(1);
-            }
-            place += 8;
+fn pick(shuffler: Shuffler, canvas: &Canvas, set: &[u64], ranks: &[u32]) -> Vec<u8> {
+    let count = ranks[set.len()] as usize;
+    let mut picked = vec![0; count + size_of::<WordBytes>()];
+    for ((CacheLine(bytes), &bits), &rank) in canvas.iter().zip(set).zip(ranks) {
+        if bits != 0 {
+            shuffler.pick(bytes, bits, picked[rank as usize..].first_chunk_mut().expect("room for a word"));
         }
-        before += word.count_ones() as usize;
     }
     picked.truncate(count);
     picked

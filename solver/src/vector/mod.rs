@@ -1,5 +1,7 @@
 //! Chooses vector instructions at run time, and converts between bits and 16-bit lanes.
 
+mod shuffler;
+
 use std::{
     ops::{BitAnd, BitXor},
     sync::LazyLock,
@@ -7,6 +9,8 @@ use std::{
 
 use bytemuck::Pod;
 use pulp::Arch;
+
+pub(crate) use shuffler::{Shuffler, WordBytes};
 
 /// `ENDLORE_VECTORS=portable` or `avx2` caps the instructions used. Results never depend on it.
 static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ENDLORE_VECTORS").as_deref() {
@@ -21,6 +25,19 @@ static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ENDLORE_VECT
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     ARCH.dispatch(work)
+}
+
+/// Has the processor start to fetch some memory that will soon be needed.
+#[inline(always)]
+pub(crate) fn prefetch(words: &[u64]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        for line in words.chunks(8) {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = words;
 }
 
 /// Sets one bit for each lane that passes a test. Both slices hold whole cells of `squares` lanes.
@@ -45,13 +62,26 @@ fn pack_word<T: Copy>(lanes: &[T], test: &impl Fn(T) -> bool) -> u64 {
     for (flag, &lane) in flags.iter_mut().zip(lanes) {
         *flag = u8::from(test(lane));
     }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather = |bytes: [u8; 8]| (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     let mut packed = [0u8; 8];
     for (byte, &flags) in packed.iter_mut().zip(flags.as_chunks::<8>().0) {
-        *byte = gather(flags);
+        *byte = gather_flags(u64::from_le_bytes(flags));
     }
     u64::from_le_bytes(packed)
+}
+
+/// A bit for each of a word's bytes, which are 0 or 1. The product gathers them in its top byte.
+#[inline(always)]
+fn gather_flags(flags: u64) -> u8 {
+    (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
+/// A bit for each of a word's bytes that is not zero.
+#[inline(always)]
+pub(crate) fn nonzero_bytes(word: u64) -> u8 {
+    const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    // Any of a byte's low bits carries into its high one.
+    let high_bits = (((word & LOW_BITS) + LOW_BITS) | word) & !LOW_BITS;
+    gather_flags(high_bits >> 7)
 }
 
 /// Updates each lane from its bit. Both slices hold whole cells of `squares` lanes.
