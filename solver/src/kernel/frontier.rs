@@ -6,7 +6,7 @@ use super::{Log, Source, Step};
 use crate::{
     Bits, Buffer, Field, Lane, Set, Space,
     sets::{Words, decode, filled},
-    vector::{unpack, vectorised},
+    vector::{prefetch, unpack, vectorised},
 };
 
 /// The positions settled at one ply. Most rows have none, and are neither read nor written.
@@ -54,7 +54,12 @@ impl Frontier {
     }
 
     pub(super) fn empty(space: &Space) -> Frontier {
-        Frontier { bits: Set::new(space), live: vec![false; space.rows()], filled: vec![0; space.rows()], log: None }
+        Frontier {
+            bits: Set::unwritten(space),
+            live: vec![false; space.rows()],
+            filled: vec![0; space.rows()],
+            log: None,
+        }
     }
 
     /// Whether it has no member.
@@ -213,9 +218,17 @@ impl Frontier {
             vectorised(
                 #[inline(always)]
                 || {
-                    for (place, open) in open.chunks_exact_mut(row_len).enumerate() {
+                    let mut places = (0..live.len()).filter(|place| wanted[first + place]).peekable();
+                    while let Some(place) = places.next() {
+                        // The wanted rows are too scattered for the processor to foresee.
+                        if let Some(&next) = places.peek() {
+                            prefetch(&open[next * row_len..][..row_len]);
+                            prefetch(&members[next * row_len..][..row_len]);
+                            prefetch(source.own_row(first + next));
+                        }
                         let row = first + place;
-                        if !wanted[row] || !open.chunks(16).any(crate::sets::any) {
+                        let open = &mut open[place * row_len..][..row_len];
+                        if !open.chunks(16).any(crate::sets::any) {
                             continue;
                         }
                         u64::take_back(&source, row, spare, fresh);

@@ -13,6 +13,7 @@
 mod frontier;
 mod log;
 mod origins;
+mod reads;
 mod retrograde;
 mod row;
 mod sparse;
@@ -24,7 +25,7 @@ pub use frontier::Frontier;
 pub(crate) use log::Log;
 pub use retrograde::Retrograde;
 
-use crate::{Buffer, Colour, Field, Lane, Piece, Space, vector::vectorised};
+use crate::{BLACK_KING, Buffer, Colour, Field, Lane, Space, vector::vectorised};
 pub use row::Source;
 
 /// Which men a step moves.
@@ -57,10 +58,18 @@ impl<'a> Step<'a> {
         Step { space, side, movers: Movers::All }
     }
 
+    /// Whether it moves the man in a slot.
     #[inline(always)]
-    fn moves(&self, piece: Piece) -> bool {
+    fn moves(&self, slot: usize) -> bool {
+        let piece = self.space.ending().men()[slot];
         let own_kind = if piece.is_pawn() { Movers::Pawns } else { Movers::Pieces };
         piece.colour == self.side && (self.movers == Movers::All || self.movers == own_kind)
+    }
+
+    /// Whether it has moves that lead to the row that they are made from.
+    #[inline(always)]
+    fn moves_within_row(&self) -> bool {
+        self.moves(BLACK_KING) || self.space.inner().is_some_and(|inner| self.moves(inner))
     }
 
     /// For each diagram, the join of `source` over the moves made from it.
@@ -68,7 +77,7 @@ impl<'a> Step<'a> {
     /// `source` must be zero wherever the other side, to move, has no legal position. The result is
     /// meaningful only where this side, to move, has a legal position.
     pub fn back<T: Lane>(&self, source: &Field<T>) -> Field<T> {
-        let mut target = Field::new(self.space);
+        let mut target = Field::unwritten(self.space);
         self.back_into(
             source,
             None,

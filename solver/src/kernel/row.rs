@@ -1,6 +1,6 @@
 //! One row of the kernel, for any board, any men, and both kinds of lane.
 
-use super::{Step, standard};
+use super::{Step, reads::Rows, standard};
 use crate::{BLACK_KING, Board, Lane, Square, Symmetry, WHITE_KING, sets::INNER_PAWN, vector::vectorised};
 
 /// The sizes of a row.
@@ -61,6 +61,14 @@ impl<T: Lane> Source<'_, T> {
         }
     }
 
+    /// The lanes that a step reads in the row that it is made from.
+    #[inline(always)]
+    pub(super) fn own_row(&self, row: usize) -> &[T] {
+        let row_len = self.step.space.row_len::<T>();
+        let is_read = self.step.moves_within_row() && self.live.is_none_or(|live| live[row]);
+        if is_read { &self.lanes[row * row_len..][..row_len] } else { &[] }
+    }
+
     #[inline(always)]
     fn row(&self, shape: Shape, row: usize) -> Option<&[T]> {
         if self.live.is_none_or(|live| live[row]) {
@@ -70,21 +78,31 @@ impl<T: Lane> Source<'_, T> {
         }
     }
 
+    /// The source and a row as the tuned code takes them, if they are bits on the standard board.
+    #[inline(always)]
+    fn as_standard<'o>(&self, shape: Shape, out: &'o mut [T]) -> Option<(Rows<'_>, &'o mut standard::Row)> {
+        if !shape.standard || T::POSITIONS != 64 {
+            return None;
+        }
+        let rows = bytemuck::cast_slice(self.lanes).as_chunks().0;
+        let out = bytemuck::cast_slice_mut(out).first_chunk_mut()?;
+        Some((Rows { step: self.step, rows, live: self.live }, out))
+    }
+
     #[inline(always)]
     fn all_moves(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
         let space = self.step.space;
         let (row, spare, out) = (space.plain_row(row), &mut spare[..shape.len()], &mut out[..shape.len()]);
         out.fill(T::default());
-        for (slot, &piece) in space.ending().men().iter().enumerate() {
-            if !self.step.moves(piece) {
-                continue;
-            } else if slot == WHITE_KING {
-                self.anchor_king(shape, row, spare, out);
-            } else if slot == BLACK_KING {
-                self.lane_king(shape, row, spare, out);
-            } else if Some(slot) != space.inner() {
-                self.outer_man(shape, row, slot, &mut spare[..shape.width], out);
-            } else if piece.is_pawn() {
+        match self.as_standard(shape, out) {
+            Some((source, out)) => source.join_moves(row, out),
+            None => self.leave_row(shape, row, spare, out),
+        }
+        if self.step.moves(BLACK_KING) {
+            self.lane_king(shape, row, spare, out);
+        }
+        if let Some(slot) = space.inner().filter(|&slot| self.step.moves(slot)) {
+            if space.ending().men()[slot].is_pawn() {
                 self.inner_pawn(shape, row, slot, &mut spare[..shape.width], out);
             } else {
                 self.inner_piece(shape, row, slot, &mut spare[..shape.width], out);
@@ -92,15 +110,26 @@ impl<T: Lane> Source<'_, T> {
         }
     }
 
+    /// The moves of White's king and the outer men, which lead to other rows.
+    #[inline(always)]
+    fn leave_row(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
+        if self.step.moves(WHITE_KING) {
+            self.anchor_king(shape, row, spare, out);
+        }
+        for &slot in self.step.space.outer() {
+            if self.step.moves(slot) {
+                self.outer_man(shape, row, slot, &mut spare[..shape.width], out);
+            }
+        }
+    }
+
     #[inline(always)]
     fn anchor_king(&self, shape: Shape, row: usize, spare: &mut [T], out: &mut [T]) {
         let space = self.step.space;
-        let mut placement = space.placement(row);
         // Rows that are seen through one symmetry are joined first, and turned once.
         let mut turned: Option<Symmetry> = None;
-        for &(symmetry, to) in space.king_steps(placement[WHITE_KING]) {
-            placement[WHITE_KING] = to;
-            let Some(next) = space.row_at(space.key(&placement, symmetry)) else { continue };
+        for &(symmetry, to) in space.king_steps(space.placement(row)[WHITE_KING]) {
+            let Some(next) = space.king_mover(row, symmetry)(to) else { continue };
             let Some(source) = self.row(shape, next) else { continue };
             if symmetry == Symmetry::IDENTITY {
                 join(source, out);
@@ -121,11 +150,6 @@ impl<T: Lane> Source<'_, T> {
     #[inline(always)]
     fn join_turned(&self, shape: Shape, symmetry: Symmetry, source: &[T], out: &mut [T]) {
         let space = self.step.space;
-        if shape.standard
-            && let Some((source, out)) = T::as_standard(source, out)
-        {
-            return standard::join_turned(symmetry, source, out);
-        }
         for (cell, &image) in space.images(symmetry)[..shape.cells].iter().enumerate() {
             let image = if shape.cells == 1 { 0 } else { image };
             T::join_image(space, symmetry, shape.cell(source, image), shape.cell_mut(out, cell));
@@ -256,11 +280,6 @@ fn join<T: Lane>(source: &[T], out: &mut [T]) {
 /// Joins the lanes of `source` whose cell and lane are both in `clear`.
 #[inline(always)]
 fn join_clear<T: Lane>(shape: Shape, source: &[T], clear: &[T], out: &mut [T]) {
-    if shape.standard
-        && let Some((source, out)) = T::as_standard(source, out)
-    {
-        return standard::join_clear(bytemuck::cast_slice(clear)[0], source, out);
-    }
     let clear = &clear[..shape.width];
     for cell in (0..shape.cells).filter(|&cell| T::has(clear, cell)) {
         let (out, source) = (shape.cell_mut(out, cell), shape.cell(source, cell));

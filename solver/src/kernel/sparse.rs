@@ -88,7 +88,7 @@ impl Step<'_> {
 impl<'a> Walker<'a> {
     fn new(step: Step<'a>) -> Walker<'a> {
         let space = step.space;
-        let moves = |&slot: &usize| step.moves(space.ending().men()[slot]);
+        let moves = |&slot: &usize| step.moves(slot);
         let masks = u64::neighbour_masks(space).each_ref().map(|row| row[0]);
         let king = moves(&BLACK_KING).then_some(Neighbours { masks, files: space.board().files() });
         let slots = space.inner().into_iter().chain(space.outer().iter().rev().copied()).chain([WHITE_KING]);

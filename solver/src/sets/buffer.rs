@@ -48,7 +48,7 @@ impl Drop for Recycling {
 }
 
 /// The least spare memory that holds so many bytes. If none does, all is given back, to make room.
-fn recycled(bytes: usize) -> Option<MmapMut> {
+fn take_spare(bytes: usize) -> Option<MmapMut> {
     let mut spares = spares();
     let fitting = (0..spares.maps.len()).filter(|&place| spares.maps[place].len() >= bytes);
     let Some(place) = fitting.min_by_key(|&place| spares.maps[place].len()) else {
@@ -74,13 +74,24 @@ pub struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     /// `len` zeros.
     pub fn zeroed(len: usize) -> Self {
+        let Some(mut buffer) = Self::recycled(len) else { return Self::fresh(len) };
+        bytemuck::cast_slice_mut::<T, u8>(&mut buffer).par_chunks_mut(HUGE_PAGE).for_each(|page| page.fill(0));
+        buffer
+    }
+
+    /// `len` items that may hold anything, for those who write each before they read it.
+    pub(super) fn unwritten(len: usize) -> Self {
+        Self::recycled(len).unwrap_or_else(|| Self::fresh(len))
+    }
+
+    fn recycled(len: usize) -> Option<Self> {
         let bytes = len * size_of::<T>();
-        if bytes >= HUGE_PAGE
-            && let Some(mut map) = recycled(bytes)
-        {
-            map[..bytes].par_chunks_mut(HUGE_PAGE).for_each(|page| page.fill(0));
-            return Buffer { storage: Storage::Mapped(map), len };
-        }
+        let map = if bytes >= HUGE_PAGE { take_spare(bytes) } else { None };
+        map.map(|map| Buffer { storage: Storage::Mapped(map), len })
+    }
+
+    fn fresh(len: usize) -> Self {
+        let bytes = len * size_of::<T>();
         if bytes >= HUGE_PAGE
             && let Ok(map) = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
         {

@@ -24,8 +24,17 @@ const BATCH_BYTES: usize = 128 << 10;
 impl<T: Lane> Field<T> {
     /// All zeros: the empty set.
     pub fn new(space: &Space) -> Self {
+        Field::made_by(space, Buffer::zeroed)
+    }
+
+    /// A field whose rows may hold anything until they are written.
+    pub(crate) fn unwritten(space: &Space) -> Self {
+        Field::made_by(space, Buffer::unwritten)
+    }
+
+    fn made_by(space: &Space, buffer: fn(usize) -> Buffer<T>) -> Self {
         let row_len = space.row_len::<T>();
-        Field { items: Buffer::zeroed(space.rows() * row_len), row_len, squares: space.board().squares() }
+        Field { items: buffer(space.rows() * row_len), row_len, squares: space.board().squares() }
     }
 
     /// One row's lanes.
@@ -173,7 +182,7 @@ impl Field<u16> {
 
 impl<T: Lane> Clone for Field<T> {
     fn clone(&self) -> Self {
-        let mut copy = Field { items: Buffer::zeroed(self.items.len()), ..*self };
+        let mut copy = Field { items: Buffer::unwritten(self.items.len()), ..*self };
         copy.update(|row, lanes| lanes.copy_from_slice(self.row(row)));
         copy
     }

@@ -1,7 +1,9 @@
 //! Which diagrams are legal with each side to move.
 
+use std::{borrow::Cow, ops::Range};
+
 use super::{Placement, Set, Space};
-use crate::{Bits, Colour, MAX_MEN, WHITE_KING, vector::vectorised, with_bits};
+use crate::{Bits, Colour, MAX_MEN, WHITE_KING, kernel::standard::BIT, vector::vectorised, with_bits};
 
 impl Space {
     /// The legal positions with a side to move.
@@ -38,7 +40,7 @@ impl Space {
     }
 
     fn find_legal(&self, turn: Colour) -> Set {
-        let mut legal = Set::new(self);
+        let mut legal = Set::unwritten(self);
         legal.update(|row, bits| {
             self.legal_row(turn, row, bits);
             with_bits!(self.board(), N => {
@@ -51,10 +53,26 @@ impl Space {
         legal
     }
 
+    /// The same as [`Space::legal_row`] for several rows.
+    pub(crate) fn legal_rows(&self, turn: Colour, rows: Range<usize>) -> Cow<'_, [u64]> {
+        let row_len = self.row_len::<u64>();
+        if let Some(legal) = self.known_legal(turn) {
+            return Cow::Borrowed(&legal[rows.start * row_len..rows.end * row_len]);
+        }
+        let mut legal = vec![0; rows.len() * row_len];
+        rows.zip(legal.chunks_exact_mut(row_len)).for_each(|(row, out)| self.legal_row(turn, row, out));
+        Cow::Owned(legal)
+    }
+
+    /// The legal positions, if they have been worked out and leave out no other slice's.
+    fn known_legal(&self, turn: Colour) -> Option<&Set> {
+        self.legal.get().filter(|_| !self.shares_rows()).map(|legal| &legal[turn.index()])
+    }
+
     /// Writes one row's legal positions, those of other slices included, without needing all the other rows'.
     pub(crate) fn legal_row(&self, turn: Colour, row: usize, out: &mut [u64]) {
-        if let Some(legal) = self.legal.get().filter(|_| !self.shares_rows()) {
-            return out.copy_from_slice(legal[turn.index()].row(row));
+        if let Some(legal) = self.known_legal(turn) {
+            return out.copy_from_slice(legal.row(row));
         }
         out.fill(0);
         with_bits!(self.board(), N => vectorised(
@@ -75,6 +93,18 @@ impl Space {
     #[inline(always)]
     fn vacant<const N: usize>(&self, placement: &Placement, fixed: Bits<N>) -> Bits<N> {
         Bits::below(self.board().squares()) - fixed - self.reach(WHITE_KING).span(placement[WHITE_KING])
+    }
+
+    /// Gives some cells of an empty row the same lanes, but for the inner man's own square.
+    #[inline(always)]
+    fn fill_cells<const N: usize>(&self, cells: Bits<N>, lanes: Bits<N>, out: &mut [u64]) {
+        if N == 1 {
+            for (out, &cell) in out.iter_mut().zip(&BIT) {
+                *out = if cells.0[0] & cell != 0 { lanes.0[0] & !cell } else { 0 };
+            }
+        } else {
+            cells.squares().for_each(|cell| (lanes - Bits::one(cell)).store(out, self.board().words(), cell));
+        }
     }
 
     #[inline(always)]
@@ -98,7 +128,11 @@ impl Space {
             }
         }
         let inner_attacker = (men[inner].colour == Colour::White).then(|| self.reach(inner));
-        for cell in self.free_cells(fixed).squares() {
+        // The cells in which the inner man may change what is attacked.
+        let free = self.free_cells(fixed);
+        let doubtful = if inner_attacker.is_some() { free } else { free & lines };
+        self.fill_cells(free - doubtful, safe, out);
+        for cell in doubtful.squares() {
             let mut lanes = safe;
             if lines.has(cell) {
                 lanes = vacant;
@@ -134,7 +168,16 @@ impl Space {
         };
         let is_checked = shields(fixed).is_some();
         let inner_attacker = (men[inner].colour == Colour::Black).then(|| self.reach(inner));
-        for cell in self.free_cells(fixed).squares() {
+        // The cells in which there may be a check. All but pawns attack the same way back.
+        let free = self.free_cells(fixed);
+        let doubtful = match inner_attacker {
+            _ if is_checked => free,
+            Some(_) if men[inner].is_pawn() => free,
+            Some(reach) => free & reach.span(king),
+            None => Bits::EMPTY,
+        };
+        self.fill_cells(free - doubtful, vacant, out);
+        for cell in doubtful.squares() {
             let mut lanes = vacant - Bits::one(cell);
             if is_checked && let Some(between) = shields(fixed | Bits::one(cell)) {
                 lanes &= between;

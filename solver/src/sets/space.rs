@@ -82,7 +82,10 @@ impl Space {
         let outer: Vec<usize> = (2..men.len()).filter(|&slot| Some(slot) != inner).collect();
         let mut strides = [0; MAX_MEN];
         let mut anchor_stride = 1;
-        for &slot in outer.iter().rev() {
+        // A slice has few of the pawns' squares. With the longest strides for those, its keys lie close together.
+        let mut by_stride: Vec<usize> = outer.iter().rev().copied().collect();
+        by_stride.sort_by_key(|&slot| men[slot].is_pawn());
+        for slot in by_stride {
             strides[slot] = anchor_stride;
             anchor_stride *= squares;
         }
@@ -182,7 +185,7 @@ impl Space {
         cells * board.words() as f64 * 8.0
     }
 
-    /// Places the outer men from the `placed`th on, in ascending order of the key.
+    /// Places the outer men from the `placed`th on, in ascending order of their squares.
     fn number_rows(&mut self, placement: &mut Placement, placed: usize, key: usize) {
         let Some(&slot) = self.outer.get(placed) else {
             let mut sorted = *placement;
@@ -411,6 +414,16 @@ impl Space {
         let base = key as usize - usize::from(squares[slot]) * stride;
         #[inline(always)]
         move |to| self.row_at(base + to * stride)
+    }
+
+    /// The same for White's king, and the squares that one symmetry anchors.
+    #[inline(always)]
+    pub(crate) fn king_mover(&self, row: usize, symmetry: Symmetry) -> impl Fn(Square) -> Option<usize> {
+        let Row { squares, key } = self.rows[row];
+        let key = if symmetry == Symmetry::IDENTITY { key as usize } else { self.key(&self.placement(row), symmetry) };
+        let base = key - self.anchors[usize::from(squares[WHITE_KING])].0;
+        #[inline(always)]
+        move |to| self.row_at(base + self.anchors[to].0)
     }
 
     /// The row with the same diagrams and no en passant right.

@@ -3,7 +3,7 @@
 //! A fragment holds what one slice knows of some of a block's rows, and names those rows itself. So slices are joined
 //! into a table by copying their bytes, and a reader need not know how the ending was cut.
 
-use std::{io, ops::Range};
+use std::{borrow::Cow, io, ops::Range};
 
 use super::{
     Detail,
@@ -32,11 +32,9 @@ pub(super) fn encode(
 ) -> io::Result<()> {
     let row_len = space.row_len::<u64>();
     let mut present = vec![0u8; block.len().div_ceil(8)];
-    let mut legal = vec![0; rows.len() * row_len];
-    for (row, legal) in rows.clone().zip(legal.chunks_exact_mut(row_len)) {
+    for row in rows.clone() {
         let place = space.whole_row(row) - block.start;
         present[place / 8] |= 1 << (place % 8);
-        space.legal_row(turn, row, legal);
     }
     out.extend(present);
     out.extend(entries.usual.to_le_bytes());
@@ -45,14 +43,15 @@ pub(super) fn encode(
     let decisive = &entries.decisive[words.clone()];
     let listed = entries.ranks[words.start] as usize..entries.ranks[words.end] as usize;
     let high = entries.high.get(listed.clone()).filter(|high| high.iter().any(|&byte| byte != 0));
-    let bytes = [&entries.low[listed], high.unwrap_or_default()].concat();
+    let low = &entries.low[listed];
+    let bytes = high.map_or(Cow::Borrowed(low), |high| [low, high].concat().into());
     // With pawns far more positions are decisive, and compressing them is a large share of the solve.
     let effort = if space.ending().has_pawns() { Effort::Light } else { Effort::Usual };
     let frames = [
-        pack_set(decisive, &legal, effort)?,
+        pack_set(decisive, &space.legal_rows(turn, rows), effort)?,
         pack_set(&entries.won[words.clone()], decisive, effort)?,
         pack_set(&entries.listed[words], decisive, effort)?,
-        if bytes.is_empty() { bytes } else { compress(&bytes, effort)? },
+        if bytes.is_empty() { Vec::new() } else { compress(&bytes, effort)? },
     ];
     for frame in frames {
         out.extend((frame.len() as u32).to_le_bytes());
