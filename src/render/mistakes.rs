@@ -157,6 +157,9 @@ fn faults(themes: &[Theme]) -> String {
 
 /// "White threw away the win 12 times in 340 moves (3.5%)".
 fn thrown(stake: &Stake) -> String {
+    if stake.mistakes == 0 {
+        return format!("{} never threw away the {}, in {}", stake.side, result(stake), counted(stake.moves, "move"));
+    }
     format!(
         "{} threw away the {} {} in {} ({})",
         stake.side,

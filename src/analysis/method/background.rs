@@ -2,7 +2,7 @@
 
 use super::{
     Foundation, ModelLine, Start,
-    foundation::{JUDGED_GAMES, foundations},
+    foundation::foundations,
     sparring::{Sparring, skips_short_games},
 };
 use crate::{
@@ -11,8 +11,8 @@ use crate::{
     solver::{Colour, Position},
 };
 
-/// The games that are played for a strategy that is no plain method.
-const GAMES: usize = 200;
+/// The games in which conversions are judged. Each asks about thousands of moves.
+const GAMES: usize = 300;
 
 /// Where a strategy's games come from, and where they go.
 #[derive(Clone, Debug)]
@@ -22,10 +22,8 @@ pub struct Background {
     pub side: Colour,
     /// Its start, if it states one. The games are drawn from that.
     pub start: Option<Start>,
-    /// The games in the sample. Each is from a position that the strategy is proved on.
+    /// The games that its foundations are counted in. Each is from a position that the strategy is proved on.
     pub games: u64,
-    /// Those of them in which conversions are judged.
-    pub judged_games: u64,
     /// Whether they leave out the positions that can be finished within the horizon, since those are nearly all.
     pub skips_short_games: bool,
     /// The endings that they pass into, or could.
@@ -47,11 +45,11 @@ impl Background {
     }
 
     pub(super) fn of_games(agent: &Agent, proof: &Proof, games: &[ModelLine]) -> Result<Background> {
+        let games = &games[..games.len().min(GAMES)];
         Ok(Background {
             side: proof.side,
             start: if games.is_empty() { None } else { Start::new(agent, proof)? },
             games: games.len() as u64,
-            judged_games: games.len().min(JUDGED_GAMES) as u64,
             skips_short_games: skips_short_games(proof),
             foundations: foundations(agent.context().tables(), proof.side, games)?,
         })

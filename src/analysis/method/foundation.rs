@@ -8,9 +8,6 @@ use crate::{
     solver::{Colour, Ending, Metric, Move, Position, ProbedMove, Tablebase},
 };
 
-/// The games in which conversions are judged. Each asks about thousands of moves.
-pub(super) const JUDGED_GAMES: usize = 200;
-
 /// An ending that a strategy's games pass into, or could.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -19,7 +16,7 @@ pub struct Foundation {
     pub ending: Ending,
     /// The games that pass into it.
     pub entered: u64,
-    /// The judged games in which some move of the strategy's side, or a reply to one, would have entered it.
+    /// The games in which some move of the strategy's side, or a reply to one, would have entered it.
     pub judged: u64,
     /// All such moves.
     pub offers: u64,
@@ -44,11 +41,11 @@ pub struct Settlement {
 /// The endings of some whole games of a side, those that most games enter first.
 pub(super) fn foundations(tables: &Tablebase, side: Colour, games: &[ModelLine]) -> Result<Vec<Foundation>> {
     let mut foundations: Vec<Foundation> = Vec::new();
-    for (number, game) in games.iter().enumerate() {
+    for game in games {
         let mut judged = HashSet::new();
         let mut position = game.start.clone();
         for &played in &game.moves {
-            if number < JUDGED_GAMES && position.turn() == side {
+            if position.turn() == side {
                 judged.extend(judge(tables, &mut foundations, &position)?);
             }
             position = position.play(played);
@@ -56,7 +53,7 @@ pub(super) fn foundations(tables: &Tablebase, side: Colour, games: &[ModelLine])
                 let place = place_of(&mut foundations, position.ending()?);
                 foundations[place].entered += 1;
                 // An opponent may promote to a man that was not worth judging.
-                judged.extend((number < JUDGED_GAMES).then_some(place));
+                judged.insert(place);
             }
         }
         for place in judged {

@@ -63,10 +63,15 @@ impl Commentary {
     pub(super) fn game_text(&self) -> String {
         let mut text = format!("  From {}:\n", self.start);
         let pairs = Vec::from_iter(self.line.chunks(2));
+        let mut played = 0;
         for run in pairs.chunk_by(|one, next| one[0].goal == next[0].goal) {
             let label = run[0][0].goal.filter(|&goal| goal > 0).map_or("Finish".into(), |goal| format!("Goal {goal}"));
-            let moves = Vec::from_iter(run.iter().copied().flatten().map(|remark| remark.ply.san.as_str()));
-            text += &format!("    {label}: {}\n", moves.join(" "));
+            let moves = Vec::from_iter(run.iter().copied().flatten().map(|remark| remark.ply.san.as_str())).join(" ");
+            // A move of Black's has no number of its own, unless it is the game's first.
+            let number =
+                if self.side == Colour::Black && played > 0 { format!("{}... ", played + 1) } else { String::new() };
+            text += &format!("    {label}: {number}{moves}\n");
+            played += run.len();
         }
         text
     }

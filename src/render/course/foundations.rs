@@ -7,9 +7,9 @@ use crate::{
     analysis::method::{Background, Foundation},
     render::{
         method::{games, list},
-        words::{columns, counted, percent},
+        words::{columns, percent},
     },
-    solver::Ending,
+    solver::{Colour, Ending},
 };
 
 /// The most endings that are named in a sentence.
@@ -23,10 +23,8 @@ const USUAL_SEQUEL: u64 = 5;
 pub struct WordedFoundations {
     /// A few sentences that name the chief endings, or say that there are none.
     pub text: String,
-    /// The games that `entered` is counted in.
+    /// The games that it is all counted in.
     pub games: u64,
-    /// Those of them that `judged`, `offers` and `won` are counted in.
-    pub judged_games: u64,
     /// How to read the table of endings.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub legend: String,
@@ -44,7 +42,7 @@ pub struct WordedFoundation {
     pub title: String,
     /// The games that pass into it.
     pub entered: u64,
-    /// The judged games in which some move of the strategy's side, or a reply to one, would have entered it.
+    /// The games in which some move of the strategy's side, or a reply to one, would have entered it.
     pub judged: u64,
     /// All such moves.
     pub offers: u64,
@@ -67,16 +65,14 @@ impl WordedFoundations {
         let mut legend = String::new();
         if !background.foundations.is_empty() {
             legend = format!(
-                "Entered is a share of {}. An ending is to be judged in a game if some move of yours, or a reply to \
-                 one, would enter it. That is counted in {}, and White wins is a share of those moves.",
-                games(background),
-                counted(background.judged_games, "game")
+                "Shares are of {}. An ending is to be judged in a game if some move of yours, or a reply to one, \
+                 would enter it. White wins is a share of those moves.",
+                games(background.games, background)
             );
         }
         (background.games > 0).then(|| WordedFoundations {
             text: summary(background),
             games: background.games,
-            judged_games: background.judged_games,
             legend,
             endings: background.foundations.iter().map(worded).collect(),
         })
@@ -103,7 +99,7 @@ impl WordedFoundation {
         let cells = vec![
             format!("{} ({ending})", title(ending)),
             percent(*entered, background.games),
-            percent(*judged, background.judged_games),
+            percent(*judged, background.games),
             if *offers == 0 { String::new() } else { percent(*won, *offers) },
             sequel.map_or(String::new(), |sequel| format!("{} ({})", sequel.ending, percent(sequel.offers, *offers))),
         ];
@@ -143,6 +139,11 @@ pub(super) fn summary(background: &Background) -> String {
     let foundations = &background.foundations;
     if foundations.is_empty() {
         return "In the games tried, no move made or allowed a capture or promotion, so no other ending is needed."
+            .into();
+    }
+    if background.side == Colour::White && foundations.iter().all(|foundation| foundation.entered + foundation.won == 0)
+    {
+        return "It needs no other ending. Its games end in mate, and every capture on the way would spoil the win."
             .into();
     }
     let name = |foundation: &Foundation| title(&foundation.ending).to_lowercase();

@@ -53,15 +53,19 @@ fn cornering(ending: &Ending, stage: &Stage, effect: &Effect) -> Option<Deed> {
         Some((kind, _)) => format!("the corner that the {kind} cannot cover"),
         None => "the corner".into(),
     };
-    let king = Subject::OwnKing;
+    // A landmark goes in front of the name, and says where the king is.
+    let order = |short: &str, verb: &str, weight: i32| {
+        let clause = format!("{verb} {corner}");
+        Subject::OwnKing.changes(if stage.patterns.is_empty() { clause.clone() } else { short.into() }, clause, weight)
+    };
     match after.cmp(&before) {
-        Ordering::Less if after <= BY_CORNER && !is_own_colour => king.orders(format!("run to {corner}"), 36),
-        _ if after <= BY_CORNER && is_own_colour => king.orders(format!("hold out by {corner}"), 20),
-        _ if after <= BY_CORNER => king.orders(format!("stay by {corner}"), 30),
+        _ if after <= BY_CORNER && is_own_colour => order("hold out", "hold out by", 20),
+        Ordering::Less if after <= BY_CORNER => order("run for it", "run to", 36),
+        _ if after <= BY_CORNER => order("sit tight", "stay by", 30),
         Ordering::Less if after <= NEAR_CORNER => {
-            king.orders(format!("give ground towards {corner}"), if is_own_colour { 6 } else { 13 })
+            order("give ground", "give ground towards", if is_own_colour { 6 } else { 13 })
         }
-        Ordering::Greater if before <= NEAR_CORNER => king.orders(format!("get away from {corner}"), 16),
+        Ordering::Greater if before <= NEAR_CORNER => order("break out", "get away from", 16),
         _ => None,
     }
 }

@@ -133,12 +133,17 @@ pub fn finish(method: &Method) -> WordedStage {
 
 /// How the shares of play were counted, as a sentence.
 pub fn sample(method: &Method) -> String {
-    format!("Shares are of {}'s {} moves in {}.", method.side, grouped(method.moves), games(&method.background))
+    format!(
+        "Shares are of {}'s {} moves in {}.",
+        method.side,
+        grouped(method.moves),
+        games(method.games, &method.background)
+    )
 }
 
-/// What a strategy's sample is, as in "1,000 seeded games from random won positions, against the longest defence".
-pub fn games(background: &Background) -> String {
-    let games = grouped(background.games);
+/// What some of a strategy's games are, as in "1,000 seeded games from random won positions, against the longest defence".
+pub fn games(count: u64, background: &Background) -> String {
+    let games = grouped(count);
     let start = if background.start.is_some() { " of the start" } else { "" };
     let far = if background.skips_short_games { " that cannot be finished within the horizon" } else { "" };
     if background.side == Colour::Black {

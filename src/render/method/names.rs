@@ -32,7 +32,8 @@ fn candidates(method: &Method, stage: &Stage) -> Vec<String> {
     }
     // To move a man about, or to give check, says little without where that happens.
     names.retain(|name| deeds.iter().all(|deed| deed.weight > SLIGHT || deed.name != *name));
-    names.extend(setting(method, stage).map(|setting| format!("{} {setting}", chief.name)));
+    let is_placed = method.is_defence() && (chief.name.contains("corner") || !stage.patterns.is_empty());
+    names.extend(setting(method, stage).filter(|_| !is_placed).map(|setting| format!("{} {setting}", chief.name)));
     if names.is_empty() && method.is_defence() {
         names.push(chief.name.clone());
     }
@@ -118,8 +119,10 @@ pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
 /// The end of a goal's sentence, which says what most often follows it.
 fn outlook(method: &Method, stage: &Stage) -> String {
     let place = method.stages.iter().position(|other| std::ptr::eq(other, stage));
-    match stage.usage.sequels.first().map(|sequel| sequel.goal) {
-        None | Some(None) if method.is_defence() && place == Some(0) => ". Hold this for as long as you can.".into(),
+    // A defence reaches its finish only by the attacker's choice.
+    let mut sequels = stage.usage.sequels.iter().map(|sequel| sequel.goal);
+    match sequels.find(|goal| goal.is_some() || !method.is_defence()) {
+        None if method.is_defence() && place == Some(0) => ". Hold this for as long as you can.".into(),
         None => ".".into(),
         Some(None) => ", ready for the finish.".into(),
         Some(Some(next)) if Some(next) < place => format!(", ready for goal {}.", next + 1),
