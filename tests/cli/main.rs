@@ -8,6 +8,7 @@ mod commands;
 mod comparison;
 mod data_cases;
 mod datasets;
+mod defence_lessons;
 mod durability;
 #[cfg(unix)]
 mod files;
@@ -17,6 +18,7 @@ mod landmarks;
 mod learning;
 mod lessons;
 mod meaning;
+mod mistakes;
 mod notation;
 mod pipeline;
 mod plain;
