@@ -5,7 +5,7 @@ use crate::{
     mining::{
         Context, Document, Feature,
         induce::{Guidance, Induction, Search, induce_plain, induce_with},
-        strategy::Strategy,
+        strategy::{Role, Strategy},
     },
 };
 
@@ -31,12 +31,16 @@ pub struct StrategySearch {
     pub form: GoalForm,
     /// A strategy to repair, to shorten, or to go on from.
     pub start: Option<Document>,
+    /// Whether that strategy's goals are kept, and only narrowed and added to.
+    pub keeps_goals: bool,
+    /// The side to play, and the positions to play from.
+    pub role: Role,
 }
 
 impl StrategySearch {
     /// A search that starts from nothing.
     pub fn new(limits: Search, form: GoalForm) -> StrategySearch {
-        StrategySearch { limits, form, start: None }
+        StrategySearch { limits, form, start: None, keeps_goals: false, role: Role::default() }
     }
 
     /// Searches. `keep` hears of each new best strategy.
@@ -50,6 +54,8 @@ impl StrategySearch {
         let mut guidance = Guidance::default();
         guidance.start = start.as_ref();
         guidance.keep = Some(keep);
+        guidance.keeps_goals = self.keeps_goals;
+        guidance.role = self.role.clone();
         Ok(match self.form {
             GoalForm::Formulas => induce_with(context, features, &self.limits, &guidance)?,
             GoalForm::Plain { most_goals } => induce_plain(context, features, &self.limits, most_goals, &guidance)?,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Command, Content, Files, Job, Respond, Response,
     files::{save, save_for_now},
-    options::{Concepts, FeatureChoice, SearchLimits, StrategySource, attacker_as_white, typed},
+    options::{Concepts, FeatureChoice, SearchLimits, StrategySource, Turn, attacker_as_white, typed},
     prove::{Proved, note_metric},
 };
 use crate::{
@@ -20,19 +20,22 @@ use crate::{
         strategies::refuse_rule50,
     },
     mining::{
-        self, Context, Document, Feature, Scope,
+        self, Context, Document, Feature, Formula, Scope,
         induce::Induction,
-        strategy::{Strategy, accidents},
+        strategy::{Role, Strategy, accidents},
     },
     render::{self, plot, words::percent},
-    solver::AtomicFile,
+    solver::{AtomicFile, Colour},
 };
 
 const UNFINISHED: &str = "The best so far of a search that has not ended; `induce --resume` goes on from it.";
+const UNPROVED: &str =
+    "the search ended with too few goals; give it a larger --budget, --horizon or --max-goals, or go on with --resume";
 
-/// Search for a short strategy for White that is proved on every won position
+/// Search for a short strategy that is proved to win every won position, or a defence that holds every drawn one
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(after_help = "Examples:\n  endlore induce KBNvK --plain --horizon 6 -o kbnk.lore\n  \
+                        endlore induce KRvKB --side black -o defence.lore\n  \
                         endlore induce KRvK --horizon 3 -o krk.lore")]
 #[serde(default)]
 pub struct Induce {
@@ -41,6 +44,15 @@ pub struct Induce {
     /// Find a plain method, whose goals are diagrams that a person can learn
     #[arg(long)]
     pub plain: bool,
+    /// The side to play; for black, find a plain defence [default: that of --from with --plain, or white]
+    #[arg(long)]
+    pub side: Option<Turn>,
+    /// Find a plain method for just the positions in which a condition holds [default: the start of --from]
+    #[arg(long, value_name = "EXPR")]
+    pub start: Option<String>,
+    /// Keep the goals of --from and their names, narrow any that is unsound, and add plain ones after them
+    #[arg(long, requires = "from")]
+    pub keep: bool,
     /// The .lore file to write
     #[arg(short, long, value_name = "F")]
     pub output: Option<PathBuf>,
@@ -60,7 +72,7 @@ pub struct Induce {
     #[arg(long, conflicts_with = "invent")]
     pub general: bool,
     /// Offer how each two men stand to one another too, such as `same_colour(B, N)`
-    #[arg(long, requires = "plain")]
+    #[arg(long)]
     pub relations: bool,
     /// An SVG file for the frontier of size against horizon
     #[arg(long, value_name = "F")]
@@ -86,6 +98,9 @@ pub struct Induced {
     /// Its goals and horizon.
     #[serde(skip)]
     pub strategy: Strategy,
+    /// The side that it plays, and from where.
+    #[serde(skip)]
+    pub role: Role,
     /// Its proof.
     #[serde(flatten)]
     pub proved: Proved,
@@ -118,31 +133,36 @@ impl Command for Induce {
         refuse_rule50(job.scoring())?;
         note_metric(job);
         let ending = attacker_as_white(job, &self.ending)?;
-        let mut search = self.limits.search(&ending, self.plain)?;
-        search.start = self.start(job)?;
+        let mut search = self.limits.search(&ending, self.is_plain())?;
+        search.start = self.given(job)?;
+        search.keeps_goals = self.keep;
+        search.role = self.role(search.start.as_ref())?;
         let scope = search.start.iter().try_fold(self.concepts.scope(job, &ending)?, Scope::with)?;
         let context = Context::new(job.tables(), scope, job.scoring())?;
         let induction = self.search(&context, &search)?;
 
         let strategy = induction.best().strategy.clone();
-        let player = strategy.player(&context)?;
-        let proof = player.prove()?;
+        let plan = search.role.plan(&strategy);
+        let agent = plan.agent(&context)?;
+        let proof = agent.prove()?;
         let remarks = render::proof::remarks(&proof, &search, induction.steps, &self.typed());
-        let lore = render::method::labelled_lore(&player, &proof, &remarks)?;
-        let frontier = frontier(&induction);
+        let lore = strategy.write_as(&search.role, context.scope(), &remarks);
+        let frontier = if proof.is_complete() { frontier(&induction) } else { Vec::new() };
         if let Some(path) = &self.output {
             save(path, &lore)?;
         }
         if let Some(path) = &self.plot {
             save(path, &plot::frontier(&frontier)?)?;
         }
-        if search.was_untried(&induction) {
+        if !proof.is_complete() {
+            job.notice(UNPROVED);
+        } else if search.was_untried(&induction) {
             job.notice(&format!("note: {}", render::findings::UNTRIED));
         }
         let missed_horizon = search.limits.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed_horizon {
             let share = percent(induction.most_proved, proof.won);
-            let limit = if self.plain { "budget and the goals" } else { "size" };
+            let limit = if self.is_plain() { "budget and the goals" } else { "size" };
             job.notice(&format!(
                 "horizon {wanted} was not reached within the {limit} allowed: the best trial proved {share} there"
             ));
@@ -150,6 +170,7 @@ impl Command for Induce {
         respond(Induced {
             accidents: accidents(&strategy.goals),
             strategy,
+            role: search.role,
             proved: Proved::new(proof),
             frontier,
             lore: self.lore.then_some(lore),
@@ -166,14 +187,37 @@ impl Induce {
         if self.general && self.invent {
             return Err(Error::Input("`general` cannot be used with `invent`".into()));
         }
-        if self.relations && !self.plain {
+        if self.relations && !self.is_plain() {
             return Err(Error::Input("`relations` needs `plain`".into()));
+        }
+        if self.keep && self.from.is_none() {
+            return Err(Error::Input("`keep` needs `from`".into()));
         }
         Ok(())
     }
 
+    /// Only a plain search can defend, play from a start, or keep goals.
+    fn is_plain(&self) -> bool {
+        self.plain || self.side == Some(Turn::Black) || self.start.is_some() || self.keep
+    }
+
+    /// What the options leave open is as in the strategy that a plain search goes on from.
+    fn role(&self, given: Option<&Document>) -> Result<Role> {
+        let mut role = match given.filter(|_| self.is_plain()) {
+            Some(given) => Role { side: given.side, start: given.start.clone() },
+            None => Role::default(),
+        };
+        if let Some(side) = self.side {
+            role.side = side.into();
+        }
+        if let Some(start) = &self.start {
+            role.start = Some(Formula::parse("--start", start)?);
+        }
+        Ok(role)
+    }
+
     /// The strategy to go on from, if there is one.
-    fn start(&self, job: &Job) -> Result<Option<Document>> {
+    fn given(&self, job: &Job) -> Result<Option<Document>> {
         match &self.output {
             Some(output) if self.resume && output.exists() => Ok(Some(Document::read(output)?)),
             _ => self.from.as_ref().map(|source| source.document(job)).transpose(),
@@ -200,15 +244,15 @@ impl Induce {
         for path in self.output.iter().chain(&self.plot) {
             AtomicFile::create(path)?;
         }
-        search.run(context, &features, &|strategy| self.keep(context.scope(), strategy))
+        search.run(context, &features, &|strategy| self.save_so_far(context.scope(), &search.role, strategy))
     }
 
     /// Saves the best strategy so far. A file that is there already is replaced only by something that has goals.
-    fn keep(&self, scope: &Scope, strategy: &Strategy) -> mining::Result<()> {
+    fn save_so_far(&self, scope: &Scope, role: &Role, strategy: &Strategy) -> mining::Result<()> {
         if let Some(output) = &self.output
             && !(strategy.goals.is_empty() && output.exists())
         {
-            save_for_now(output, &strategy.write(scope, &[UNFINISHED.into()]))?;
+            save_for_now(output, &strategy.write_as(role, scope, &[UNFINISHED.into()]))?;
         }
         Ok(())
     }
@@ -221,11 +265,14 @@ impl Induce {
             (" --general", self.general),
             (" --relations", self.relations),
             (" --resume", self.resume),
+            (" --keep", self.keep),
         ] {
             if is_set {
                 options += flag;
             }
         }
+        options += &typed("side", self.side.map(|side| Colour::from(side).name()));
+        options += &typed("start", self.start.as_ref());
         options += &typed("from", self.from.as_ref().map(StrategySource::name));
         options + &self.features.typed() + &self.concepts.typed()
     }
@@ -234,8 +281,12 @@ impl Induce {
 impl Response for Induced {
     fn text(&self) -> String {
         let proof = render::proof::text(&self.proved.proof);
+        let text = format!("{}{}\n{proof}", self.role.statements(), self.strategy.statements());
+        if self.frontier.is_empty() {
+            return text.trim_end().into();
+        }
         let frontier = render::proof::frontier(&self.frontier, self.proved.proof.not_plain.is_none());
-        format!("{}\n{proof}Horizons reached: {frontier}.", self.strategy.statements())
+        format!("{text}Horizons reached: {frontier}.")
     }
 
     fn markup(&self) -> Result<Option<String>> {

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use endlore_solver::{Ending, Space};
 
-use crate::{Result, strategy::Strategy};
+use crate::{
+    Result,
+    strategy::{Role, Strategy},
+};
 
 /// What to look for, and for how long.
 #[derive(Clone, Debug)]
@@ -37,6 +40,17 @@ pub struct Guidance<'a> {
     pub start: Option<&'a Strategy>,
     /// Hears of each new best strategy.
     pub keep: Option<Keeper<'a>>,
+    /// The side to play and the positions to play from. Only a plain search heeds it.
+    pub role: Role,
+    /// Whether a plain search keeps the goals that it starts with, and only narrows them and adds to them.
+    pub keeps_goals: bool,
+}
+
+impl Guidance<'_> {
+    /// Whether any method will do that wins everywhere for White.
+    pub fn is_for_all_wins(&self) -> bool {
+        self.role.is_whole_attack() && !self.keeps_goals
+    }
 }
 
 /// Takes a strategy that is proved.

@@ -33,7 +33,7 @@ mod wide_field;
 pub(crate) mod wording;
 
 pub use choices::{Choices, HoldsAgent};
-pub(crate) use force::{Distances, EvaluatedGoal, GoalSets, Ranking};
+pub(crate) use force::{Confines, Distances, EvaluatedGoal, GoalSets, Ranking};
 pub use force::{LARGEST_EFFORT, Tree};
 pub use lexical::Strategy;
 pub use plain::{MOST_BOUNDS, MOST_CONDITIONS, MOST_PRIORITIES, NamedCondition, PlainGoal};

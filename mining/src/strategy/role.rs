@@ -21,6 +21,11 @@ impl Default for Role {
 }
 
 impl Role {
+    /// Whether it is White, from every win.
+    pub fn is_whole_attack(&self) -> bool {
+        self.side == Colour::White && self.start.is_none()
+    }
+
     /// Some goals, played in this role.
     pub fn plan(&self, strategy: &Strategy) -> Plan {
         let mut plan = Plan::from(strategy);

@@ -59,7 +59,7 @@ pub(super) struct Beam {
 impl Beam {
     pub fn new(state: &State, horizon: u32, most_goals: usize) -> Result<Beam> {
         let yardstick = Yardstick { horizon, power: POWERS[0] };
-        let root = Entry::new(Chain::empty(state.context, yardstick)?);
+        let root = Entry::new(Chain::of(state.context, state.vocabulary, yardstick, Vec::new())?);
         let width = if state.proves_quickly() { 3 } else { 1 };
         Ok(Beam {
             yardstick,
@@ -127,7 +127,7 @@ impl Beam {
 
     fn restart(&mut self, state: &mut State) -> Result<()> {
         self.yardstick.power = *POWERS.choose(&mut state.random).expect("not empty");
-        self.levels = vec![vec![Entry::new(Chain::empty(state.context, self.yardstick)?)]];
+        self.levels = vec![vec![Entry::new(Chain::of(state.context, state.vocabulary, self.yardstick, Vec::new())?)]];
         self.idle_sweeps = 0;
         self.measures.clear();
         Ok(())

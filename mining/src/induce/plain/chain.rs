@@ -1,6 +1,6 @@
 //! Goals in order, each of which leads to a better one.
 
-use endlore_solver::Set;
+use endlore_solver::{Colour, Set};
 
 use super::{
     terms::{Digit, Terms},
@@ -28,6 +28,15 @@ impl Link {
         Link { sketch, digits: Vec::new() }
     }
 
+    pub fn has_measure(&self) -> bool {
+        !self.digits.is_empty()
+    }
+
+    /// Whether it is a measure with no diagram or condition.
+    pub fn is_bare_measure(&self) -> bool {
+        self.has_measure() && self.sketch.len() == 0
+    }
+
     /// How hard it is to remember, in bounds.
     pub fn cost(&self, terms: &Terms) -> f32 {
         terms.vocabulary.cost(&self.sketch) + 2.0 * self.digits.len() as f32
@@ -42,7 +51,7 @@ impl Link {
         PlainGoal {
             label: None,
             guard: Some(MAX_GUARD),
-            guards_black: false,
+            guards_black: terms.side == Colour::Black,
             diagram: vocabulary.picture(&self.sketch).diagram(vocabulary.space.ending()),
             conditions: vocabulary.conditions(&self.sketch),
             measure: terms.priorities(&self.digits),
@@ -89,24 +98,29 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    pub fn empty(context: &Context, yardstick: Yardstick) -> Result<Chain> {
-        let distances = Distances::to(context, None)?;
-        let backlog = yardstick.backlog(&distances);
-        Ok(Chain { links: Vec::new(), positions: Set::new(context.space()), distances, backlog, cost: 0.0 })
-    }
-
     /// With one more goal, which must be sound.
     pub fn with(&self, context: &Context, terms: &Terms, yardstick: Yardstick, link: Link) -> Result<Chain> {
         let mut positions = link.positions(terms);
         positions.add(&self.positions);
-        let distances = Distances::among(context, &positions, &terms.won, |_, _, _| {})?;
-        Ok(Chain {
-            cost: self.cost + link.cost(terms),
-            links: [&self.links[..], &[link]].concat(),
-            positions,
-            backlog: yardstick.backlog(&distances),
-            distances,
-        })
+        Chain::with_positions(context, terms, yardstick, [&self.links[..], &[link]].concat(), positions)
+    }
+
+    /// Of some goals, which must be sound in that order.
+    pub fn of(context: &Context, terms: &Terms, yardstick: Yardstick, links: Vec<Link>) -> Result<Chain> {
+        let positions = terms.positions(&links);
+        Chain::with_positions(context, terms, yardstick, links, positions)
+    }
+
+    fn with_positions(
+        context: &Context,
+        terms: &Terms,
+        yardstick: Yardstick,
+        links: Vec<Link>,
+        positions: Set,
+    ) -> Result<Chain> {
+        let distances = Distances::confined(context, Colour::White, Some(&positions), terms.confines(), |_, _, _| {})?;
+        let cost = links.iter().map(|link| link.cost(terms)).sum();
+        Ok(Chain { links, positions, backlog: yardstick.backlog(&distances), distances, cost })
     }
 
     /// Whether it proves every win at its own horizon.
@@ -115,7 +129,7 @@ impl Chain {
     }
 
     pub fn has_measure(&self) -> bool {
-        self.links.iter().any(|link| !link.digits.is_empty())
+        self.links.iter().any(Link::has_measure)
     }
 
     /// Less is better.

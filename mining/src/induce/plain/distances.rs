@@ -5,7 +5,10 @@ use rand::{Rng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{terms::Terms, vocabulary::Spot};
-use crate::{Context, Result, strategy};
+use crate::{
+    Context, Result,
+    strategy::{self, Confines},
+};
 
 /// The moves that White needs to force one of some goals, or the end of the game, without giving up the win.
 pub(super) struct Distances<'a> {
@@ -19,9 +22,15 @@ impl<'a> Distances<'a> {
     pub fn new(context: &'a Context, terms: &Terms, goals: &Set) -> Result<Self> {
         let space = context.space();
         let mut nearness = [Field::new(space), Field::new(space)];
-        let counts = strategy::Distances::among(context, goals, &terms.won, |turn, moves, forced| {
-            forced.stamp(space, &mut nearness[turn.index()], !(moves as u16));
-        })?;
+        let counts = strategy::Distances::confined(
+            context,
+            Colour::White,
+            Some(goals),
+            terms.confines(),
+            |turn, moves, forced| {
+                forced.stamp(space, &mut nearness[turn.index()], !(moves as u16));
+            },
+        )?;
         Ok(Distances { space, nearness, counts })
     }
 
@@ -30,16 +39,22 @@ impl<'a> Distances<'a> {
         !self.nearness[turn.index()][spot.cell * self.space.board().squares() + spot.lane]
     }
 
-    /// The positions at some distances.
-    pub fn select(&self, turn: Colour, test: impl Fn(u16) -> bool + Sync) -> Set {
-        self.nearness[turn.index()].select(self.space, |nearness| test(!nearness))
-    }
-
-    /// For each of some distances, so many random positions at it with White to move, perhaps some twice.
-    pub fn sample_levels(&self, wanted: impl Iterator<Item = (u32, usize)>, random: &mut ChaCha8Rng) -> Vec<Spot> {
+    /// For each of some distances, so many random positions at it with White to move, perhaps some twice. They are
+    /// among some starts, if those are given.
+    pub fn sample_levels(
+        &self,
+        starts: Option<&Set>,
+        wanted: impl Iterator<Item = (u32, usize)>,
+        random: &mut ChaCha8Rng,
+    ) -> Vec<Spot> {
         let nearness = &self.nearness[Colour::White.index()][..];
+        let squares = self.space.board().squares();
         let reached = || {
-            nearness.iter().enumerate().filter(|(_, near)| **near > 0).map(|(index, near)| (index, usize::from(!near)))
+            let indices: Box<dyn Iterator<Item = usize>> = match starts {
+                Some(starts) => Box::new(starts.members().map(|(cell, lane)| cell * squares + lane)),
+                None => Box::new(nearness.iter().enumerate().filter(|(_, near)| **near > 0).map(|(index, _)| index)),
+            };
+            indices.map(|index| (index, usize::from(!nearness[index])))
         };
         let mut levels = vec![Level::default(); self.counts.furthest() as usize + 1];
         reached().for_each(|(_, moves)| levels[moves].members += 1);
@@ -47,7 +62,6 @@ impl<'a> Distances<'a> {
             let level = &mut levels[moves as usize];
             level.picks = picks(level.members, count, random);
         }
-        let squares = self.space.board().squares();
         reached().for_each(|(index, moves)| {
             let level = &mut levels[moves];
             while level.picks.pop_if(|pick| *pick == level.passed).is_some() {
@@ -56,12 +70,6 @@ impl<'a> Distances<'a> {
             level.passed += 1;
         });
         levels.into_iter().flat_map(|level| level.spots).collect()
-    }
-
-    /// What the goals prove within a horizon.
-    pub fn ground(&self, horizon: u32) -> Ground {
-        let within = |turn| self.select(turn, |distance| u32::from(distance) <= horizon);
-        Ground { won: within(Colour::White), lost: within(Colour::Black) }
     }
 
     /// At random, one of a side's moves that concede at most `slack` moves; none if the game ends.
@@ -94,13 +102,22 @@ fn picks(members: u64, count: usize, random: &mut ChaCha8Rng) -> Vec<u64> {
 /// What some goals prove within a horizon.
 #[derive(Clone)]
 pub(super) struct Ground {
-    /// White to move can force one of them, or the end.
+    /// Their side, to move, can force one of them, or the end.
     pub won: Set,
-    /// Black to move stands in one of them, or cannot keep White from forcing one.
+    /// The other side, to move, stands in one of them, or cannot keep out of one.
     pub lost: Set,
 }
 
 impl Ground {
+    pub fn new(context: &Context, terms: &Terms, goals: &Set, horizon: u32) -> Result<Ground> {
+        let mut ground = Ground { won: Set::new(context.space()), lost: Set::new(context.space()) };
+        let confines = Confines { limit: horizon, starts: None, ..terms.confines() };
+        strategy::Distances::confined(context, terms.side, Some(goals), confines, |turn, _, forced| {
+            forced.toggle(if turn == terms.side { &mut ground.won } else { &mut ground.lost });
+        })?;
+        Ok(ground)
+    }
+
     /// The safe positions that the next goal must leave out: those that are not proved, and that White might head for.
     ///
     /// He will not head for one if every move to it is made from a position in which he has something better. Pieces

@@ -14,10 +14,10 @@ use rayon::prelude::*;
 
 use super::{
     chain::{Chain, Link, Yardstick},
-    distances::Distances,
+    distances::{Distances, Ground},
     effort::Effort,
     fit::{Fitter, Task},
-    hazards::{Hazards, Mistake},
+    hazards::{Hazards, MISTAKES_CARRIED, MISTAKES_KEPT, Mistake},
     lines::{Line, Scout, gateways},
     terms::{Digit, Terms},
     tune::{Serving, Tuner},
@@ -25,10 +25,6 @@ use super::{
 };
 use crate::{Context, Result};
 
-/// The most mistakes that are carried from one fit to the next.
-const MISTAKES_CARRIED: usize = 2048;
-/// The most that are remembered.
-const MISTAKES_KEPT: usize = 60_000;
 /// The most that Black concedes along one line, as a share of the horizon.
 const MOST_SLACK: f64 = 0.4;
 /// What a search for a last goal counts as, in trials.
@@ -69,11 +65,11 @@ impl<'a> Extension<'a> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let effort = Effort::for_ending(context, terms);
         let distances = Distances::new(context, terms, &chain.positions)?;
-        let ground = distances.ground(yardstick.horizon);
+        let ground = Ground::new(context, terms, &chain.positions, yardstick.horizon)?;
         let hazards = ground.hazards(context.space(), &terms.safe);
         let mut proved = ground.lost.without(&chain.positions);
         proved.keep(&terms.safe);
-        let starts = starts(&distances, yardstick, effort.lines, &mut random);
+        let starts = starts(terms, &distances, yardstick, effort.lines, &mut random);
         mistakes.drain(..mistakes.len().saturating_sub(MISTAKES_KEPT));
         Ok(Extension {
             context,
@@ -246,12 +242,18 @@ impl<'a> Extension<'a> {
 }
 
 /// About so many positions beyond the horizon, each distance sampled by how much it could take off the backlog.
-fn starts(distances: &Distances, yardstick: Yardstick, count: usize, random: &mut ChaCha8Rng) -> Vec<Spot> {
+fn starts(
+    terms: &Terms,
+    distances: &Distances,
+    yardstick: Yardstick,
+    count: usize,
+    random: &mut ChaCha8Rng,
+) -> Vec<Spot> {
     let beyond = yardstick.horizon + 1..=distances.counts.furthest();
     let weight = |moves| yardstick.weight(&distances.counts, moves);
     let total: f64 = beyond.clone().map(weight).sum();
     let wanted = beyond.map(|moves| (moves, (count as f64 * weight(moves) / total).ceil() as usize));
-    let mut starts = distances.sample_levels(wanted, random);
+    let mut starts = distances.sample_levels(terms.starts.as_ref(), wanted, random);
     starts.shuffle(random);
     starts
 }

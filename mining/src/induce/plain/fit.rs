@@ -78,12 +78,17 @@ impl Fitter<'_, '_> {
 
     /// The best sound sketch met in so many steps from a start, which need not be sound itself.
     pub fn climb(&mut self, start: &Sketch, steps: usize) -> Option<Sketch> {
+        self.climb_within(start, &Sketch::blank(start.anchor), steps)
+    }
+
+    /// The same, among the sketches that keep to the bounds of a frame.
+    pub fn climb_within(&mut self, start: &Sketch, frame: &Sketch, steps: usize) -> Option<Sketch> {
         if self.gateways.is_empty() {
             return None;
         }
         vectorised(
             #[inline(always)]
-            || self.anneal(start, steps),
+            || self.anneal(start, frame, steps),
         )
     }
 
@@ -93,7 +98,7 @@ impl Fitter<'_, '_> {
     }
 
     #[inline(always)]
-    fn anneal(&mut self, start: &Sketch, steps: usize) -> Option<Sketch> {
+    fn anneal(&mut self, start: &Sketch, frame: &Sketch, steps: usize) -> Option<Sketch> {
         let mut current = start.clone();
         let mut current_worth = 0.0;
         let mut best = None;
@@ -105,11 +110,12 @@ impl Fitter<'_, '_> {
                 _ if sketch.len() == 0 => *self.gateways.random_readings(self.random).choose(self.random)?,
                 _ => self.loosen(&mut sketch),
             };
+            lower(&mut sketch.limits, &frame.limits);
             let temperature = self.task.heat() * (1.0 - step as f32 / steps as f32);
             let needed = current_worth * (1.0 + temperature * self.random.random::<f32>().ln());
             // A sketch is checked against every hazard only when it would be the best so far.
             while self.shut_out(&mut sketch, &kept, needed) {
-                self.widen(&mut sketch);
+                self.widen(&mut sketch, frame);
                 let worth = self.worth(&sketch);
                 if worth > best_worth {
                     if !self.hazards.check(&sketch, self.random) {
@@ -238,9 +244,9 @@ impl Fitter<'_, '_> {
         best
     }
 
-    /// Widens or drops each bound, in a random order, as far as no example of a hazard then fits.
+    /// Widens or drops each bound, in a random order, as far as no example of a hazard then fits, and a frame allows.
     #[inline(always)]
-    fn widen(&mut self, sketch: &mut Sketch) {
+    fn widen(&mut self, sketch: &mut Sketch, frame: &Sketch) {
         let examples = &self.hazards.examples;
         let mut axes: Vec<usize> = sketch.bounded().collect();
         axes.shuffle(self.random);
@@ -254,11 +260,11 @@ impl Fitter<'_, '_> {
             let admits =
                 |limit: u8| held.iter().zip(examples.passing(axis, limit)).fold(0, |all, (a, b)| all | a & b) != 0;
             let limit = &mut sketch.limits[axis];
-            if !admits(OPEN) {
-                *limit = OPEN;
-                continue;
+            let widest = frame.limits[axis];
+            if !admits(widest) {
+                *limit = widest;
             }
-            while !admits(*limit + 1) {
+            while *limit < widest && !admits(*limit + 1) {
                 *limit += 1;
             }
             examples.narrow(&mut passing_done, axis, *limit);

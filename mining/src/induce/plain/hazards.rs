@@ -15,6 +15,10 @@ use crate::concept::View;
 
 /// The most mistakes that one check reports.
 const MISTAKES: usize = 12;
+/// The most that are carried from one fit to the next.
+pub(super) const MISTAKES_CARRIED: usize = 2048;
+/// The most that are remembered.
+pub(super) const MISTAKES_KEPT: usize = 60_000;
 
 /// A position in the view that fitted some sketch.
 pub(super) type Mistake = (Spot, View);

@@ -12,10 +12,12 @@
 //! | `chain`, `effort`, `extend`, `beam` | the next goal, and the best chains of each length |
 //! | `rework` | with three men, a long method shortened by fitting each goal again in the light of the rest |
 //! | `polish` | the best method, simplified against the proof |
+//! | `region`, `covering/` | a defence, a method from a start, or one that keeps to an outline |
 
 mod axis;
 mod beam;
 mod chain;
+mod covering;
 mod distances;
 mod effort;
 mod examples;
@@ -26,6 +28,7 @@ mod hazards;
 mod lines;
 mod orders;
 mod polish;
+mod region;
 mod review;
 mod rework;
 mod terms;
@@ -67,6 +70,9 @@ pub fn usual_goals(ending: &Ending) -> usize {
 /// Given a horizon, it seeks the fewest goals. Given none, it seeks the lowest horizon within `most_goals`, or within
 /// the [usual number](usual_goals).
 ///
+/// For a defence, a start or goals that are to be kept, no strategy is in hand from the outset. If the budget ends too
+/// soon, the result is the one that came nearest, and its proof will fail.
+///
 /// ```
 /// use endlore_mining::{Context, Document, Scope, induce::{Guidance, Search, induce_plain}};
 /// use endlore_solver::{Scoring, Tablebase};
@@ -95,6 +101,10 @@ pub fn induce_plain(
         return Err(Error::Input("a plain method has at least one goal".into()));
     }
     context.require_bytes("a search for a plain method", 24.0)?;
+    let mut features: Vec<Formula> = features.iter().map(|feature| feature.usage.clone()).collect();
+    if !guidance.is_for_all_wins() {
+        return covering::search(context, &features, search, most_goals, guidance);
+    }
     let mut state = SearchState::new(context, search, guidance)?;
     state.counts_goals = true;
     if state.has_nothing_to_do(guidance) {
@@ -111,9 +121,8 @@ pub fn induce_plain(
     }
     let given = guidance.start.map_or(vec![], |start| plain_parts(context, start));
     let conditions: Vec<_> = given.iter().flat_map(|goal| goal.conditions.clone()).collect();
-    let mut features: Vec<Formula> = features.iter().map(|feature| feature.usage.clone()).collect();
     features.extend(given.iter().flat_map(|goal| &goal.measure).map(|priority| priority.feature.clone()));
-    let terms = Terms::new(context, &features, &conditions, state.proves_quickly())?;
+    let terms = Terms::new(context, &features, &conditions, state.proves_quickly(), &guidance.role)?;
     let mut state = state.with(&terms);
     let usual = if search.horizon.is_some() { MOST_GOALS } else { usual_goals(context.ending()) };
     let most_goals = most_goals.unwrap_or(usual.max(given.len()));
@@ -129,7 +138,7 @@ pub fn induce_plain(
     };
 
     features.extend(context.scope().relations().into_iter().map(|relation| relation.usage));
-    let terms = Terms::new(context, &features, &conditions, true)?;
+    let terms = Terms::new(context, &features, &conditions, true, &guidance.role)?;
     let mut state = state.with(&terms);
     Rework::new(&mut state, horizon, &links(context, &terms, &goals)?)?.run(&mut state, COVERING)?;
     polish::polish(&mut state)?;

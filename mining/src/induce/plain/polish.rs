@@ -102,7 +102,9 @@ impl Polisher<'_, '_> {
         for goal in goals {
             positions.add(goal.positions);
         }
-        if Distances::among(context, &positions, &terms.won, |_, _, _| {})?.furthest() > self.horizon {
+        let furthest =
+            Distances::confined(context, Colour::White, Some(&positions), terms.confines(), |_, _, _| {})?.furthest();
+        if furthest > self.horizon {
             return Ok(false);
         }
         match Review::new(context, terms, self.horizon, goals, 0) {

@@ -2,12 +2,16 @@
 
 use endlore_solver::{Colour, Field, Set, Space, Step, Value};
 
-use super::vocabulary::{Condition, Vocabulary};
+use super::{
+    chain::Link,
+    region::region,
+    vocabulary::{Condition, Vocabulary},
+};
 use crate::{
     Context, Formula, Result,
     concept::{Kind, MAX_GUARD, Program},
     lore::{Extreme, Priority},
-    strategy::{Distances, NamedCondition, is_book_condition, is_plain_feature},
+    strategy::{Confines, Distances, NamedCondition, PlainGoal, Role, is_book_condition, is_plain_feature},
 };
 
 /// One feature of a measure: its place among the [`Terms::counts`], and which end is sought.
@@ -20,11 +24,11 @@ pub(super) struct Digit {
 /// A feature that a measure may use.
 pub(super) struct Count {
     formula: Formula,
-    /// Its values with Black to move, less the least.
+    /// Its values with the other side to move, less the least.
     values: Field<u16>,
     /// The number of values that it might take.
     base: u16,
-    /// The end that goes with shorter wins.
+    /// The end that goes with shorter wins, or for a defender with draws.
     pub better: Extreme,
 }
 
@@ -33,11 +37,16 @@ pub(super) struct Terms<'a> {
     pub vocabulary: Vocabulary<'a>,
     /// Empty in an ending that is too large for measures.
     pub counts: Vec<Count>,
-    /// The positions that pass the guard, with Black to move, less any that no play from a win can lead to.
+    /// The side that the goals are for.
+    pub side: Colour,
+    /// The positions that pass its guard, with the other side to move, less any that its play cannot lead to.
     pub safe: Set,
-    /// The positions that White wins with the move, and those that Black loses with it. They guide the search alone.
+    /// The positions that the side wins with the move, and those that the other loses with it. For a defender a draw
+    /// counts as a win. They guide the search alone.
     pub won: Set,
     pub lost: Set,
+    /// Those of the wins that it starts from, if not all.
+    pub starts: Option<Set>,
 }
 
 impl<'a> Terms<'a> {
@@ -47,9 +56,18 @@ impl<'a> Terms<'a> {
         features: &[Formula],
         given: &[NamedCondition],
         has_measures: bool,
+        role: &Role,
     ) -> Result<Self> {
         let scope = context.scope();
-        let mut safe = context.select(Colour::Black, &Formula::call("safe", [Formula::number(MAX_GUARD.into())]))?;
+        let side = role.side;
+        let mut safe = Set::clone(&*context.safe_for(side, MAX_GUARD, !side)?);
+        let mut starts = role.start.as_ref().map(|start| context.select(side, start)).transpose()?;
+        let region = starts.as_ref().map(|starts| region(context.space(), starts));
+        let [won, lost] = results(context, side, region.as_ref())?;
+        if let Some((starts, region)) = starts.as_mut().zip(region) {
+            starts.keep(&won);
+            safe.keep(&region);
+        }
         let mut formulas: Vec<Formula> = given.iter().map(|condition| condition.formula.clone()).collect();
         for piece in &context.ending().men()[2..] {
             let man = Formula::name(&piece.symbol().to_string());
@@ -58,14 +76,8 @@ impl<'a> Terms<'a> {
         }
         formulas.extend_from_slice(features);
 
-        let mut won = Set::new(context.space());
-        let mut lost = Set::new(context.space());
-        Distances::visiting(context, Colour::White, None, u32::MAX, |turn, _, frontier| {
-            frontier.toggle(if turn == Colour::White { &mut won } else { &mut lost });
-        })?;
-
         // Only a large ending needs this. In a smaller one, reviews find what White never heads for.
-        if !has_measures && !context.ending().men().iter().any(|man| man.is_pawn()) {
+        if side == Colour::White && !has_measures && !context.ending().men().iter().any(|man| man.is_pawn()) {
             safe.keep(&reachable(context.space(), &won));
         }
 
@@ -75,10 +87,10 @@ impl<'a> Terms<'a> {
             if formulas[..place].contains(formula) || !is_plain_feature(scope, formula) {
                 continue;
             }
-            let Ok(program) = Program::compile(scope, Colour::Black, [(formula, None)]) else { continue };
+            let Ok(program) = Program::compile(scope, !side, [(formula, None)]) else { continue };
             let output = program.outputs[0];
             if output.kind == Kind::Condition && is_book_condition(scope, formula) {
-                let mut holds = context.select(Colour::Black, formula)?;
+                let mut holds = context.select(!side, formula)?;
                 holds.keep(&safe);
                 let is_new = conditions.iter().all(|known| known.holds != holds);
                 if is_new && !holds.is_empty() && holds != safe {
@@ -86,10 +98,52 @@ impl<'a> Terms<'a> {
                 }
             }
             if output.kind != Kind::Square && output.low < output.high && has_measures {
-                counts.extend(Count::new(context, formula, output.high.abs_diff(output.low) + 1, &safe)?);
+                counts.extend(Count::new(context, side, formula, output.high.abs_diff(output.low) + 1, &safe)?);
             }
         }
-        Ok(Terms { vocabulary: Vocabulary::new(context.space(), conditions), counts, safe, won, lost })
+        let vocabulary = Vocabulary::new(context.space(), !side, conditions);
+        Ok(Terms { vocabulary, counts, side, safe, won, lost, starts })
+    }
+
+    /// The positions that the goals must serve.
+    pub fn duties(&self) -> &Set {
+        self.starts.as_ref().unwrap_or(&self.won)
+    }
+
+    /// The ways that keep the win, however long, counted at the starts.
+    pub fn confines(&self) -> Confines<'_> {
+        Confines { allowed: Some(&self.won), limit: u32::MAX, starts: self.starts.as_ref() }
+    }
+
+    /// The positions of some goals together.
+    pub fn positions(&self, links: &[Link]) -> Set {
+        let mut positions = Set::new(self.vocabulary.space);
+        for link in links {
+            positions.add(&link.positions(self));
+        }
+        positions
+    }
+
+    /// The shortest guard that leaves some goals as they are, wherever play can lead.
+    pub fn least_guard(&self, context: &Context, links: &[Link]) -> Result<u32> {
+        let space = context.space();
+        let guarded = context.safe_for(self.side, MAX_GUARD, !self.side)?;
+        let mut unguarded = space.legal(!self.side).without(&guarded);
+        if let Some(starts) = &self.starts {
+            unguarded.keep(&region(space, starts));
+        }
+        let mut shut_out = Set::new(space);
+        for link in links {
+            let goal = PlainGoal { guard: None, ..link.plain(self) }.goal();
+            shut_out.add(&context.select(!self.side, &goal.condition)?);
+        }
+        shut_out.keep(&unguarded);
+        let mut moves = 0;
+        while !shut_out.is_empty() {
+            moves += 1;
+            shut_out.keep(&*context.safe_for(self.side, moves, !self.side)?);
+        }
+        Ok(moves)
     }
 
     /// The number of values that a measure might take.
@@ -126,6 +180,26 @@ impl<'a> Terms<'a> {
     }
 }
 
+/// Within a region, the positions in which a side gets what it wants: with the move, and then without it.
+fn results(context: &Context, side: Colour, region: Option<&Set>) -> Result<[Set; 2]> {
+    let space = context.space();
+    let mut whites = [Set::new(space), Set::new(space)];
+    let confines = Confines { allowed: region, limit: u32::MAX, starts: None };
+    Distances::confined(context, Colour::White, None, confines, |turn, _, frontier| {
+        frontier.toggle(&mut whites[turn.index()]);
+    })?;
+    Ok([side, !side].map(|turn| {
+        let mut wanted = match side {
+            Colour::White => whites[turn.index()].clone(),
+            Colour::Black => space.legal(turn).without(&whites[turn.index()]),
+        };
+        if let Some(region) = region {
+            wanted.keep(region);
+        }
+        wanted
+    }))
+}
+
 /// The positions with Black to move that play could lead to from some with White to move. A goal need not shut out the
 /// others. There must be no pawn, since only pieces move the same way backwards.
 fn reachable(space: &Space, starts: &Set) -> Set {
@@ -146,22 +220,24 @@ fn reachable(space: &Space, starts: &Set) -> Set {
 
 impl Count {
     /// None if it is the same throughout a sample of the safe wins.
-    fn new(context: &Context, formula: &Formula, base: u16, safe: &Set) -> Result<Option<Count>> {
-        let (values, _) = context.measure(Colour::Black, formula)?;
-        let table = context.values(0, endlore_solver::Metric::Dtc.into(), Colour::Black)?;
+    fn new(context: &Context, side: Colour, formula: &Formula, base: u16, safe: &Set) -> Result<Option<Count>> {
+        let (values, _) = context.measure(!side, formula)?;
+        let table = context.values(0, endlore_solver::Metric::Dtc.into(), !side)?;
         let stride = 1 + context.scope().set_bytes() as usize / 20_000;
         let mut pairs = Vec::new();
         for (cell, lane) in safe.members().step_by(stride) {
             let index = cell * context.space().board().squares() + lane;
-            if let Some(depth) = Value(table[index]).depth() {
-                pairs.push([f64::from(values[index]), f64::from(depth)]);
+            let value = Value(table[index]);
+            let trouble = if side == Colour::White { value.depth() } else { Some(value.is_win().into()) };
+            if let Some(trouble) = trouble {
+                pairs.push([f64::from(values[index]), f64::from(trouble)]);
             }
         }
         if pairs.iter().all(|pair| pair[0] == pairs[0][0]) {
             return Ok(None);
         }
-        let mean_depth = pairs.iter().map(|[_, depth]| depth).sum::<f64>() / pairs.len() as f64;
-        let covariance: f64 = pairs.iter().map(|[value, depth]| value * (depth - mean_depth)).sum();
+        let mean = pairs.iter().map(|[_, trouble]| trouble).sum::<f64>() / pairs.len() as f64;
+        let covariance: f64 = pairs.iter().map(|[value, trouble]| value * (trouble - mean)).sum();
         let better = if covariance > 0.0 { Extreme::Least } else { Extreme::Greatest };
         Ok(Some(Count { formula: formula.clone(), values, base, better }))
     }

@@ -169,8 +169,8 @@ impl<'a> Tuner<'a> {
                 return Ok(Some(link));
             }
             for fault in sample(space, &review.faults, FAULTS, random) {
-                if let Some(Spot { cell, lane }) = self.culprit(&review, fault, random) {
-                    avoided[cell * space.board().words() + lane / 64] |= 1 << (lane % 64);
+                if let Some(culprit) = self.culprit(&review, fault, random) {
+                    culprit.insert_into(space, &mut avoided);
                 }
             }
             let mut wanted = best_play.clone();

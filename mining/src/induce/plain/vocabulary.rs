@@ -22,11 +22,27 @@ pub(super) const OPEN: u8 = u8::MAX;
 /// A number for each axis.
 pub(super) type Reading = [u8; AXES];
 
-/// A stored position with Black to move.
+/// A stored position. Who has the move is known from its use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Spot {
     pub cell: usize,
     pub lane: Square,
+}
+
+impl Spot {
+    #[inline]
+    pub fn is_in(self, set: &Set) -> bool {
+        set.has(self.cell, self.lane)
+    }
+
+    pub fn insert_into(self, space: &Space, set: &mut Set) {
+        set[self.cell * space.board().words() + self.lane / 64] |= 1 << (self.lane % 64);
+    }
+
+    /// The positions after a side's moves that neither capture nor promote, legal or not.
+    pub fn successors(self, space: &Space, side: Colour) -> Vec<Spot> {
+        space.successors(side, self.cell, self.lane).into_iter().map(|(cell, lane)| Spot { cell, lane }).collect()
+    }
 }
 
 /// A goal's condition while it is being fitted.
@@ -62,7 +78,7 @@ impl Sketch {
     }
 }
 
-/// A named condition, and where it holds with Black to move.
+/// A named condition, and where it holds.
 pub(super) struct Condition {
     pub formula: Formula,
     pub holds: Set,
@@ -88,8 +104,8 @@ pub(super) struct Vocabulary<'a> {
 const FIXED: usize = 2 * Gauge::ABSOLUTE.len();
 
 impl<'a> Vocabulary<'a> {
-    /// Takes as many of the conditions as there are axes for.
-    pub fn new(space: &'a Space, mut conditions: Vec<Condition>) -> Self {
+    /// Takes as many of the conditions as there are axes for. Goals are tested when `turn` is to move.
+    pub fn new(space: &'a Space, turn: Colour, mut conditions: Vec<Condition>) -> Self {
         let board = space.board();
         let men = space.ending().men();
         let first_pawns = (2..men.len()).filter(|&slot| men[slot].is_pawn() && men[slot - 1] != men[slot]);
@@ -130,9 +146,9 @@ impl<'a> Vocabulary<'a> {
         let fixed_readings = |square: Square| {
             std::array::from_fn(|axis| axes[axis].reading(Gauge::ABSOLUTE[axis / 2].read(board, square, square)))
         };
-        let mut checks = space.legal(Colour::Black).clone();
+        let mut checks = space.legal(turn).clone();
         checks.update(|row, words| {
-            for (word, quiet) in words.iter_mut().zip(space.legal(Colour::White).row(space.plain_row(row))) {
+            for (word, quiet) in words.iter_mut().zip(space.legal(!turn).row(space.plain_row(row))) {
                 *word &= !quiet;
             }
         });

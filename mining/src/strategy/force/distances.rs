@@ -11,6 +11,17 @@ pub(crate) struct Distances {
     counts: Vec<u64>,
 }
 
+/// The part of an ending that distances are wanted for.
+#[derive(Clone, Copy)]
+pub(crate) struct Confines<'a> {
+    /// The only positions in which the side may have the move, if not all.
+    pub allowed: Option<&'a Set>,
+    /// The most moves.
+    pub limit: u32,
+    /// The positions to count, if not all. The walk ends once it has passed them all.
+    pub starts: Option<&'a Set>,
+}
+
 impl Distances {
     /// White's distances, however long.
     pub fn to(context: &Context, goals: Option<&Set>) -> Result<Distances> {
@@ -26,25 +37,15 @@ impl Distances {
         limit: u32,
         visit: impl FnMut(Colour, u32, &Frontier),
     ) -> Result<Distances> {
-        Distances::walk(context, side, goals, None, limit, visit)
+        Distances::confined(context, side, goals, Confines { allowed: None, limit, starts: None }, visit)
     }
 
-    /// White's distances by ways on which he has the move only in some positions.
-    pub fn among(
-        context: &Context,
-        goals: &Set,
-        allowed: &Set,
-        visit: impl FnMut(Colour, u32, &Frontier),
-    ) -> Result<Distances> {
-        Distances::walk(context, Colour::White, Some(goals), Some(allowed), u32::MAX, visit)
-    }
-
-    fn walk(
+    /// The same, within some confines.
+    pub fn confined(
         context: &Context,
         side: Colour,
         goals: Option<&Set>,
-        allowed: Option<&Set>,
-        limit: u32,
+        Confines { allowed, limit, starts }: Confines,
         mut visit: impl FnMut(Colour, u32, &Frontier),
     ) -> Result<Distances> {
         let space = context.space();
@@ -57,6 +58,7 @@ impl Distances {
         retrograde.winnable = allowed;
         visit(!side, 0, &retrograde.lost);
         let mut counts = Vec::new();
+        let mut unpassed = starts.map(|starts| space.count(starts));
         for moves in 1..=limit {
             if moves == 1 {
                 retrograde.advance(finishes.converting.words());
@@ -66,10 +68,22 @@ impl Distances {
             if retrograde.won.is_empty() {
                 break;
             }
-            counts.push(retrograde.won.count(space));
+            let count = match starts {
+                Some(starts) => {
+                    let mut passed = retrograde.won.to_set(space);
+                    passed.keep(starts);
+                    space.count(&passed)
+                }
+                None => retrograde.won.count(space),
+            };
+            counts.push(count);
+            unpassed = unpassed.map(|unpassed| unpassed - count);
             visit(side, moves, &retrograde.won);
             retrograde.advance([]);
             visit(!side, moves, &retrograde.lost);
+            if unpassed == Some(0) {
+                break;
+            }
         }
         Ok(Distances { counts })
     }

@@ -9,7 +9,7 @@ mod ranking;
 mod spot;
 mod tree;
 
-pub(crate) use distances::Distances;
+pub(crate) use distances::{Confines, Distances};
 pub use effort::LARGEST_EFFORT;
 pub(super) use effort::{EffortCounter, Route};
 pub(super) use evaluated::holding_positions;
