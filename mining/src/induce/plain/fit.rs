@@ -106,8 +106,8 @@ impl Fitter<'_, '_> {
         for step in 0..steps {
             let mut sketch = current.clone();
             let kept = match step {
-                0 if start.len() > 0 || steps == 1 => [0; AXES],
-                _ if sketch.len() == 0 => *self.gateways.random_readings(self.random).choose(self.random)?,
+                0 if start != frame || steps == 1 => [0; AXES],
+                _ if sketch == *frame => self.reading_within(frame)?,
                 _ => self.loosen(&mut sketch),
             };
             lower(&mut sketch.limits, &frame.limits);
@@ -132,6 +132,14 @@ impl Fitter<'_, '_> {
             }
         }
         best
+    }
+
+    /// A reading of a random gateway. It fits a frame if any of that gateway's does.
+    #[inline(always)]
+    fn reading_within(&mut self, frame: &Sketch) -> Option<Reading> {
+        let readings = self.gateways.random_readings(self.random);
+        let fitting = Vec::from_iter(readings.iter().filter(|reading| frame.misses(reading) == 0));
+        fitting.choose(self.random).copied().or(readings.first()).copied()
     }
 
     /// Lets more into a sketch, and returns a reading that must go on fitting.

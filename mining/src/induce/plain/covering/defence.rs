@@ -39,24 +39,31 @@ impl Defence {
         Defence { horizon, mistakes: Vec::new(), shorter: None }
     }
 
-    fn refuges<'a>(&'a mut self, work: &'a mut Work) -> Refuges<'a> {
-        let effort = Effort::for_ending(work.context, work.terms);
-        Refuges {
-            terms: work.terms,
-            effort,
-            horizon: self.horizon,
-            mistakes: &mut self.mistakes,
-            random: &mut work.random,
-        }
-    }
-
     /// The best goal that is found for a cover, if any gains. `hint` is one that has served in its place.
     fn next_goal(&mut self, work: &mut Work, cover: &Cover, hint: Option<&Sketch>) -> Result<Option<Link>> {
-        let mut refuges = self.refuges(work);
-        let Effort { batches, climbs, .. } = refuges.effort;
-        let origins = Vec::from_iter((0..batches).map(|batch| hint.filter(|_| batch % 2 == 0)));
+        if let Some(frame) = frame(work)
+            && let Some(link) =
+                self.best_fit(work, cover, hint.filter(|hint| hint.anchor == frame.anchor), Some(&frame))?
+        {
+            return Ok(Some(link));
+        }
+        self.best_fit(work, cover, hint, None)
+    }
+
+    fn best_fit(
+        &mut self,
+        work: &mut Work,
+        cover: &Cover,
+        hint: Option<&Sketch>,
+        frame: Option<&Sketch>,
+    ) -> Result<Option<Link>> {
+        let Work { context, terms, .. } = *work;
+        let effort = Effort::for_ending(context, terms);
+        let origins = Vec::from_iter((0..effort.batches).map(|batch| hint.filter(|_| batch % 2 == 0)));
+        let mistakes = &mut self.mistakes;
+        let mut refuges = Refuges { terms, effort, horizon: self.horizon, frame, mistakes, random: &mut work.random };
         let sketches = refuges.fit(Needs { stranded: &cover.stranded, unserved: &cover.unserved }, &origins);
-        work.budget.charge(batches * climbs);
+        work.budget.charge(effort.batches * effort.climbs);
         let links = Vec::from_iter(sketches.into_iter().map(Link::unmeasured));
         let worths: Vec<f64> = links.par_iter().map(|link| cover.worth(work, link)).collect::<Result<_>>()?;
         let best = links.into_iter().zip(worths).filter(|&(_, worth)| worth > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
@@ -149,4 +156,16 @@ impl Covering for Defence {
         self.shorter = if shortens && shorter.as_ref().is_none_or(is_near) { Some(rival.clone()) } else { shorter };
         Ok(rival)
     }
+}
+
+/// The bounds that all the kept goals share. From a start, new goals keep to them where they can: a wider goal would
+/// let Black wander off, and bring in positions that need further goals.
+fn frame(work: &Work) -> Option<Sketch> {
+    work.terms.starts.as_ref()?;
+    let (first, others) = work.given[..work.kept.len()].split_first()?;
+    let mut frame = first.sketch.clone();
+    for other in others {
+        frame.limits = std::array::from_fn(|axis| frame.limits[axis].max(other.sketch.limits[axis]));
+    }
+    (frame.len() > 0).then_some(frame)
 }

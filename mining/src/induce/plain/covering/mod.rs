@@ -10,7 +10,7 @@
 //! | `reach` | where play can lead, once Black heads for some goals |
 //! | `bearing` | with up to four men and no start, a measure as Black's last goal |
 //! | `cover` | Black's goals so far, and where they leave him stranded |
-//! | `refuges` | one more diagram for Black, fitted to the moves that hold |
+//! | `refuges`, `tighten` | one more diagram for Black, fitted to the moves that hold |
 //! | `defence` | Black's goals, which hold only draws and lead back to one another |
 
 mod attack;
@@ -20,6 +20,7 @@ mod defence;
 mod narrow;
 mod reach;
 mod refuges;
+mod tighten;
 
 use endlore_solver::Colour;
 use rand::SeedableRng;

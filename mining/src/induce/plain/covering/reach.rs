@@ -68,7 +68,6 @@ impl<'a> Reach<'a> {
         let stranded = std::mem::replace(&mut self.stranded, Set::new(space));
         let mut waiting: Vec<Spot> = stranded.members().map(|(cell, lane)| Spot { cell, lane }).collect();
         while !waiting.is_empty() {
-            self.context.report(&format!("searching for a strategy: following {} positions", waiting.len()));
             let batch = waiting.split_off(waiting.len().saturating_sub(BATCH));
             let choices: Vec<Vec<Spot>> = batch.par_iter().map(|&position| self.best_moves(position)).collect();
             for (position, moves) in batch.iter().zip(&choices) {

@@ -8,6 +8,7 @@ use rand::{
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use super::tighten::tighten;
 use crate::induce::plain::{
     distances::sample,
     effort::Effort,
@@ -25,6 +26,8 @@ pub(super) struct Refuges<'a> {
     pub terms: &'a Terms<'a>,
     pub effort: Effort,
     pub horizon: u32,
+    /// The bounds that every diagram must keep to, if any.
+    pub frame: Option<&'a Sketch>,
     /// The hazards that earlier fits stumbled on, to which these add.
     pub mistakes: &'a mut Vec<Mistake>,
     pub random: &'a mut ChaCha8Rng,
@@ -46,23 +49,29 @@ impl Refuges<'_> {
         let hazards = Hazards::new(vocabulary, &lost, self.mistakes, MISTAKES_CARRIED, self.random);
         let starts = sample(vocabulary.space, needs.stranded, self.effort.lines / 2, self.random);
         let seeds: Vec<u64> = origins.iter().map(|_| self.random.random()).collect();
-        let Refuges { terms, effort, horizon, .. } = *self;
+        let Refuges { terms, effort, horizon, frame, .. } = *self;
+        let framed = frame.map(|frame| vocabulary.select(frame, &terms.lost));
+        let scout = Scout { terms, unserved: needs.unserved, wanted: framed.as_ref().unwrap_or(&terms.lost) };
         let batch = |(origin, seed): (&Option<&Sketch>, u64)| {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);
             let longest = random.random_range(0..horizon);
-            let line = |&start: &Spot| gateway(terms, needs.unserved, start, random.random_range(0..=longest), random);
+            let line = |&start: &Spot| scout.gateway(start, random.random_range(0..=longest), horizon, random);
             let gateways = Gateways::new(vocabulary, Vec::from_iter(starts.iter().map(line)));
             let task = if origin.is_some() && random.random_bool(0.5) { Task::Mending } else { Task::Opening };
             let mut hazards = hazards.clone();
             let mut sketches = Vec::new();
             for _ in 0..effort.climbs {
                 let blank = Sketch::blank(*vocabulary.anchors.choose(random).expect("Black has a king"));
+                let frame = frame.unwrap_or(&blank);
                 let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task };
-                sketches.extend(fitter.climb(origin.unwrap_or(&blank), effort.steps));
+                sketches.extend(fitter.climb_within(origin.unwrap_or(frame), frame, effort.steps));
             }
             sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(gateways.caught(sketch)));
             sketches.dedup();
             sketches.truncate(effort.judged);
+            if terms.starts.is_some() {
+                sketches = sketches.into_iter().map(|sketch| tighten(terms, sketch, &gateways, random)).collect();
+            }
             (sketches, hazards.found)
         };
         let batches: Vec<_> = origins.par_iter().zip(seeds).map(batch).collect();
@@ -75,24 +84,40 @@ impl Refuges<'_> {
     }
 }
 
-/// Plays so many moves on from a stranded position, and gives some of the draws that Black could then move to. He
-/// leaves White the fewest moves that keep him stranded, and White makes one of those.
-fn gateway(terms: &Terms, unserved: &Set, start: Spot, moves: u32, random: &mut ChaCha8Rng) -> Gateway {
-    let space = terms.vocabulary.space;
-    let mut draws = start.successors(space, Colour::Black);
-    draws.retain(|after| after.is_in(&terms.lost));
-    draws.shuffle(random);
-    let attacks = |after: &Spot| {
-        let mut attacks = after.successors(space, Colour::White);
-        attacks.retain(|attack| attack.is_in(unserved));
-        attacks
-    };
-    if moves > 0
-        && let Some(fewest) = draws.iter().map(attacks).min_by_key(Vec::len)
-        && let Some(&next) = fewest.choose(random)
-    {
-        return gateway(terms, unserved, next, moves - 1, random);
+/// Plays lines from stranded positions. Black leaves White the fewest moves that keep him unserved, and White makes one.
+struct Scout<'a> {
+    terms: &'a Terms<'a>,
+    unserved: &'a Set,
+    /// The draws that a new diagram may hold.
+    wanted: &'a Set,
+}
+
+impl Scout<'_> {
+    /// Some of the wanted draws that Black can move to, at his first chance after so many moves within a horizon.
+    fn gateway(&self, mut position: Spot, moves: u32, horizon: u32, random: &mut ChaCha8Rng) -> Gateway {
+        let mut gateway = Vec::new();
+        for played in 0..horizon {
+            let mut draws = position.successors(self.terms.vocabulary.space, Colour::Black);
+            draws.retain(|after| after.is_in(&self.terms.lost));
+            draws.shuffle(random);
+            let wanted =
+                Vec::from_iter(draws.iter().copied().filter(|after| after.is_in(self.wanted)).take(MOVES_OFFERED));
+            if !wanted.is_empty() {
+                gateway = wanted;
+            }
+            if played >= moves && !gateway.is_empty() {
+                break;
+            }
+            let attacks = draws.iter().map(|&after| self.attacks(after)).min_by_key(Vec::len).unwrap_or_default();
+            let Some(&next) = attacks.choose(random) else { break };
+            position = next;
+        }
+        gateway
     }
-    draws.truncate(MOVES_OFFERED);
-    draws
+
+    fn attacks(&self, position: Spot) -> Vec<Spot> {
+        let mut attacks = position.successors(self.terms.vocabulary.space, Colour::White);
+        attacks.retain(|attack| attack.is_in(self.unserved));
+        attacks
+    }
 }
