@@ -234,15 +234,21 @@ class Ending:
         max_goals: int | None = None,
         general: bool = False,
         relations: bool = False,
+        side: str | None = None,
+        where: str | None = None,
+        keep: bool = False,
     ) -> Strategy:
         """Searches for a short strategy that is proved everywhere, for `budget` seconds or `steps` trials.
 
         With `plain`, its goals are diagrams that a person can learn. With `general`, the ending's concepts are withheld.
         With `relations`, a plain method may also say how any two men stand to one another.
+        `side="black"` finds a plain defence, and `where` limits a plain method to the positions in which it holds.
+        With `keep`, the goals of `start` stay, and others are added after them.
         """
         request = self._request(horizon=horizon, max_size=max_size, budget=budget, steps=steps, seed=seed)
         request |= {"features": _names(features), "invent": invent, "from": written(start) if start else None}
         request |= {"plain": plain, "max_goals": max_goals, "general": general, "relations": relations}
+        request |= {"side": side, "start": where, "keep": keep}
         figures = call_one("induce", request | {"lore": True}).figures
         frontier = [(point["horizon"], point["size"]) for point in figures["frontier"]]
         return Strategy(figures["lore"], "induced", frontier, self)

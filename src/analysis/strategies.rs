@@ -52,7 +52,8 @@ fn shipped_for(ending: &Ending, files: &[(&str, &str)]) -> Result<Vec<Document>>
 /// The shipped plain method to teach, if the ending has one. Given a horizon, it has the fewest goals within that.
 /// Given none, it has the lowest horizon within the usual number of goals, or else the fewest goals.
 pub fn plain_method(ending: &Ending, horizon: Option<u32>) -> Result<Option<Document>> {
-    let methods = shipped_for(ending, PLAIN)?;
+    let mut methods = shipped_for(ending, PLAIN)?;
+    methods.retain(|method| method.start.is_none() && method.side == Colour::White);
     let chosen = match horizon {
         Some(_) => methods.iter().find(|method| method.horizon <= horizon),
         None => methods.iter().rfind(|method| method.goals.len() <= usual_goals(ending)).or(methods.first()),

@@ -137,6 +137,11 @@ impl Command for Induce {
         search.start = self.given(job)?;
         search.keeps_goals = self.keep;
         search.role = self.role(search.start.as_ref())?;
+        if self.limits.max_size.is_some() && (self.keep || !search.role.is_whole_attack()) {
+            return Err(Error::Input(
+                "a defence, a start or --keep is limited by --max-goals, not by --max-size".into(),
+            ));
+        }
         let scope = search.start.iter().try_fold(self.concepts.scope(job, &ending)?, Scope::with)?;
         let context = Context::new(job.tables(), scope, job.scoring())?;
         let induction = self.search(&context, &search)?;
@@ -146,7 +151,7 @@ impl Command for Induce {
         let agent = plan.agent(&context)?;
         let proof = agent.prove()?;
         let remarks = render::proof::remarks(&proof, &search, induction.steps, &self.typed());
-        let lore = strategy.write_as(&search.role, context.scope(), &remarks);
+        let lore = render::method::labelled_lore_of(&agent, &strategy, &proof, &remarks)?;
         let frontier = if proof.is_complete() { frontier(&induction) } else { Vec::new() };
         if let Some(path) = &self.output {
             save(path, &lore)?;
@@ -161,11 +166,12 @@ impl Command for Induce {
         }
         let missed_horizon = search.limits.horizon.filter(|&wanted| wanted < proof.horizon);
         if let Some(wanted) = missed_horizon {
-            let share = percent(induction.most_proved, proof.won);
             let limit = if self.is_plain() { "budget and the goals" } else { "size" };
-            job.notice(&format!(
-                "horizon {wanted} was not reached within the {limit} allowed: the best trial proved {share} there"
-            ));
+            let mut notice = format!("horizon {wanted} was not reached within the {limit} allowed");
+            if search.role.is_whole_attack() {
+                notice += &format!(": the best trial proved {} there", percent(induction.most_proved, proof.won));
+            }
+            job.notice(&notice);
         }
         respond(Induced {
             accidents: accidents(&strategy.goals),

@@ -20,6 +20,7 @@ mod lessons;
 mod meaning;
 mod mistakes;
 mod notation;
+mod outlines;
 mod pipeline;
 mod plain;
 mod playing;

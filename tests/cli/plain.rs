@@ -16,10 +16,13 @@ fn assert_plain_and_proved(proof: &Value, name: &str) {
 #[test]
 fn shipped_plain_methods_are_proved_at_the_horizons_in_their_names() {
     let desk = Desk::new();
-    for (name, text) in PLAIN.iter().filter(|(name, _)| !name.starts_with("kbbkn")) {
+    for (name, text) in PLAIN.iter().filter(|(name, _)| !name.starts_with("kbbkn") && !name.starts_with("krpkr")) {
         let proof = desk.json(&format!("prove {name}"));
         assert_plain_and_proved(&proof, name);
-        assert!(name.ends_with(&format!("-plain-{}", proof["horizon"])), "{name}");
+        match name.split_once("-plain-") {
+            Some((_, horizon)) => assert_eq!(horizon, proof["horizon"].to_string(), "{name}"),
+            None => assert!(proof["horizon"].as_u64() <= Some(6), "{name}"),
+        }
         assert!(text.starts_with("# Induced by Endlore"), "{name}");
     }
 }

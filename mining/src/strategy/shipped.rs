@@ -9,11 +9,13 @@ pub const SHIPPED: &[(&str, &str)] = shipped!["strategies":
     "kqkr-induced", "krkb-induced", "krkn-induced", "kbbkn-induced"
 ];
 
-/// The plain methods that come with the program, by name. Those of one ending are listed by descending horizon.
+/// The plain methods that come with the program, by name. Those that win all of an ending are listed by descending
+/// horizon. The others defend, or have a start.
 pub const PLAIN: &[(&str, &str)] = shipped!["strategies":
     "krk-plain-3", "krk-plain-2", "krk-plain-1", "kqk-plain-2", "kqk-plain-1", "kpk-plain-3", "kpk-plain-1",
     "kbnk-plain-6", "kbnk-plain-4", "kbnk-plain-3", "kqkr-plain-8", "kqkr-plain-6", "kqkr-plain-5",
-    "krkb-plain-6", "krkb-plain-4", "krkn-plain-10", "krkn-plain-8", "kbbkn-plain-16"
+    "krkb-plain-6", "krkb-plain-4", "krkn-plain-10", "krkn-plain-8", "kbbkn-plain-16",
+    "kqkp-plain", "krkp-plain", "krkb-defence", "krpkr-lucena", "krpkr-philidor", "krpkr-vancura"
 ];
 
 /// The methods from the literature that come with the program, by name.

@@ -169,6 +169,10 @@ pub(super) fn search(
     let mut features = features.to_vec();
     features.extend(given.iter().flat_map(|goal| &goal.measure).map(|priority| priority.feature.clone()));
     let terms = Terms::new(context, &features, &conditions, has_measures, &guidance.role)?;
+    if terms.starts.as_ref().is_some_and(|starts| starts.is_empty()) {
+        let result = if *side == Colour::White { "win" } else { "draw" };
+        return Err(Error::Input(format!("the start holds no position that {side}, to move, can {result}")));
+    }
     let outline = guidance.start.filter(|_| guidance.keeps_goals);
     let wanted_horizon = search.horizon.or(outline.map(|outline| outline.horizon));
     let usual = if wanted_horizon.is_some() { MOST_GOALS } else { usual_goals(context.ending()) };
@@ -187,9 +191,17 @@ pub(super) fn search(
     }
     let mut results = Results { guidance, glossary: Glossary::new(context.scope())?, induction: None, wanted_horizon };
 
+    let given_horizon = guidance.start.map(|given| given.horizon);
     let mut best = match wanted_horizon {
-        Some(horizon) => work.covering(horizon).draft(&mut work)?,
-        None => lowest_horizon(&mut work, &mut results)?,
+        Some(horizon) => {
+            // Goals that are given may be enough at their own horizon, and are then the ones to beat.
+            if let Some(longer) = given_horizon.filter(|&given| given > horizon && outline.is_none()) {
+                let given = work.covering(longer).draft(&mut work)?;
+                results.offer(&work, &given)?;
+            }
+            work.covering(horizon).draft(&mut work)?
+        }
+        None => lowest_horizon(&mut work, &mut results, given_horizon.unwrap_or(FIRST_HORIZON))?,
     };
     results.offer(&work, &best)?;
     let mut covering = work.covering(best.horizon);
@@ -200,17 +212,20 @@ pub(super) fn search(
             results.offer(&work, &best)?;
         }
     }
-    let nearest = Induction::new(results.found(&work, &best)?, wanted_horizon);
-    Ok(Induction { steps: work.budget.used(), ..results.induction.unwrap_or(nearest) })
+    let induction = match results.induction {
+        Some(induction) => induction,
+        None => Induction::new(results.found(&work, &best)?, wanted_horizon),
+    };
+    Ok(Induction { steps: work.budget.used(), ..induction })
 }
 
 /// Raises the horizon until the goals allowed are enough, and then lowers it for as long as they still are.
-fn lowest_horizon(work: &mut Work, results: &mut Results) -> Result<Draft> {
-    let mut best = work.covering(FIRST_HORIZON).draft(work)?;
+fn lowest_horizon(work: &mut Work, results: &mut Results, first: u32) -> Result<Draft> {
+    let mut best = work.covering(first).draft(work)?;
     let mut too_low = 0;
     while !best.is_complete() && work.budget.spend() {
         too_low = best.horizon;
-        best = work.covering(too_low + too_low / 2).draft(work)?;
+        best = work.covering(too_low + too_low.div_ceil(2)).draft(work)?;
     }
     while best.horizon > too_low + 1 && work.budget.spend() {
         results.offer(work, &best)?;
