@@ -62,8 +62,13 @@ pub(crate) struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    /// The best of some legal moves.
-    pub fn choose(&self, situation: &Situation, candidates: &[Played]) -> Result<Choice> {
+    /// The best of some legal moves. `meanwhile` is given one that keeps the result, in case time runs out.
+    pub fn choose(
+        &self,
+        situation: &Situation,
+        candidates: &[Played],
+        meanwhile: impl FnOnce(Choice),
+    ) -> Result<Choice> {
         let state = &situation.state;
         let Some(position) = state.position() else { return Ok(Choice::blind(state, candidates)) };
         let allows =
@@ -80,6 +85,10 @@ impl Chooser<'_> {
         let judge = self.judge_for(position)?;
         let Some(mut probe) = judge.try_probe(position)? else { return Ok(Choice::blind(state, candidates)) };
         probe.moves.retain(|probed| allows(probed.played));
+        if let Some(best) = probe.moves.first() {
+            let line = vec![state.uci(Played::Plain(best.played))];
+            meanwhile(Choice { line, worth: Some(Worth::Table(best.value)), why: None });
+        }
         let Some(played) = practical_move_among(judge, position, &probe.moves, &situation.earlier)? else {
             let worth = if probe.value == Value::DRAW { Worth::Table(Value::DRAW) } else { Worth::Mate(probe.value) };
             return Ok(Choice { worth: Some(worth), ..Choice::default() });

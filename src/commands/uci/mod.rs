@@ -38,6 +38,8 @@ pub struct Uci {
 
 /// What a session hears from the other threads.
 enum Event {
+    /// A sound move for the search with some number, which is still going on.
+    Provisional(u64, Choice),
     Order(Order),
     /// The GUI's lines have ended.
     Closed,

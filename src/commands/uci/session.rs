@@ -73,7 +73,8 @@ impl<'a> Session<'a> {
                 Ok(Event::Order(order)) => self.queue.push_back(order),
                 Ok(Event::Closed) => self.is_closed = true,
                 Ok(Event::Chosen(number, choice)) if number == self.searches => self.take(choice)?,
-                Ok(Event::Chosen(..)) => {}
+                Ok(Event::Provisional(number, choice)) if number == self.searches => self.hold(choice),
+                Ok(Event::Chosen(..) | Event::Provisional(..)) => {}
                 Err(RecvTimeoutError::Timeout) => self.conclude()?,
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::Cancelled),
             }
@@ -162,6 +163,13 @@ impl<'a> Session<'a> {
         }
         self.pending = Some(pending);
         Ok(())
+    }
+
+    /// Keeps a move to answer with if the worker has no better one in time.
+    fn hold(&mut self, choice: Choice) {
+        if let Some(pending) = self.pending.as_mut().filter(|pending| !pending.is_chosen) {
+            pending.choice = choice;
+        }
     }
 
     /// Takes the worker's answer. If he failed, a blind move is still better than a forfeit.

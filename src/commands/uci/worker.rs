@@ -107,14 +107,16 @@ impl Loaded {
         Ok(Loaded { version: *version, syzygy: request.syzygy.open(&job)?, player: player.transpose()?, job })
     }
 
-    fn choose(&self, search: &Search) -> Result<Choice> {
+    fn choose(&self, search: &Search, events: &Sender<Event>) -> Result<Choice> {
         let settings = self.job.settings();
         let chooser = Chooser {
             judge: Judge::new(self.job.small_tables(), self.job.scoring(), self.syzygy.as_ref()),
             strategy: self.player.as_ref().map(Player::agent),
             prefers_mate: settings.metric.is_none() && !settings.rule50 && self.syzygy.is_none(),
         };
-        chooser.choose(&search.situation, &search.candidates)
+        // If the session has gone, sending the final choice finds that out.
+        let meanwhile = |choice| drop(events.send(Event::Provisional(search.number, choice)));
+        chooser.choose(&search.situation, &search.candidates, meanwhile)
     }
 }
 
@@ -138,7 +140,7 @@ impl Worker {
             while let Ok(first) = queue.recv() {
                 // Any search with another behind it has been answered already, for want of time.
                 let search = queue.try_iter().last().unwrap_or(first);
-                let choice = answer(&mut loaded, &search, &shared);
+                let choice = answer(&mut loaded, &search, &shared, &events);
                 if events.send(Event::Chosen(search.number, choice)).is_err() {
                     break;
                 }
@@ -152,12 +154,17 @@ impl Worker {
     }
 }
 
-fn answer(kept: &mut Option<Loaded>, search: &Search, cancellation: &Cancellation) -> Result<Choice> {
+fn answer(
+    kept: &mut Option<Loaded>,
+    search: &Search,
+    cancellation: &Cancellation,
+    events: &Sender<Event>,
+) -> Result<Choice> {
     let loaded = match kept.take() {
         Some(loaded) if loaded.version == search.options.version => loaded,
         _ => Loaded::new(&search.options, cancellation)?,
     };
-    kept.insert(loaded).choose(search)
+    kept.insert(loaded).choose(search, events)
 }
 
 impl Drop for Worker {
