@@ -329,16 +329,19 @@ class Ending:
         letters: str = "en",
         effort: int | None = None,
         seed: int = 0,
+        side: str | None = None,
+        start: str | None = None,
     ) -> Comparison:
         """Sets players beside the shortest path, with their lines from a position if one is given.
 
         `played` is a PGN file, whose winning moves they judge. `effort` is the millions of positions that may be
-        counted for each one's effort.
+        counted for each one's effort. Defences are set beside the table, and judge the defender's moves; `side="black"`
+        makes players such as `search-3` defend. `start` is a condition that limits the positions.
         """
         scores: list[NDArray[np.float64]] = []
         sources = [self._source(player, scores) for player in players]
         request = self._request(strategies=sources, position=fen(position) if position else None, trees=trees)
-        request |= {"played": played, "letters": letters, "effort": effort, "seed": seed}
+        request |= {"played": played, "letters": letters, "effort": effort, "seed": seed, "side": side, "from": start}
         answer = call_one("compare", request, scores=scores, text=True, markup=True, warn=True)
         figures = answer.figures
         return Comparison(figures["strategies"], answer.text + "\n", answer.markup or "", figures.get("played"))

@@ -17,6 +17,9 @@ use super::{
 };
 use crate::{Error, Result, games::Game};
 
+/// The least depth of a win that is worth practising a method on.
+const LEAST_DEPTH: i64 = 4;
+
 /// Up to so many starts, each of another symmetry class, in a random order and orientation.
 pub fn starts(context: &Context, turn: Colour, condition: &Formula, games: usize, seed: u64) -> Result<Vec<Position>> {
     let mut population = Population::new(context, Some(turn), Some(condition))?;
@@ -32,6 +35,30 @@ pub fn starts(context: &Context, turn: Colour, condition: &Formula, games: usize
     }
     starts.shuffle(&mut random);
     Ok(starts)
+}
+
+/// Starts from which to practise a strategy, with its side to move: wins, or for a defence draws, within any start that
+/// it has. Unless other conditions are given, they are ones that do not end at once, if there are any.
+pub fn starts_of(agent: &Agent, conditions: Vec<Formula>, games: usize, seed: u64) -> Result<Vec<Position>> {
+    let plan = agent.plan();
+    let result = Formula::name(if plan.side == Colour::White { "win" } else { "draw" });
+    let draw = |more: Vec<Formula>| {
+        let all = plan.start.iter().cloned().map(Formula::bracketed).chain([result.clone()]).chain(more);
+        starts(agent.context(), plan.side, &Formula::all(all).with_origin("the starts"), games, seed)
+    };
+    if !conditions.is_empty() {
+        return draw(conditions);
+    }
+    let lasting = match plan.side {
+        Colour::White => Formula::name("depth").at_least(Formula::number(LEAST_DEPTH)),
+        Colour::Black => lasting_draw(),
+    };
+    draw(vec![lasting]).or_else(|_| draw(Vec::new()))
+}
+
+/// That Black, to move, cannot end the game at once by an exchange or a fork.
+pub fn lasting_draw() -> Formula {
+    Formula::call("safe", [Formula::number(2)])
 }
 
 /// What a game is waiting for.
@@ -69,17 +96,29 @@ pub struct Round {
     positions: Vec<Position>,
     line: Vec<Move>,
     candidate: Colour,
+    /// The candidate's moves after which a game that is still drawn ends.
+    longest_draw: Option<usize>,
 }
 
 impl Round {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Round {
-        Round { candidate: start.turn(), positions: vec![start], line: Vec::new() }
+        Round { candidate: start.turn(), positions: vec![start], line: Vec::new(), longest_draw: None }
     }
 
     /// Gives the candidate a side, which need not be the one to move.
     pub fn with_candidate(self, candidate: Colour) -> Round {
         Round { candidate, ..self }
+    }
+
+    /// Ends the game once the candidate has made so many moves, if it is drawn then.
+    pub fn with_longest_draw(self, moves: Option<usize>) -> Round {
+        Round { longest_draw: moves, ..self }
+    }
+
+    /// Both sides' moves so far.
+    pub fn line(&self) -> &[Move] {
+        &self.line
     }
 
     /// Where it began.
@@ -98,8 +137,14 @@ impl Round {
         self.line.push(played);
     }
 
-    /// A game ends where the metric's count does, or by repetition, or by the 50-move rule if that applies.
+    /// A game ends where the metric's count does, or by repetition, or by the 50-move rule if that applies. A drawn
+    /// position is always subject to that rule.
     pub fn status(&self, judge: Judge) -> Result<Status> {
+        self.status_against(judge, None)
+    }
+
+    /// The same, with the replies of a strategy wherever it has one.
+    pub fn status_against(&self, judge: Judge, opponent: Option<&Agent>) -> Result<Status> {
         let position = self.position();
         let value = judge.value(position)?;
         let is_candidates_move = position.turn() == self.candidate;
@@ -110,11 +155,19 @@ impl Round {
             return Ok(Status::Over(own.outcome().expect("a legal position")));
         }
         let occurrences = self.positions.iter().filter(|earlier| repeats(earlier, position)).count();
-        if occurrences == 3 || (judge.scoring.rule50 && position.clock() >= RULE50_PLIES) {
+        let is_drawn = value == Value::DRAW;
+        let own_moves = self.positions[..self.line.len()].iter().filter(|from| from.turn() == self.candidate).count();
+        let has_expired = position.clock() >= RULE50_PLIES && (is_drawn || judge.scoring.rule50);
+        if occurrences == 3 || has_expired || (is_drawn && self.longest_draw.is_some_and(|moves| own_moves >= moves)) {
             return Ok(Status::Over(Outcome::Draw));
         }
         if is_candidates_move {
             return Ok(Status::Candidate);
+        }
+        if let Some(agent) = opponent.filter(|agent| agent.plays(position))
+            && let Some(decision) = agent.decide(position)?
+        {
+            return Ok(Status::Reply(decision.played));
         }
         Ok(Status::Reply(practical_move(judge, position, &self.positions)?.expect("there are moves")))
     }
@@ -169,6 +222,10 @@ pub struct Score {
     pub games: usize,
     /// The won starts that he won.
     pub won: usize,
+    /// The starts that were won for him.
+    pub won_starts: usize,
+    /// The drawn starts that he won.
+    pub draws_won: usize,
     /// The games in which he got the table's result, or better.
     pub results_kept: usize,
     /// His moves.
@@ -188,21 +245,21 @@ pub struct Score {
 /// The sums behind a score's ratios.
 #[derive(Clone, Debug, Default)]
 struct Wins {
-    starts: usize,
     optimal_moves: f64,
     played_moves: f64,
     efficiency: f64,
 }
 
 impl Score {
-    /// Adds a game: the value of its start, the candidate's result, and his moves.
+    /// Adds a game: the value of its start for him, the candidate's result, and his moves.
     pub fn add(&mut self, start: Value, outcome: Option<Outcome>, tally: &Tally) {
         self.games += 1;
         self.results_kept += usize::from(outcome >= start.outcome());
         self.moves += tally.moves;
         self.optimal += tally.optimal;
         self.question_marks += tally.question_marks;
-        self.wins.starts += usize::from(start.is_win());
+        self.won_starts += usize::from(start.is_win());
+        self.draws_won += usize::from(start == Value::DRAW && outcome == Some(Outcome::Win));
         if start.is_win() && outcome == Some(Outcome::Win) {
             let depth = f64::from(start.depth().unwrap_or(0));
             self.won += 1;
@@ -211,6 +268,6 @@ impl Score {
             self.wins.efficiency += depth / tally.moves.max(1) as f64;
         }
         self.roycroft_ratio = self.wins.optimal_moves / self.wins.played_moves.max(1.0);
-        self.path_efficiency = self.wins.efficiency / self.wins.starts.max(1) as f64;
+        self.path_efficiency = self.wins.efficiency / self.won_starts.max(1) as f64;
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         induce::usual_goals,
         strategy::{METHODS, PLAIN, Plan, SHIPPED},
     },
-    solver::{Colour, Ending, Scoring, Tablebase},
+    solver::{Colour, Ending, Position, Scoring, Tablebase},
 };
 
 /// What comes before the command of an engine, where a strategy's name would stand.
@@ -78,6 +78,33 @@ pub fn usual_method(ending: &Ending) -> Result<Document> {
     shipped_for(ending, &[SHIPPED, METHODS].concat())?.into_iter().next().ok_or_else(|| {
         Error::Input(format!("no strategy is shipped for {ending}; `induce {ending} --plain -o F.lore` finds one"))
     })
+}
+
+/// The shipped strategy for the side to move: one whose start holds there; or else the usual method of its men; or
+/// else any other, such as a defence.
+pub fn method_for(tables: &Tablebase, position: &Position) -> Result<Document> {
+    let as_side = |side| if position.turn() == side { position.clone() } else { position.swapped() };
+    let mut others = Vec::new();
+    for side in Colour::BOTH {
+        let position = as_side(side);
+        let ending = position.ending()?;
+        for document in shipped_for(&ending, &[PLAIN, SHIPPED, METHODS].concat())? {
+            if document.side != side {
+                continue;
+            }
+            if let Some(start) = &document.start {
+                let context = Context::new(tables, Scope::new(&ending)?.with(&document)?, Scoring::default())?;
+                let holds =
+                    context.for_few_positions(side, [(start, None)])?.positions(std::slice::from_ref(&position))?;
+                if holds[0][0] != 0 {
+                    return Ok(document);
+                }
+            }
+            others.push(document);
+        }
+    }
+    let widest = others.into_iter().min_by_key(|other| other.start.is_some());
+    usual_method(&as_side(Colour::White).ending()?).or_else(|none| widest.ok_or(none))
 }
 
 /// Whether [`find`] would take a name as a file's. A file hides the shipped strategy of the same name.

@@ -1,4 +1,4 @@
-//! Whether each of a strategy's subgoals is sufficient for the win, necessary, both or neither.
+//! Whether each of a strategy's subgoals is sufficient for the result, necessary, both or neither.
 
 use serde::Serialize;
 
@@ -8,10 +8,10 @@ use crate::{
         Context,
         strategy::{Plan, Subgoal},
     },
-    solver::Position,
+    solver::{Colour, Position},
 };
 
-/// The standing of each subgoal that White heads for, or Black avoids.
+/// The standing of each subgoal that a strategy heads for or avoids.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standings {
@@ -29,13 +29,15 @@ pub struct Standing {
     pub condition: String,
     /// `sufficient`, `necessary`, `both` or `neither`.
     pub class: &'static str,
-    /// The positions, with Black to move, that reach it.
+    /// The side that heads for it. What a defence avoids is a goal of White's.
+    pub side: Colour,
+    /// The positions, with the other side to move, that reach it.
     pub positions: u64,
-    /// Those of them that White does not win. With none, it is sufficient.
+    /// Those of them that White does not win; or for Black, that he loses. With none, it is sufficient.
     pub not_won: u64,
     /// One of those, as FEN.
     pub not_won_example: Option<String>,
-    /// The wins deeper than the horizon from which White cannot force it. With none, it is necessary.
+    /// The wins, or draws, beyond the horizon from which that side cannot force it. With none, it is necessary.
     pub bypassed: u64,
     /// One of those, as FEN.
     pub bypassed_example: Option<String>,
@@ -54,6 +56,7 @@ impl Standing {
             label: subgoal.goal.label.clone(),
             condition: subgoal.goal.condition.text().to_owned(),
             class: subgoal.class(),
+            side: subgoal.side,
             positions: subgoal.positions,
             not_won: subgoal.not_won,
             not_won_example: subgoal.not_won_example.as_ref().map(Position::to_string),

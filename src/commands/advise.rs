@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    analysis::{judge::Judge, reasons::Explainer, strategies::usual_method},
+    analysis::{judge::Judge, reasons::Explainer, strategies::method_for},
     games::engine::Engine,
     mining::strategy::Agent,
     render::{
@@ -67,7 +67,8 @@ impl Command for Advise {
             let mut engine = Engine::start(command, ENGINE_TIME)?;
             return self.positions.answer(job, job.variant(), |position| ask_engine(&mut engine, position), respond);
         }
-        let implied = self.implied_ending(job);
+        let side = self.choice.strategy.document(job).map_or(Colour::White, |document| document.side);
+        let implied = self.single(job).and_then(|position| ending_for(&position, side));
         let ending = match (&self.choice.ending, &implied) {
             (Some(given), _) => ForEnding::Exactly(given),
             (None, Some(implied)) => ForEnding::Otherwise(implied),
@@ -82,7 +83,7 @@ impl Command for Advise {
 }
 
 impl Advise {
-    /// If the request has a position and no strategy, the same with that ending's usual one. The shell gives the
+    /// If the request has a position and no strategy, the same with the shipped one that suits it. The shell gives the
     /// position's first word in the strategy's place.
     fn with_usual_method(&self, job: &Job) -> Result<Option<Advise>> {
         let StrategySource::Named(first) = &self.choice.strategy else { return Ok(None) };
@@ -91,29 +92,26 @@ impl Advise {
         }
         let mut request = self.clone();
         request.positions.position.insert(0, first.clone());
-        let ending = request.implied_ending(job).filter(|_| self.choice.strategy.document(job).is_err());
-        let Some(ending) = ending else {
+        let position = request.single(job).filter(|position| position.ending().is_ok());
+        let Some(position) = position.filter(|_| self.choice.strategy.document(job).is_err()) else {
             if self.positions.position.is_empty() {
                 return Err(Error::Input(format!("`{first}` is no position; give one, or a strategy and then one")));
             }
             return Ok(None);
         };
-        let name = usual_method(&job.ending(&ending)?)?.name().to_owned();
+        let name = method_for(job.tables(), &position)?.name().to_owned();
         job.notice(&format!("note: the strategy is {name}"));
         request.choice.strategy = name.into();
         Ok(Some(request))
     }
 
-    /// The ending of a single position, with the side to move as White.
-    fn implied_ending(&self, job: &Job) -> Option<String> {
-        let position = self.positions.single(job.variant())?.ok()?;
-        let as_white = if position.turn() == Colour::White { position } else { position.swapped() };
-        Some(as_white.ending().ok()?.to_string())
+    fn single(&self, job: &Job) -> Option<Position> {
+        self.positions.single(job.variant())?.ok()
     }
 
     fn ask(&self, agent: &Agent, explainer: &Explainer, position: &Position) -> Result<Advice> {
         let decision = agent.decide(position)?;
-        let mut advice = Advice::of_strategy(position, decision.as_ref());
+        let mut advice = Advice::of_strategy(position, agent.plan(), decision.as_ref());
         if let Some(decision) = decision.filter(|_| !self.no_reasons)
             && explainer.covers(position)?
         {
@@ -126,6 +124,12 @@ impl Advise {
         }
         Ok(advice)
     }
+}
+
+/// The name of a position's ending, with the side to move given one colour.
+fn ending_for(position: &Position, side: Colour) -> Option<String> {
+    let recoloured = if position.turn() == side { position.clone() } else { position.swapped() };
+    Some(recoloured.ending().ok()?.to_string())
 }
 
 fn ask_engine(engine: &mut Engine, position: &Position) -> Result<Advice> {

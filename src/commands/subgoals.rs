@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Command, Files, Job, Respond, Response, options::StrategyChoice};
 use crate::{Result, analysis::subgoals::Standings, render};
 
-/// Say whether each of a strategy's subgoals is sufficient for the win, necessary, both or neither
+/// Say whether each of a strategy's subgoals is sufficient for the win or draw, necessary, both or neither
 #[derive(Args, Clone, Debug, Default, Deserialize, Serialize)]
 #[command(after_help = "Example:\n  endlore subgoals kpk-promotion")]
 #[serde(default)]

@@ -6,8 +6,8 @@ use super::words::counted;
 use crate::{
     analysis::reasons::WordedReason,
     games::notation::{numbered, san, uci},
-    mining::strategy::{Decision, Tree},
-    solver::{Move, Position},
+    mining::strategy::{Decision, Plan, Tree},
+    solver::{Colour, Move, Position},
 };
 
 /// What `advise` says of one position.
@@ -54,12 +54,17 @@ impl Advice {
     }
 
     /// What a strategy decides, or that it cannot.
-    pub fn of_strategy(position: &Position, decision: Option<&Decision>) -> Advice {
-        let stuck = "it can force none of its goals, so either this is not won or the strategy fails here";
-        match decision {
-            Some(decision) => Advice::new(position, Some(decision.played), &decision.why),
-            None => Advice::new(position, None, stuck),
+    pub fn of_strategy(position: &Position, plan: &Plan, decision: Option<&Decision>) -> Advice {
+        if let Some(decision) = decision {
+            return Advice::new(position, Some(decision.played), &decision.why);
         }
+        let hopeless = if plan.side == Colour::White { "not won" } else { "lost" };
+        let otherwise = if plan.start.is_some() { "its start does not lead here" } else { "the strategy fails here" };
+        Advice::new(
+            position,
+            None,
+            &format!("it can force none of its goals, so either this is {hopeless} or {otherwise}"),
+        )
     }
 
     /// An engine's move, for which there is no reason to give.

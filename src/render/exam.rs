@@ -1,6 +1,6 @@
 //! What an exam says to its candidate.
 
-use endlore_solver::{Move, Outcome, Position, Value, excerpt};
+use endlore_solver::{Colour, Move, Outcome, Position, Value, excerpt};
 
 use super::{
     annotation, diagram, probe,
@@ -15,8 +15,8 @@ use crate::{
 };
 
 /// Announces a game.
-pub fn opening(number: usize, games: usize, start: &Position) -> String {
-    format!("Game {number} of {games}: {start}. You play {}.", start.turn())
+pub fn opening(number: usize, games: usize, start: &Position, candidate: Colour) -> String {
+    format!("Game {number} of {games}: {start}. You play {candidate}.")
 }
 
 /// Asks for a move.
@@ -54,14 +54,15 @@ pub fn closing(start: &Position, value: Value, outcome: Option<Outcome>, annotat
 
 /// Sums up all the games.
 pub fn score(score: &Score) -> String {
-    format!(
-        "You got the table's result in {} of {}. Roycroft's ratio {:.3}, path efficiency {:.3}; {} optimal of {}; {}.",
-        score.results_kept,
-        counted(score.games, "game"),
-        score.roycroft_ratio,
-        score.path_efficiency,
-        score.optimal,
-        counted(score.moves, "move"),
-        counted(score.question_marks, "question mark")
-    )
+    let mut text = format!("You got the table's result in {} of {}", score.results_kept, counted(score.games, "game"));
+    if score.draws_won > 0 {
+        text += &format!(", and won {} from a drawn start", score.draws_won);
+    }
+    text += ". ";
+    if score.won_starts > 0 {
+        text +=
+            &format!("Roycroft's ratio {:.3}, path efficiency {:.3}; ", score.roycroft_ratio, score.path_efficiency);
+    }
+    let marks = counted(score.question_marks, "question mark");
+    text + &format!("{} optimal of {}; {marks}.", score.optimal, counted(score.moves, "move"))
 }

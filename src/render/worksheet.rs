@@ -96,7 +96,7 @@ impl WordedSheet {
                 Metric::Dtc => " The quickest win is counted to mate, a capture or a promotion.",
             };
         } else if !topic.stages.is_empty() {
-            preface += " Play as the lesson says: force the goal, or a better one, against any defence. Its picture may be turned or mirrored.";
+            preface += " Play as the lesson says: force the goal, or a better one, whatever the replies. Its picture may be turned or mirrored.";
         }
         let worded = |(place, exercise)| {
             let level = ["easy", "medium", "hard"][3 * place / exercises.len()];

@@ -103,7 +103,7 @@ fn an_ending_with_no_moves_gives_no_figure() {
     let played = &desk.json(line)["strategies"][1]["played"];
     assert_eq!(json!([played["moves"], played["agreement"], played["chance"]]), json!([0, null, null]));
     assert!(desk.ok(line).ends_with("games.pgn has no move by the winning side in a won position of KQvK.\n"));
-    assert!(desk.run("compare KPvK kpk-defence --played games.pgn").err.contains("is a defence"));
+    assert!(desk.run("compare KPvK kpk-defence kpk-promotion --played games.pgn").err.contains("is a defence"));
 }
 
 /// A game of one move from each position, in which `preference` is least among the winning moves.

@@ -9,6 +9,7 @@ mod comparison;
 mod data_cases;
 mod datasets;
 mod defence_lessons;
+mod defences;
 mod durability;
 #[cfg(unix)]
 mod files;

@@ -46,6 +46,7 @@ export interface Shipped {
   ending: string;
   side: Colour;
   plain: boolean;
+  has_start: boolean;
   goals: (string | null)[];
   text: string;
 }

@@ -12,7 +12,7 @@ import { startPractice } from "./practice.js";
 
 /** @type {JobMaker} */
 export function learn(app, life) {
-  const taught = app.shelf.strategies.filter((each) => each.side === "white" && each.goals.length > 0);
+  const taught = app.shelf.strategies.filter((each) => each.goals.length > 0);
   const tiles = (/** @type {Shipped[]} */ methods) =>
     h(
       "div",
@@ -25,7 +25,9 @@ export function learn(app, life) {
     h("summary", {}, "Methods in formulas, without pictures"),
     tiles(taught.filter((each) => !each.plain)),
   );
-  const preface = hint("Each method is a short list of pictures, proved to win against every defence.");
+  const preface = hint(
+    "Each method is a short list of pictures, proved to win, or to hold the draw, against any play.",
+  );
   return {
     panel: [
       card("Lessons", preface, tiles(taught.filter((each) => each.plain)), others),
@@ -67,6 +69,7 @@ function practiceForm(app, life) {
       ["black", "The defender"],
     ],
     "white",
+    () => listStarts(),
   );
   const depth = h("input", { type: "number", min: 1, max: 999, value: 5, required: true });
   const depthField = field("Depth", depth);
@@ -74,10 +77,15 @@ function practiceForm(app, life) {
   const showDepth = () => {
     depthField.hidden = start.value !== "depth";
   };
-  const method = () =>
-    app.shelf.strategies.find((each) => each.plain && each.ending.toLowerCase() === ending.value.toLowerCase());
+  const methods = () =>
+    app.shelf.strategies.filter(
+      (each) => each.side === side.value && each.ending.toLowerCase() === ending.value.toLowerCase(),
+    );
+  const method = () => methods().find((each) => each.plain && !each.has_start);
+  const named = () => methods().find((each) => each.name === start.value);
   const listStarts = () => {
-    const stages = (method()?.goals ?? []).map((label, place) => [
+    const withStarts = methods().filter((each) => each.has_start || each.side === "black");
+    const stages = ((side.value === "white" && method()?.goals) || []).map((label, place) => [
       `${place + 1}`,
       `Stage: ${label ?? `goal ${place + 1}`}`,
     ]);
@@ -85,12 +93,15 @@ function practiceForm(app, life) {
       ["any", "Any win"],
       ["depth", "A win of some depth"],
       ["drawn", "A draw that is hard to hold"],
+      ...withStarts.map(({ name }) => [name, `Where ${name} applies`]),
       ...stages.reverse(),
     ];
+    const chosen = start.value;
     put(
       start,
       options.map(([value, label]) => h("option", { value }, label)),
     );
+    if (options.some(([value]) => value === chosen)) start.value = chosen;
     showDepth();
   };
   ending.addEventListener("input", listStarts);
@@ -104,7 +115,8 @@ function practiceForm(app, life) {
     const plan = {
       ending: ending.value,
       side: /** @type {Colour} */ (side.value),
-      strategy: method()?.name ?? "",
+      strategy: (named() ?? method())?.name ?? "",
+      own: named() ? "1" : "",
       depth: start.value === "depth" ? depth.value : "",
       drawn: start.value === "drawn" ? "1" : "",
       goal: Number(start.value) ? start.value : "",

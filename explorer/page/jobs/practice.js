@@ -23,11 +23,12 @@ const scored = new WeakSet();
 /**
  * Draws a start, and opens a game from it.
  * @param {App} app
- * @param {Record<string, string>} plan `ending` and `side`; maybe `strategy`; and maybe `depth`, `goal` or `drawn`
+ * @param {Record<string, string>} plan `ending` and `side`; maybe `strategy`; and maybe `depth`, `goal`, `drawn`, or
+ *   `own` for the strategy's own start
  * @param {AbortSignal} signal
  */
 export async function startPractice(app, plan, signal) {
-  const stage = plan.goal ? { strategy: plan.strategy, goal: Number(plan.goal) } : {};
+  const stage = plan.goal || plan.own ? { strategy: plan.strategy, goal: Number(plan.goal) || null } : {};
   const depth = plan.depth ? Number(plan.depth) : null;
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
   const { fen } = await app.client.ask(

@@ -33,8 +33,10 @@ export function goalWords(goal) {
 export async function advice(app, strategy, view, signal, mark) {
   const { applies, goal } = await app.client.ask("goal", { strategy, position: view.fen }, signal);
   if (view.end) return hint(`It is ${view.end}.`);
-  if (!applies) return hint("It is not this strategy's move. Play a move for the defender to see what it wants next.");
-  if (!goal) return hint("It can force none of its goals here: either this is not won, or the strategy fails.");
+  if (!applies)
+    return hint("It is not this strategy's move. Play a move for the other side to see what it wants next.");
+  if (!goal)
+    return hint("It can force none of its goals here: the result is gone, or it does not cover this position.");
   const [ply] = goal.line;
   const arrows = [arrow(ply.uci, "green")];
   mark({ zones: goal.zones, arrows });

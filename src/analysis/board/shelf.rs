@@ -23,6 +23,8 @@ pub struct Shipped {
     pub side: Colour,
     /// Whether it is a plain method.
     pub plain: bool,
+    /// Whether it is proved from a start of its own, and not everywhere.
+    pub has_start: bool,
     /// Its goals, best first, each by its label if it has one.
     pub goals: Vec<Option<String>>,
     /// Its `.lore` text.
@@ -43,6 +45,7 @@ impl Shipped {
                 ending: ending.to_string(),
                 side: plan.side,
                 plain: plan.plain_goals(&scope).is_ok(),
+                has_start: plan.start.is_some(),
                 goals: document.goals.iter().map(|goal| goal.label.clone()).collect(),
                 text,
             });

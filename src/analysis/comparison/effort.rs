@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::estimate::{Estimate, Group};
+use super::{
+    Ground,
+    estimate::{Estimate, Group},
+};
 use crate::{
     Result,
     mining::{
-        Formula,
         dataset::Population,
         strategy::{Agent, EffortMeter, LARGEST_EFFORT, Proof},
     },
@@ -24,7 +26,7 @@ const OVERHEAD: f64 = 10.0;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Effort {
-    /// The classes that were counted: won ones, from which the player is proved.
+    /// The classes that were counted: won or drawn ones, from which the player is proved.
     pub classes: usize,
     /// Whether they are a sample. Only then do the estimates have intervals.
     pub sampled: bool,
@@ -37,7 +39,7 @@ pub struct Effort {
     pub largest: u32,
     /// The classes whose tree is too large to count to its end.
     pub cut_short: usize,
-    /// How many times as much the shortest path calculates, in the same positions.
+    /// How many times as much the shortest path calculates, in the same positions; or for a defence, look-ahead alone.
     pub saving: Estimate,
 }
 
@@ -60,9 +62,13 @@ impl EffortSample {
     /// Every won class, if the shortest path's trees there should come to no more than `budget` positions in all. If
     /// not, a uniform sample that takes about half of that.
     pub fn new(shortest: &Agent, budget: u64, seed: u64) -> Result<EffortSample> {
-        let won = Formula::parse("the won positions", "win")?;
-        let won = || Population::new(shortest.context(), Some(Colour::White), Some(&won));
-        let mut population = won()?;
+        EffortSample::on(shortest, &Ground { side: Colour::White, start: None }, budget, seed)
+    }
+
+    /// The same on some ground. For defences, one that only looks ahead stands in for the shortest path.
+    pub fn on(shortest: &Agent, ground: &Ground, budget: u64, seed: u64) -> Result<EffortSample> {
+        let mut all = Population::new(shortest.context(), Some(ground.side), Some(&ground.condition()))?;
+        let mut population = all.clone();
         let classes = population.classes();
         population.sample(PILOT, seed);
         let pilot = EffortSample::of(shortest, &population, classes)?;
@@ -73,9 +79,8 @@ impl EffortSample {
         if wanted <= PILOT {
             return Ok(pilot);
         }
-        let mut population = won()?;
-        population.sample(wanted, seed);
-        EffortSample::of(shortest, &population, classes)
+        all.sample(wanted, seed);
+        EffortSample::of(shortest, &all, classes)
     }
 
     fn of(shortest: &Agent, population: &Population, won_classes: usize) -> Result<EffortSample> {
@@ -97,18 +102,22 @@ impl EffortSample {
         Effort::of(&Vec::from_iter(self.weights.iter().zip(&self.shortest).map(counted)), !self.is_whole)
     }
 
-    /// A strategy's, where it is proved. There is none for a search with no aim.
+    /// A strategy's, where it is proved. There is none if any of its moves there comes from a search with no aim.
     pub fn strategy(&self, agent: &Agent, proof: &Proof) -> Result<Option<Effort>> {
         let context = agent.context();
         let efforts = EffortMeter::new(agent).of_choices(&self.positions)?;
         let mut counted = Vec::new();
         for (place, effort) in efforts.into_iter().enumerate() {
-            if let Some(effort) = effort
-                && proof.length(context, &self.positions[place]).is_some()
-            {
-                let weight = self.weights[place];
-                counted.push(Counted { weight, size: effort.positions, shortest: self.shortest[place] });
+            let position = &self.positions[place];
+            if !proof.covers(context, position) || position.moves().is_empty() {
+                continue;
             }
+            let Some(effort) = effort else { return Ok(None) };
+            counted.push(Counted {
+                weight: self.weights[place],
+                size: effort.positions,
+                shortest: self.shortest[place],
+            });
         }
         // One orientation of each class is no more than a sample to a strategy that tells them apart.
         let is_symmetric = context.space().group() == context.ending().group();

@@ -1,9 +1,11 @@
-//! Strategies side by side with the shortest path.
+//! Strategies side by side with the shortest path, or defences with the table.
 
 mod costs;
 mod effort;
 mod estimate;
+mod ground;
 pub mod played;
+pub mod sparring;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +27,7 @@ use crate::{
 pub use costs::{Costs, NamedCost, Typical};
 pub use effort::{Effort, EffortSample};
 pub use estimate::Estimate;
+pub use ground::Ground;
 use played::{Games, Played};
 
 /// Several players' figures for one ending.
@@ -38,7 +41,12 @@ pub struct Comparison {
     pub metric: Metric,
     /// What they are counted in: the winner's `moves`.
     pub unit: &'static str,
-    /// The shortest path, and then the players in the order that they were named.
+    /// The side that they play.
+    pub side: Colour,
+    /// The start that they are compared on, if not the whole ending.
+    pub start: Option<String>,
+    /// The shortest path, and then the players in the order that they were named. Defences have the table before them,
+    /// and after them one that only looks ahead.
     pub strategies: Vec<Entry>,
     /// The real games that they are set beside, if any were given.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,11 +59,22 @@ pub struct Comparison {
 impl Comparison {
     /// A comparison that so far has only the shortest path.
     pub fn new(context: &Context, from: Option<Position>) -> Result<Comparison> {
+        Comparison::on(context, &Ground { side: Colour::White, start: None }, from)
+    }
+
+    /// One that so far has only perfect play on some ground.
+    pub fn on(context: &Context, ground: &Ground, from: Option<Position>) -> Result<Comparison> {
+        let reference = match ground.side {
+            Colour::White => Entry::shortest_on(context, ground, from.as_ref())?,
+            Colour::Black => Entry::table(context, ground, from.as_ref())?,
+        };
         Ok(Comparison {
+            side: ground.side,
+            start: ground.start.as_ref().map(|start| start.on_one_line().text().to_owned()),
             ending: context.ending().clone(),
             metric: Metric::Dtc,
             unit: "moves",
-            strategies: vec![Entry::shortest(context, from.as_ref())?],
+            strategies: vec![reference],
             played: None,
             from,
         })
@@ -95,7 +114,10 @@ pub(crate) struct Sketch {
 pub struct Entry {
     /// The name that it was given by.
     pub name: String,
-    /// The positions that it has to win; for an engine, the games that it played.
+    /// Whether it plays Black, to draw. Its games then have no lengths, and a move is optimal if it holds.
+    #[serde(skip_serializing_if = "super::is_unset")]
+    pub defends: bool,
+    /// The positions that it has to win, or hold; for an engine, the games that it played.
     pub won: u64,
     /// Those that it wins against every defence.
     pub proved: Option<u64>,
@@ -135,7 +157,7 @@ pub struct Entry {
     pub differences: Vec<Difference>,
     /// From one position, if one is given and the strategy is proved from there.
     pub line: Option<String>,
-    /// Where a strategy for White loses depth.
+    /// Where a strategy loses depth, or gives the result away.
     pub costs: Option<Costs>,
     /// How much it calculates for a move.
     pub effort: Option<Effort>,
@@ -165,15 +187,22 @@ impl Entry {
 
     /// Shortest-path play by `dtc`. Its line from a position follows the context's metric.
     pub fn shortest(context: &Context, from: Option<&Position>) -> Result<Entry> {
-        let stats = context.tables().table(context.ending(), Metric::Dtc.into())?.stats()?;
-        let white = stats.side(Colour::White);
-        let mut entry = Entry::of_games("shortest path", white.win, white.wins_by_depth.clone());
+        Entry::shortest_on(context, &Ground { side: Colour::White, start: None }, from)
+    }
+
+    fn shortest_on(context: &Context, ground: &Ground, from: Option<&Position>) -> Result<Entry> {
+        let table = context.tables().table(context.ending(), Metric::Dtc.into())?;
+        let wins = match &ground.start {
+            Some(_) => context.count_by_depth(&context.select(Colour::White, &ground.condition())?)?,
+            None => table.stats()?.side(Colour::White).wins_by_depth.clone(),
+        };
+        let mut entry = Entry::of_games("shortest path", wins.values().sum(), wins);
         if let Some(start) = from {
             let line = shortest_line(context.tables(), start, context.scoring().metric)?;
             entry.line = Some(numbered(start, &line).join(" "));
         }
         Ok(Entry {
-            proved: Some(white.win),
+            proved: Some(entry.won),
             oracle_free: Some(false),
             horizon: Some(entry.longest_game),
             path_efficiency: 1.0,
@@ -182,6 +211,18 @@ impl Entry {
             look_ahead: entry.games.clone(),
             ..entry
         })
+    }
+
+    /// The defender who knows the table, and allows every move that draws.
+    fn table(context: &Context, ground: &Ground, from: Option<&Position>) -> Result<Entry> {
+        let drawn = context.space().count(&context.select(Colour::Black, &ground.condition())?);
+        let mut entry = Entry::of_games("the table", drawn, BTreeMap::new());
+        if let Some(start) = from
+            && !context.tables().value(start, Metric::Dtc.into())?.is_loss()
+        {
+            entry.line = Some(sparring::line(context, None, start)?);
+        }
+        Ok(Entry { defends: true, proved: Some(drawn), oracle_free: Some(false), optimal_move_rate: 1.0, ..entry })
     }
 
     /// An engine's sample.
@@ -202,6 +243,7 @@ impl Entry {
             entry.line = longest_line(agent, proof, start)?;
         }
         Ok(Entry {
+            defends: proof.side == Colour::Black,
             proved: Some(proof.proved),
             proved_by_search: Some(proof.proved_by_search),
             oracle_free: Some(proof.oracle_free),
@@ -214,7 +256,7 @@ impl Entry {
             look_ahead: style.look_ahead,
             sampled_tree_sizes: style.tree_sizes,
             rules: style.rules,
-            costs: (proof.side == Colour::White).then(|| Costs::new(agent, style.costs)).transpose()?,
+            costs: Some(Costs::new(agent, style.costs)?),
             ..entry
         })
     }
@@ -238,10 +280,14 @@ impl Difference {
     }
 }
 
-/// A strategy's game against the defence that lasts longest, if it is proved from a position.
+/// A strategy's game against the defence that lasts longest, if it is proved from a position; or a defence's game against
+/// traps.
 fn longest_line(agent: &Agent, proof: &Proof, start: &Position) -> Result<Option<String>> {
     // This refuses a position that the strategy does not play.
     agent.decide(start)?;
+    if proof.side == Colour::Black {
+        return sparring::line(agent.context(), Some(agent), start).map(Some);
+    }
     let line = if start.turn() == proof.side {
         agent.longest_game(proof, start)?
     } else {

@@ -16,7 +16,7 @@ use crate::{
 /// A draw in which the defender has just one move, and that not a capture that ends the matter.
 const HARD_DRAW: &str = "draw and only_move and safe(1)";
 
-/// Draws a random position to practise from. Unless it is `drawn`, White is to move and wins.
+/// Draws a random position to practise from. Unless it is `drawn` or for a defence, White is to move and wins.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct AskStart {
@@ -24,7 +24,7 @@ pub struct AskStart {
     pub ending: String,
     /// The depth of the win.
     pub depth: Option<u16>,
-    /// The method whose `goal` is to be practised.
+    /// The method that is to be practised: from its start, or where it heads for a `goal`.
     pub strategy: Option<StrategySource>,
     /// The goal that it is to be heading for, from 1 for the best.
     pub goal: Option<usize>,
@@ -51,17 +51,22 @@ impl AskStart {
 
     fn position(&self, job: &Job) -> Result<Position> {
         match (self.depth, self.strategy.as_ref().zip(self.goal), self.drawn) {
-            _ if self.strategy.is_some() != self.goal.is_some() => {
-                Err(Error::Input("`strategy` and `goal` go together".into()))
+            _ if self.strategy.is_none() && self.goal.is_some() => Err(Error::Input("`goal` needs `strategy`".into())),
+            (depth, None, false) if let Some(strategy) = &self.strategy => {
+                let player = strategy.companion(job, &Concepts::default(), ForEnding::Exactly(&self.ending))?;
+                let of_depth = depth.map(|depth| Formula::name("depth").equals(Formula::number(depth.into())));
+                Ok(exam::starts_of(player.agent(), Vec::from_iter(of_depth), 1, self.seed)?.remove(0))
             }
             (None, None, false) => self.draw(job, Colour::White, "win"),
             (Some(depth), None, false) => self.draw(job, Colour::White, &format!("win and depth == {depth}")),
-            (None, None, true) => self.draw(job, Colour::Black, HARD_DRAW),
+            (None, None, true) if self.strategy.is_none() => self.draw(job, Colour::Black, HARD_DRAW),
             (None, Some((strategy, goal)), false) => {
                 let player = strategy.companion(job, &Concepts::default(), ForEnding::Exactly(&self.ending))?;
                 start_towards(player.agent(), Judge::new(job.tables(), job.scoring(), None), goal, self.seed)
             }
-            _ => Err(Error::Input("give at most one of `depth`, `goal` and `drawn`".into())),
+            _ => Err(Error::Input(
+                "give at most one of `depth`, `goal` and `drawn`, and no `strategy` with `drawn`".into(),
+            )),
         }
     }
 }

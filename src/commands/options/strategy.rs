@@ -11,7 +11,7 @@ use crate::{
     analysis::strategies::{self, ENGINE_PREFIX, Recipe},
     commands::{Files, Job, Player},
     mining::{Document, strategy::Plan},
-    solver::Ending,
+    solver::{Colour, Ending},
 };
 
 /// Where a strategy comes from. The shell gives only names, and JSON may give any of these.
@@ -148,6 +148,21 @@ impl StrategySource {
             StrategySource::Scores { name, .. } | StrategySource::Actions { name, .. } => {
                 Err(Error::Input(format!("{name} is a model, not `.lore` text")))
             }
+        }
+    }
+
+    /// Whether it is one of the shipped strategies that play any ending and either side, such as `search-3`.
+    pub fn plays_either_side(&self) -> bool {
+        let StrategySource::Named(name) = self else { return false };
+        let is_general = |text: String| Document::parse(name, &text).is_ok_and(|document| document.ending.is_none());
+        self.path().is_none() && Plan::shipped(name).is_some_and(is_general)
+    }
+
+    /// The same for one side, if it plays either.
+    pub fn playing(&self, side: Colour) -> StrategySource {
+        match Plan::shipped(self.name()).filter(|_| side == Colour::Black && self.plays_either_side()) {
+            Some(text) => StrategySource::Text { name: self.name().into(), text: format!("side black\n{text}") },
+            None => self.clone(),
         }
     }
 

@@ -17,6 +17,7 @@ use endlore_solver::{Move, Position, excerpt};
 use super::notation::uci;
 use crate::{Error, Result};
 pub use sampling::{Sampled, sample};
+pub(crate) use sampling::{require_orthodox, sample_from};
 
 /// How long past its time an engine is waited for.
 const PATIENCE: Duration = Duration::from_secs(2);

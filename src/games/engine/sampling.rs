@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use endlore_mining::{Context, Formula, dataset::Population};
-use endlore_solver::{Board, Colour, Metric, Position, Tablebase};
+use endlore_solver::{Board, Colour, Ending, Metric, Position, Tablebase};
 use serde::Serialize;
 
 use super::{Engine, Lapse};
@@ -18,7 +18,7 @@ const MOST_RESTARTS: u32 = 3;
 pub struct Sampled {
     /// The games started.
     pub games: u64,
-    /// Those won, by their length in the engine's moves to mate or conversion.
+    /// Those won, by their length in the engine's moves to mate or conversion; or for a defender, those held.
     pub lengths: BTreeMap<u32, u64>,
     /// The others, by how they ended.
     pub failures: BTreeMap<&'static str, u64>,
@@ -42,12 +42,39 @@ struct Trial {
 
 /// Plays an engine as White, against the defence that the table says lasts longest.
 pub fn sample(context: &Context, command: &str, time: Duration, games: usize, seed: u64) -> Result<Sampled> {
-    let ending = context.ending();
+    sample_from(context, &Formula::name("win"), command, time, games, seed)
+}
+
+pub(crate) fn require_orthodox(ending: &Ending) -> Result<()> {
     if ending.board() != Board::STANDARD || ending.men().iter().any(|piece| !"KQRBNP".contains(piece.letter)) {
         return Err(Error::Input("engines are played at orthodox chess only".into()));
     }
+    Ok(())
+}
+
+impl Lapse {
+    /// The name under which a game that it ends counts as a failure.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Lapse::Illegal(_) => "illegal_move",
+            Lapse::Hung => "hung",
+            Lapse::Died => "died",
+        }
+    }
+}
+
+/// [`sample`], from the wins in which a condition holds.
+pub(crate) fn sample_from(
+    context: &Context,
+    wins: &Formula,
+    command: &str,
+    time: Duration,
+    games: usize,
+    seed: u64,
+) -> Result<Sampled> {
+    require_orthodox(context.ending())?;
     let mut engine = Engine::start(command, time)?;
-    let mut starts = Population::new(context, Some(Colour::White), Some(&Formula::name("win")))?;
+    let mut starts = Population::new(context, Some(Colour::White), Some(wins))?;
     starts.sample(games, seed);
     let mut trials = Vec::new();
     let mut restarts = 0;
@@ -84,9 +111,7 @@ fn play(engine: &mut Engine, tables: &Tablebase, start: &Position) -> Result<Tri
         seen.push(position.squares());
         let chosen = match engine.choose(start, &line) {
             Ok(chosen) => chosen,
-            Err(Lapse::Illegal(_)) => break Some("illegal_move"),
-            Err(Lapse::Hung) => break Some("hung"),
-            Err(Lapse::Died) => break Some("died"),
+            Err(lapse) => break Some(lapse.name()),
         };
         let probe = tables.probe(&position, dtc)?;
         let probed = probe.moves.iter().find(|probed| probed.played == chosen).expect("a legal move");

@@ -22,16 +22,20 @@ pub fn text(entries: &[Entry], from: Option<&Position>) -> String {
         text += &format!("\n{}\n", sentences.join("\n"));
     }
     for entry in entries {
+        let verb = if entry.defends { "hold" } else { "win" };
         for (how, games) in entry.sampled.iter().flat_map(|sampled| &sampled.failures) {
-            text += &format!("\n{} did not win {}: {}", entry.name, counted(games, "game"), how.replace('_', " "));
+            text += &format!("\n{} did not {verb} {}: {}", entry.name, counted(games, "game"), how.replace('_', " "));
         }
         if from.is_none() && !entry.differences.is_empty() {
-            text += &format!("\n{} differs most in:\n", entry.name);
+            let heading = if entry.defends { "goes wrong, for example, in" } else { "differs most in" };
+            text += &format!("\n{} {heading}:\n", entry.name);
             text.extend(entry.differences.iter().map(difference));
         }
     }
     if let Some(start) = from {
-        text += &format!("\nFrom {start}, against the defence that lasts longest:\n");
+        let opponent =
+            if are_defences(entries) { "an attacker who sets traps" } else { "the defence that lasts longest" };
+        text += &format!("\nFrom {start}, against {opponent}:\n");
         for entry in entries.iter().filter(|entry| entry.sampled.is_none()) {
             text += &format!("  {}: {}\n", entry.name, entry.line.as_deref().unwrap_or("not proved from here"));
         }
@@ -39,11 +43,16 @@ pub fn text(entries: &[Entry], from: Option<&Position>) -> String {
     text
 }
 
+/// The first entry is perfect play, by the side that is being compared.
+fn are_defences(entries: &[Entry]) -> bool {
+    entries.first().is_some_and(|reference| reference.defends)
+}
+
 fn table(entries: &[Entry]) -> String {
     let row = |heading: &str, cell: fn(&Entry) -> String| -> Vec<String> {
         [heading.into()].into_iter().chain(entries.iter().map(cell)).collect()
     };
-    let rows = [
+    let mut rows = vec![
         row("", |entry| entry.name.clone()),
         row("positions", |entry| grouped(entry.won) + if entry.sampled.is_some() { " sampled" } else { "" }),
         row("proved", proved),
@@ -52,17 +61,26 @@ fn table(entries: &[Entry]) -> String {
         row("horizon", |entry| or_dash(entry.horizon)),
         row("guard", |entry| or_dash(entry.guard)),
         row("size", |entry| or_dash(entry.size)),
-        row("longest game", |entry| entry.longest_game.to_string()),
-        row("mean game", |entry| format!("{:.2}", entry.mean_game)),
-        row("path efficiency", |entry| format!("{:.3}", entry.path_efficiency)),
-        row("Roycroft's ratio", |entry| format!("{:.3}", entry.roycroft_ratio)),
-        row("optimal moves", |entry| format!("{:.1}%", 100.0 * entry.optimal_move_rate)),
-        row("games over 50 moves", |entry| grouped(entry.games_over_50)),
-        row("mean look-ahead", |entry| or_dash(mean_look_ahead(entry))),
-        row("depth lost a move", |entry| or_dash(depth_lost(entry))),
+    ];
+    if are_defences(entries) {
+        rows.push(row("moves that hold", |entry| figures::share(entry.optimal_move_rate)));
+        rows.push(row("mean look-ahead", |entry| or_dash(mean_look_ahead(entry))));
+    } else {
+        rows.extend([
+            row("longest game", |entry| entry.longest_game.to_string()),
+            row("mean game", |entry| format!("{:.2}", entry.mean_game)),
+            row("path efficiency", |entry| format!("{:.3}", entry.path_efficiency)),
+            row("Roycroft's ratio", |entry| format!("{:.3}", entry.roycroft_ratio)),
+            row("optimal moves", |entry| format!("{:.1}%", 100.0 * entry.optimal_move_rate)),
+            row("games over 50 moves", |entry| grouped(entry.games_over_50)),
+            row("mean look-ahead", |entry| or_dash(mean_look_ahead(entry))),
+            row("depth lost a move", |entry| or_dash(depth_lost(entry))),
+        ]);
+    }
+    rows.extend([
         row("effort: mean, median", |entry| or_dash(entry.effort.as_ref().map(mean_and_median))),
         row("sampled trees: median, largest", |entry| or_dash(median_and_largest(&entry.sampled_tree_sizes))),
-    ];
+    ]);
     columns(&rows, 1..usize::MAX)
 }
 
@@ -73,6 +91,7 @@ fn or_dash(figure: Option<impl ToString>) -> String {
 fn proved(entry: &Entry) -> String {
     match entry.proved {
         Some(proved) => percent(proved, entry.won),
+        None if entry.defends => format!("none; held {}", entry.games.values().sum::<u64>()),
         None => format!("none; won {}", entry.games.values().sum::<u64>()),
     }
 }

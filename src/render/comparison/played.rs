@@ -6,11 +6,11 @@ use super::{
 };
 use crate::{
     analysis::comparison::{
-        Entry, Estimate,
+        Comparison, Entry, Estimate,
         played::{Agreement, Band, Contest, Games, Parting, Played},
     },
     render::words::{columns, counted, grouped, row},
-    solver::Ending,
+    solver::Colour,
 };
 
 /// The positions that are listed for each player.
@@ -23,16 +23,21 @@ struct Table<'a> {
 }
 
 /// The figures for some games. The first entry is the shortest path by `dtc`.
-pub fn played(ending: &Ending, games: &Games, entries: &[Entry]) -> String {
+pub fn played(comparison: &Comparison, games: &Games) -> String {
+    let Comparison { ending, strategies: entries, .. } = comparison;
+    let defends = comparison.side == Colour::Black;
+    let [side, kind, result] = if defends { ["defending", "drawn", "draw"] } else { ["winning", "won", "win"] };
+    let start = if comparison.start.is_some() { ", from the start on" } else { "" };
     let mut text = String::new();
     if !games.unreadable.is_empty() {
         text += &format!("{} could not be read, and had no part in this.\n", counted(games.unreadable.len(), "game"));
     }
     if games.moves == 0 {
-        return text + &format!("{} has no move by the winning side in a won position of {ending}.\n", games.file);
+        return text
+            + &format!("{} has no move by the {side} side in a {kind} position of {ending}{start}.\n", games.file);
     }
     text += &format!(
-        "In {} the winning side made {} of {ending} in {}; {} gave the win away.\n\
+        "In {} the {side} side made {} of {ending} in {}{start}; {} gave the {result} away.\n\
          Brackets hold 95% intervals, by resampling whole games; fewer than five games give none.\n\n",
         games.file,
         counted(games.moves, "move"),
@@ -40,13 +45,15 @@ pub fn played(ending: &Ending, games: &Games, entries: &[Entry]) -> String {
         grouped(games.thrown),
     );
     let mut table = Table::new(games, entries);
-    table.add_totals();
+    table.add_totals(defends);
     table.add_bands("rating", |played| &played.by_rating);
-    table.add_bands("depth", |played| &played.by_depth);
-    table.add_partings();
-    table.add_equal_depth();
+    if !defends {
+        table.add_bands("depth", |played| &played.by_depth);
+        table.add_partings();
+    }
+    table.add_equals(if defends { "among moves that hold" } else { "among moves that lose equal depth" });
     text += &columns(&table.rows, 1..usize::MAX);
-    text.extend(entries.iter().filter_map(first_partings));
+    text.extend(entries.iter().filter(|_| !defends).filter_map(first_partings));
     text
 }
 
@@ -70,7 +77,7 @@ impl<'a> Table<'a> {
         for (place, entry) in entries.iter().enumerate() {
             let Some(played) = &entry.played else { continue };
             players.push(played);
-            if place > 0 {
+            if place > 0 || entry.defends {
                 names.push(entry.name.clone());
                 continue;
             }
@@ -97,11 +104,13 @@ impl<'a> Table<'a> {
         self.rows.push(vec![heading.into()]);
     }
 
-    fn add_totals(&mut self) {
+    fn add_totals(&mut self, defends: bool) {
         self.add("agreement", |played| agreement(&played.all));
         self.add("chance", |played| played.all.chance.map(share));
         self.add("points above chance", |played| played.all.above_chance.map(points));
-        self.add("lead over dtc", |played| played.lead.filter(is_difference).map(points));
+        if !defends {
+            self.add("lead over dtc", |played| played.lead.filter(is_difference).map(points));
+        }
         if self.players.iter().any(|played| played.no_move > 0) {
             self.add("positions with no move", |played| Some(grouped(played.no_move)));
         }
@@ -127,8 +136,8 @@ impl<'a> Table<'a> {
         self.add("  lead over dtc", |played| played.parted.lead.map(points));
     }
 
-    fn add_equal_depth(&mut self) {
-        self.add_heading("among moves that lose equal depth");
+    fn add_equals(&mut self, heading: &str) {
+        self.add_heading(heading);
         self.add("  it allows only some", |played| some_moves(played.equal_depth.moves));
         self.add("    agreement", |played| agreement(&played.equal_depth));
         self.add("    chance", |played| played.equal_depth.chance.map(share));
@@ -139,7 +148,9 @@ impl<'a> Table<'a> {
         self.add("    played the easier (chance 50%)", |played| easier(&played.least_effort.as_ref()?.any_aim));
         self.add("  and the aim is the same", |played| some_moves(played.least_effort.as_ref()?.same_aim.moves));
         self.add("    played the easier (chance 50%)", |played| easier(&played.least_effort.as_ref()?.same_aim));
-        let stop = |played: &Played| Some(played.least_effort.as_ref()?.stopped_at_depth?.to_string());
+        let stop = |played: &Played| {
+            Some(played.least_effort.as_ref()?.stopped_at_depth.filter(|&depth| depth > 0)?.to_string())
+        };
         if self.players.iter().any(|played| stop(played).is_some()) {
             self.add("  --effort ran out at depth", stop);
         }

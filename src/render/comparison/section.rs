@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::figures;
 use crate::{
     analysis::comparison::{Costs, Entry, NamedCost, Typical},
+    mining::strategy::Cost,
     render::{
         diagram::{self, Label},
         words::percent,
@@ -22,7 +23,7 @@ pub(super) struct Section<'a> {
     colour: String,
     summary: String,
     goals: Vec<GoalBar<'a>>,
-    king_squares: String,
+    king_squares: Option<String>,
     cards: Vec<Card<'a>>,
 }
 
@@ -46,8 +47,11 @@ struct Card<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// There is none for a player that never differs.
+    /// There is none for an attack that never differs.
     pub fn new(entry: &'a Entry, colour: String) -> Option<Section<'a>> {
+        if entry.defends {
+            return Some(Section::of_defence(entry, entry.costs.as_ref()?, colour));
+        }
         let costs = entry.costs.as_ref().filter(|costs| costs.total.differing > 0)?;
         let total = costs.total;
         let mut summary = format!("{} of its moves are not optimal", percent(total.differing, total.positions));
@@ -59,9 +63,36 @@ impl<'a> Section<'a> {
             colour,
             summary,
             goals: goal_bars(costs),
-            king_squares: king_squares(costs),
-            cards: costs.typical.iter().map(|typical| Card::new(typical, total.positions)).collect(),
+            king_squares: Some(king_squares(costs, "depth lost a move", Cost::mean)),
+            cards: Card::all(costs),
         })
+    }
+
+    /// Which goals decide its moves, and where it loses.
+    fn of_defence(entry: &'a Entry, costs: &'a Costs, colour: String) -> Section<'a> {
+        let total = costs.total;
+        let losing_share =
+            |cost: &Cost| (cost.positions > 0).then(|| 100.0 * cost.thrown as f64 / cost.positions as f64);
+        let mut goals: Vec<&NamedCost> = costs.by_goal.iter().filter(|goal| goal.cost.positions > 0).collect();
+        goals.sort_by_key(|goal| Reverse((goal.cost.thrown, goal.cost.positions)));
+        let bar = |NamedCost { name, cost }: &'a NamedCost| {
+            let mut words = format!("decides {} of positions", percent(cost.positions, total.positions));
+            if cost.thrown > 0 {
+                words += &format!(", and loses {} of those", percent(cost.thrown, cost.positions));
+            }
+            GoalBar { name, share: cost.positions as f64 / total.positions as f64, words }
+        };
+        Section {
+            name: &entry.name,
+            colour,
+            summary: match total.thrown {
+                0 => "none of its moves gives the draw away".into(),
+                thrown => format!("{} of its moves give the draw away", percent(thrown, total.positions)),
+            },
+            goals: goals.into_iter().take(MOST_GOALS).map(bar).collect(),
+            king_squares: (total.thrown > 0).then(|| king_squares(costs, "% of moves that lose", losing_share)),
+            cards: Card::all(costs),
+        }
     }
 }
 
@@ -83,12 +114,12 @@ fn goal_bars(costs: &Costs) -> Vec<GoalBar<'_>> {
     bars
 }
 
-/// A board with the mean depth lost on each square, darker for more.
-fn king_squares(costs: &Costs) -> String {
-    let means: Vec<Option<f64>> = costs.by_king_square.iter().map(|square| square.cost.mean()).collect();
+/// A board with a figure on each square, darker for more.
+fn king_squares(costs: &Costs, title: &str, figure: impl Fn(&Cost) -> Option<f64>) -> String {
+    let means: Vec<Option<f64>> = costs.by_king_square.iter().map(|square| figure(&square.cost)).collect();
     let greatest = means.iter().flatten().copied().fold(0.0, f64::max);
     let least = means.iter().flatten().copied().fold(greatest, f64::min);
-    let decimals = if greatest < 0.995 { 2 } else { 1 };
+    let decimals = usize::from(greatest < 0.995) + usize::from(greatest < 9.95);
     let written = |mean: &Option<f64>| {
         let text = mean.map_or(String::new(), |mean| format!("{mean:.decimals$}"));
         if decimals == 2 { text.trim_start_matches('0').to_owned() } else { text }
@@ -101,10 +132,14 @@ fn king_squares(costs: &Costs) -> String {
         let fill = format!("hsl(22,65%,{:.0}%)", 94.0 - 56.0 * shade);
         labels.push(Label { square, text, fill, is_dark: shade > 0.6 });
     }
-    diagram::drawing(costs.board, &[], "depth lost a move, by the square of Black's king", None, &labels)
+    diagram::drawing(costs.board, &[], &format!("{title}, by the square of Black's king"), None, &labels)
 }
 
 impl<'a> Card<'a> {
+    fn all(costs: &'a Costs) -> Vec<Card<'a>> {
+        costs.typical.iter().map(|typical| Card::new(typical, costs.total.positions)).collect()
+    }
+
     fn new(Typical { goal, positions, example }: &'a Typical, all_positions: u64) -> Card<'a> {
         let sketch = &example.sketch;
         Card {

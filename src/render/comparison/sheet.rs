@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plotters::style::Color;
 use serde::Serialize;
 
-use super::{bargain, figures, section::Section};
+use super::{are_defences, bargain, figures, section::Section};
 use crate::{
     Result,
     analysis::comparison::Entry,
@@ -18,6 +18,7 @@ use crate::{
 #[derive(Serialize)]
 struct Sheet<'a> {
     title: &'a str,
+    defends: bool,
     legend: Vec<Key<'a>>,
     notes: Vec<String>,
     plots: Vec<String>,
@@ -56,8 +57,12 @@ pub fn plots(title: &str, entries: &[Entry]) -> Result<String> {
         agreements.extend(AgreementBar::new(entry, css_colour(player)));
         sections.extend(Section::new(entry, css_colour(player)));
     }
-    let notes = entries.first().and_then(|shortest| shortest.effort.as_ref()).map(bargain::method).unwrap_or_default();
-    let sheet = Sheet { title, legend, notes, plots: overview(entries)?, agreements, sections };
+    let defends = are_defences(entries);
+    let notes = match defends {
+        true => bargain::notes_on_defences(entries),
+        false => entries.first().and_then(|shortest| shortest.effort.as_ref()).map(bargain::method).unwrap_or_default(),
+    };
+    let sheet = Sheet { title, defends, legend, notes, plots: overview(entries)?, agreements, sections };
     Ok(templates::render("comparison.svg", &sheet)? + "\n")
 }
 
@@ -73,6 +78,19 @@ fn overview(entries: &[Entry]) -> Result<Vec<String>> {
         all.filter(|series| !series.points.is_empty()).collect()
     };
     let mut plots = Vec::new();
+    let look_aheads = series(|entry| percentages(&entry.look_ahead));
+    let look_aheads = plot::curves(Titles { x: "look-ahead", y: "% of positions" }, &look_aheads)?;
+    if are_defences(entries) {
+        let bargains = series(share_against_effort);
+        if !bargains.is_empty() {
+            plots.push(plot::log_scatter(
+                Titles { x: "effort: positions for each move", y: "% of draws held" },
+                &bargains,
+            )?);
+        }
+        plots.push(look_aheads);
+        return Ok(plots);
+    }
     let bargains = series(length_against_effort);
     if !bargains.is_empty() {
         plots.push(plot::log_scatter(Titles { x: "effort: positions for each move", y: "mean game" }, &bargains)?);
@@ -83,13 +101,17 @@ fn overview(entries: &[Entry]) -> Result<Vec<String>> {
     }
     let games = series(|entry| percentages(&entry.games));
     plots.push(plot::curves(Titles { x: "game length", y: "% of positions" }, &games)?);
-    let look_aheads = series(|entry| percentages(&entry.look_ahead));
-    plots.push(plot::curves(Titles { x: "look-ahead", y: "% of positions" }, &look_aheads)?);
+    plots.push(look_aheads);
     Ok(plots)
 }
 
 fn length_against_effort(entry: &Entry) -> Vec<Point> {
     entry.effort.iter().map(|effort| Point { x: effort.size.mean, y: entry.mean_game }).collect()
+}
+
+fn share_against_effort(entry: &Entry) -> Vec<Point> {
+    let held = 100.0 * entry.proved.unwrap_or(0) as f64 / entry.won.max(1) as f64;
+    entry.effort.iter().map(|effort| Point { x: effort.size.mean, y: held }).collect()
 }
 
 fn depth_lost_by_depth(entry: &Entry) -> Vec<Point> {

@@ -214,11 +214,6 @@ impl<'a> Context<'a> {
         Step::new(self.space(), side).back(self.space.legal(!side))
     }
 
-    /// `safe(moves)`, with a side to move.
-    pub(crate) fn safe(&self, moves: u32, turn: Colour) -> Result<Arc<Set>> {
-        self.safe_for(Colour::White, moves, turn)
-    }
-
     /// `safe(moves, side)`, with either side to move. With the move, a side is safe if it can convert or move to safety.
     pub(crate) fn safe_for(&self, side: Colour, moves: u32, turn: Colour) -> Result<Arc<Set>> {
         let space = self.space();

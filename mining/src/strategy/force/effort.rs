@@ -38,7 +38,7 @@ pub(crate) struct EffortCounter<'a> {
     pub context: &'a Context<'a>,
     pub conversions: &'a Oracle<'a>,
     pub route: Route<'a>,
-    /// For each n up to the guard, the positions with Black to move that are `safe(n)`. It is empty with no guard.
+    /// For each n up to the guard, the positions with the other side to move that are `safe(n)`. It is empty with no guard.
     pub safe: &'a [Arc<Set>],
 }
 

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use endlore_solver::{Colour, Node, Set};
+use endlore_solver::{Node, Set};
 use rayon::prelude::*;
 
 use super::{Agent, Pick, RuleId};
@@ -130,11 +130,11 @@ impl Agent<'_> {
         Ok(Some(EffortCounter { context: self.context, conversions: &self.conversions, route, safe }))
     }
 
-    /// `safe(n)` after White's move, for each n up to the guard.
+    /// `safe(n)` after its own move, for each n up to the guard.
     fn guard_sets(&self) -> Result<Vec<Arc<Set>>> {
-        if self.plan.side == Colour::Black || self.guard == 0 {
+        if self.guard == 0 {
             return Ok(Vec::new());
         }
-        (0..=self.guard).map(|moves| self.context.safe(moves, Colour::Black)).collect()
+        (0..=self.guard).map(|moves| self.context.safe_for(self.plan.side, moves, !self.plan.side)).collect()
     }
 }

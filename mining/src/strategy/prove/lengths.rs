@@ -37,6 +37,13 @@ impl GameLengths {
     }
 }
 
+impl Context<'_> {
+    /// The won and lost members of a set, with White to move, by their `dtc` depth. Counts are over the full board.
+    pub fn count_by_depth(&self, positions: &Set) -> Result<BTreeMap<u32, u64>> {
+        Ok(GameLengths::new(self, &Field::new(self.space()), positions)?.shortest)
+    }
+}
+
 fn count_by_depth_and_length(
     context: &Context,
     lengths: &Field<u16>,

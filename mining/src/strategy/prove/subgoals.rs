@@ -1,8 +1,12 @@
-//! Seidel's question about a subgoal: is it sufficient for the win, necessary, both or neither?
+//! Seidel's question about a subgoal: is it sufficient for the result, necessary, both or neither?
 
-use endlore_solver::{Colour, Metric, Position, Set, Value};
+use endlore_solver::{Colour, Metric, Movers, Position, Retrograde, Set, Value};
 
-use crate::{Context, Formula, Result, lore::Goal, strategy::plan::Plan};
+use crate::{
+    Context, Result,
+    lore::{Clause, Goal},
+    strategy::{force::Distances, plan::Plan},
+};
 
 /// One subgoal's standing, over the full board.
 #[derive(Clone, Debug)]
@@ -10,13 +14,16 @@ use crate::{Context, Formula, Result, lore::Goal, strategy::plan::Plan};
 pub struct Subgoal {
     /// The subgoal.
     pub goal: Goal,
-    /// The positions, with Black to move, that reach it.
+    /// The side that heads for it. What a defence avoids is a goal of White's.
+    pub side: Colour,
+    /// The positions, with the other side to move, that reach it.
     pub positions: u64,
-    /// Those of them that White does not win. With none, it is sufficient.
+    /// Those of them that White does not win; or for Black, that he loses. With none, it is sufficient.
     pub not_won: u64,
     /// One of those.
     pub not_won_example: Option<Position>,
-    /// The wins deeper than the horizon from which White cannot force it. With none, it is necessary.
+    /// The wins deeper than the horizon from which White cannot force it; or for Black, the same of the draws that he
+    /// cannot end within the horizon. With none, it is necessary. If its side has a start, only that counts.
     pub bypassed: u64,
     /// One of those.
     pub bypassed_example: Option<Position>,
@@ -39,42 +46,83 @@ impl Subgoal {
 impl Plan {
     /// If White does not win all the positions that reach a subgoal, how many those are, and one of them.
     pub fn exceptions(&self, context: &Context, goal: &Goal) -> Result<Option<(u64, Position)>> {
-        let values = context.values(0, Metric::Dtc.into(), Colour::Black)?;
-        let lost = values.select(context.space(), |value| Value(value).is_loss());
-        let not_won = context.select(Colour::Black, &goal.condition)?.without(&lost);
-        Ok(example(context, &not_won, Colour::Black)?.map(|example| (context.space().count(&not_won), example)))
+        exceptions(context, Colour::White, &context.select(Colour::Black, &goal.condition)?)
     }
 
-    /// Classifies each of its subgoals that White heads for, or Black avoids.
+    /// Classifies each subgoal that it heads for or avoids.
     pub fn classify(&self, context: &Context) -> Result<Vec<Subgoal>> {
-        let is_deep = |value| Value(value).is_win() && Value(value).depth() > Some(self.lexical.horizon);
-        let deep_wins = context.values(0, Metric::Dtc.into(), Colour::White)?.select(context.space(), is_deep);
+        let is_avoided =
+            |goal| self.clauses.iter().any(|clause| matches!(clause, Clause::Avoid(own) if std::ptr::eq(own, goal)));
+        let mut distant = [None, None];
         let mut subgoals = Vec::new();
         for goal in self.subgoals() {
-            let is_lexical = self.lexical.goals.iter().any(|lexical| std::ptr::eq(lexical, goal));
-            if self.side == Colour::White || !is_lexical {
-                subgoals.push(self.classify_one(context, goal, &deep_wins)?);
-            }
+            let side = if is_avoided(goal) { Colour::White } else { self.side };
+            let distant = match &mut distant[side.index()] {
+                Some(known) => known,
+                unknown => unknown.insert(self.beyond_horizon(context, side)?),
+            };
+            subgoals.push(classify_one(context, side, goal, distant)?);
         }
         Ok(subgoals)
     }
 
-    fn classify_one(&self, context: &Context, goal: &Goal, deep_wins: &Set) -> Result<Subgoal> {
-        let space = context.space();
-        let reaching = context.select(Colour::Black, &goal.condition)?;
-        let moves_needed = Formula::call("moves_to", [goal.condition.clone()]);
-        let forcible = moves_needed.at_least(Formula::number(0)).with_origin("a subgoal");
-        let bypassed = deep_wins.without(&context.select(Colour::White, &forcible)?);
-        let (not_won, not_won_example) = self.exceptions(context, goal)?.unzip();
-        Ok(Subgoal {
-            goal: goal.clone(),
-            positions: space.count(&reaching),
-            not_won: not_won.unwrap_or(0),
-            not_won_example,
-            bypassed: space.count(&bypassed),
-            bypassed_example: example(context, &bypassed, Colour::White)?,
-        })
+    /// The positions in which a side, to move, has the result that it wants, and cannot see it home within the horizon.
+    fn beyond_horizon(&self, context: &Context, side: Colour) -> Result<Set> {
+        let horizon = self.lexical.horizon;
+        let is_wanted = |value| match side {
+            Colour::White => Value(value).is_win() && Value(value).depth() > Some(horizon),
+            Colour::Black => Value(value) == Value::DRAW,
+        };
+        let mut positions = context.values(0, Metric::Dtc.into(), side)?.select(context.space(), is_wanted);
+        if side == Colour::Black {
+            Distances::visiting(context, side, None, horizon, |turn, _, frontier| {
+                if turn == side {
+                    positions.remove(&frontier.to_set(context.space()));
+                }
+            })?;
+        }
+        if let Some(start) = self.start.as_ref().filter(|_| side == self.side) {
+            positions.keep(&context.select(side, start)?);
+        }
+        Ok(positions)
     }
+}
+
+fn classify_one(context: &Context, side: Colour, goal: &Goal, distant: &Set) -> Result<Subgoal> {
+    let space = context.space();
+    let reaching = context.select(!side, &goal.condition)?;
+    let (not_won, not_won_example) = exceptions(context, side, &reaching)?.unzip();
+    let positions = space.count(&reaching);
+    let mut bypassed = unable_to_force(context, side, reaching)?;
+    bypassed.keep(distant);
+    Ok(Subgoal {
+        goal: goal.clone(),
+        side,
+        positions,
+        not_won: not_won.unwrap_or(0),
+        not_won_example,
+        bypassed: space.count(&bypassed),
+        bypassed_example: example(context, &bypassed, side)?,
+    })
+}
+
+/// Of some positions after a side's move, how many lack the result that it wants, and one of those.
+fn exceptions(context: &Context, side: Colour, positions: &Set) -> Result<Option<(u64, Position)>> {
+    let is_wanted = |value| if side == Colour::White { Value(value).is_loss() } else { !Value(value).is_win() };
+    let wanted = context.values(0, Metric::Dtc.into(), !side)?.select(context.space(), is_wanted);
+    let others = positions.without(&wanted);
+    Ok(example(context, &others, !side)?.map(|example| (context.space().count(&others), example)))
+}
+
+/// The positions from which a side, to move, cannot force a goal before the game ends.
+fn unable_to_force(context: &Context, side: Colour, goal: Set) -> Result<Set> {
+    let finishes = context.finishes(side)?;
+    let open = finishes.losable.without(&finishes.finished);
+    let mut retrograde = Retrograde::new(context.space(), side, Movers::All, goal, open);
+    while !retrograde.is_settled() {
+        retrograde.advance([]);
+    }
+    Ok(retrograde.unwon)
 }
 
 /// The first member with no en passant right.

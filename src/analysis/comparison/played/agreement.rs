@@ -24,7 +24,7 @@ pub struct Agreement {
     pub agreement: Option<f64>,
     /// A 95% interval for that, by resampling whole games.
     pub interval: Option<[f64; 2]>,
-    /// The share that it would allow of moves that were picked at random from those that win.
+    /// The share that it would allow of moves that were picked at random from those that keep the result.
     pub chance: Option<f64>,
     /// Agreement less chance.
     pub above_chance: Option<Estimate>,
@@ -51,9 +51,9 @@ pub(super) struct Verdict<'a> {
 }
 
 impl<'a> Verdict<'a> {
-    /// Chance picks among all the winning moves.
+    /// Chance picks among all the moves that keep the result.
     pub fn new(real: &'a RealMove, allowed: &[Move]) -> Verdict<'a> {
-        Verdict::among(real, allowed, &Vec::from_iter(real.winning.iter().map(|winning| winning.played)))
+        Verdict::among(real, allowed, &Vec::from_iter(real.keeping.iter().map(|keeping| keeping.played)))
     }
 
     /// Chance picks among the moves that lose as much depth as the one played. There is no verdict unless the player
@@ -103,7 +103,7 @@ pub(super) fn by_rating(verdicts: &[Verdict]) -> Vec<Band> {
 }
 
 pub(super) fn by_depth(verdicts: &[Verdict]) -> Vec<Band> {
-    bands(verdicts, 1, &DEPTHS, |real| Some(real.depth))
+    bands(verdicts, 1, &DEPTHS, |real| Some(real.depth).filter(|&depth| depth > 0))
 }
 
 /// The bands that have any moves, from the `least` value up.

@@ -1,4 +1,4 @@
-//! Judges the winning side's moves in real games by each player's allowed set.
+//! Judges one side's moves in real games by each player's allowed set.
 
 mod agreement;
 mod least_effort;
@@ -10,12 +10,12 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Estimate;
+use super::{Estimate, Ground};
 use crate::{
     Result,
     analysis::exported::Unreadable,
     mining::{Context, dataset::Occurrence, strategy::Agent},
-    solver::{Metric, Move},
+    solver::{Colour, Metric, Move},
 };
 use agreement::Verdict;
 pub use agreement::{Agreement, Band};
@@ -53,11 +53,12 @@ pub struct Played {
 pub struct Games {
     /// The file.
     pub file: String,
-    /// The moves that the side with White's men made in won positions, in either colour.
+    /// The moves that the side with White's men made in won positions, in either colour; or for defences, that the
+    /// other made in drawn ones.
     pub moves: usize,
     /// The games that have any.
     pub games: usize,
-    /// The moves that gave the win away.
+    /// The moves that gave the result away.
     pub thrown: usize,
     /// The shortest path by `dtm` and by `dtz`. That by `dtc` is the first of a comparison's players.
     pub other_metrics: Vec<ByMetric>,
@@ -76,20 +77,21 @@ pub struct ByMetric {
     pub played: Played,
 }
 
-/// The winning side's moves in some games.
+/// The winning or the defending side's moves in some games.
 pub struct RealMoves(Vec<RealMove>);
 
 impl RealMoves {
     /// Picks them out of all the positions of the context's ending.
-    pub fn among(context: &Context, found: Vec<Occurrence>) -> Result<RealMoves> {
-        context.report("judging the games: finding the winning moves");
-        Ok(RealMoves(RealMove::among(context, found)?))
+    pub fn among(context: &Context, ground: &Ground, found: Vec<Occurrence>) -> Result<RealMoves> {
+        context.report("judging the games: finding the moves that keep the result");
+        Ok(RealMoves(RealMove::among(context, ground, found)?))
     }
 
     /// Counts them, and judges them by the other metrics.
-    pub fn games(&self, context: &Context, file: String, unreadable: Vec<Unreadable>) -> Result<Games> {
+    pub fn games(&self, context: &Context, side: Colour, file: String, unreadable: Vec<Unreadable>) -> Result<Games> {
         let mut other_metrics = Vec::new();
-        for metric in [Metric::Dtm, Metric::Dtz] {
+        // Every metric allows a defender the same moves.
+        for metric in [Metric::Dtm, Metric::Dtz].into_iter().filter(|_| side == Colour::White) {
             other_metrics.push(ByMetric { metric, played: self.by_metric(context, metric)? });
         }
         Ok(Games {
@@ -112,7 +114,7 @@ impl RealMoves {
         Ok(self.judged(&allowed))
     }
 
-    /// Judges them by a strategy for White.
+    /// Judges them by a strategy of that side.
     pub fn by_strategy(&self, agent: &Agent) -> Result<Played> {
         agent.context().report("judging the games: asking the strategy");
         let allowed = self.0.par_iter().map(|real| Ok(agent.allowed_moves(&real.position)?));

@@ -1,5 +1,7 @@
 //! `play`, which is a dialogue rather than one request and response.
 
+mod sitting;
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,24 +9,27 @@ use clap::Args;
 use super::{
     Content, Files, Job, Player, Response,
     files::{save, save_for_now},
-    options::{Concepts, Filter, ForEnding, Notation, StrategySource, within},
+    options::{Concepts, Filter, Notation, StrategySource, within},
 };
 use crate::{
-    Error, Result,
+    Result,
     analysis::{
         annotation::{Annotator, Explained, Reasoner, read_only},
-        exam::{self, Hint, Round, Score, Status},
+        exam::{Hint, Round, Score, Status},
         judge::Judge,
         reasons::Explainer,
     },
     games::{Letters, notation},
-    mining::{Formula, Scope, strategy::Agent},
+    mining::strategy::Agent,
     render,
-    solver::{AtomicFile, Colour, Move, Outcome, Position},
+    solver::{AtomicFile, Move, Outcome, Position},
 };
+use sitting::Sitting;
 
 /// The most games in one exam.
 const MOST_GAMES: usize = 100_000;
+/// The most moves that a draw may be played for.
+const MOST_MOVES: usize = 10_000;
 
 /// The other end of an exam.
 pub trait Candidate {
@@ -39,11 +44,15 @@ pub trait Candidate {
 #[derive(Args, Clone, Debug)]
 #[command(
     after_help = "Type a move, or hint, resign or quit.\n\nExamples:\n  endlore play KBNvK --depth 20 --hints kbnk-staged -o exam.pgn\n  \
-                        endlore play KBBvKN --phase 3 --games 10 --seed 1"
+                        endlore play KBBvKN --phase 3 --games 10 --seed 1\n  \
+                        endlore play kpk-defence --moves 20\n  \
+                        endlore play KRvKB --defend\n  \
+                        endlore play KRvKB --against search-3"
 )]
 pub struct Play {
-    /// An ending to draw starts from, or one position. You have the move
-    #[arg(value_name = "ENDING-OR-POSITION")]
+    /// An ending to draw starts from; or one position, in which you have the move; or a strategy to practise, from its
+    /// start and with its hints
+    #[arg(value_name = "ENDING-POSITION-OR-STRATEGY")]
     pub start: String,
     /// Start from wins of this depth [default: any win, unless --where says]
     #[arg(long, value_name = "N")]
@@ -51,6 +60,16 @@ pub struct Play {
     /// Start from this phase, in an ending that has them
     #[arg(long, value_name = "N")]
     pub phase: Option<u8>,
+    /// Defend drawn positions of the ending, against an attacker who sets traps
+    #[arg(long, conflicts_with_all = ["against", "depth"])]
+    pub defend: bool,
+    /// The strategy that answers your moves where it can, from its own starts. One that plays any ending defends
+    /// [default: the table]
+    #[arg(long, value_name = "STRATEGY")]
+    pub against: Option<StrategySource>,
+    /// End a game that is still drawn after so many of your moves [default: by the 50-move rule]
+    #[arg(long, value_name = "N")]
+    pub moves: Option<usize>,
     /// What else the starts must be.
     #[command(flatten)]
     pub filter: Filter,
@@ -78,7 +97,8 @@ impl Play {
     /// Every file that it reads or writes.
     pub fn files(&self) -> Files {
         Files::none()
-            .reading(self.hints.as_ref().and_then(StrategySource::path))
+            .reading(self.hints.iter().chain(&self.against).filter_map(StrategySource::path))
+            .reading(self.method().and_then(|method| method.path()))
             .reading(&self.concepts.files)
             .writing_as(Content::Pgn, &self.output)
     }
@@ -87,35 +107,37 @@ impl Play {
     pub fn examine(&self, job: &Job, candidate: &mut dyn Candidate) -> Result<Score> {
         self.files().check()?;
         within("games", Some(self.games), 1..=MOST_GAMES)?;
+        within("moves", self.moves, 1..=MOST_MOVES)?;
         let concepts = self.concepts.documents(job)?;
         if let Some(path) = &self.output {
             // Better to fail now than after the first game.
             AtomicFile::create(path)?;
         }
-        let starts = self.starts(job)?;
-        let player = self.player(job, starts.first())?;
+        let Sitting { starts, side, hints, opponent } = Sitting::new(self, job)?;
         let judge = Judge::new(job.tables(), job.scoring(), None);
         let reader = read_only(judge.tables);
         let mut annotator = Annotator::new(judge, &reader, &concepts, None);
-        let hints = player.as_ref().map(Player::agent);
+        let hints = hints.as_ref().map(Player::agent);
+        let opponent = opponent.as_ref().map(Player::agent);
         let explainer = Explainer::new(Judge { tables: &reader, ..judge }, &concepts);
         let reasoner = Reasoner { explainer, explained: Explained::Mistakes, word: render::reasons::worded };
         let letters = self.notation.letters()?;
         let mut examiner =
-            Examiner { judge, explainer: &reasoner.explainer, hints, letters, candidate, has_quit: false };
+            Examiner { judge, explainer: &reasoner.explainer, hints, opponent, letters, candidate, has_quit: false };
 
         let mut score = Score::default();
         let mut record = String::new();
         for (number, start) in (1..).zip(&starts) {
-            examiner.candidate.tell(&render::exam::opening(number, starts.len(), start))?;
-            let mut round = Round::new(start.clone());
+            examiner.candidate.tell(&render::exam::opening(number, starts.len(), start, side))?;
+            let mut round = Round::new(start.clone()).with_candidate(side).with_longest_draw(self.moves);
             let outcome = examiner.play(&mut round)?;
             let game = round.game(number, outcome);
             let mut annotation = annotator.annotate(&[&game])?.remove(0)?;
             reasoner.explain(&game.line, &mut annotation.marks)?;
             let value = judge.value(start)?;
             examiner.candidate.tell(&render::exam::closing(start, value, outcome, &annotation))?;
-            score.add(value, outcome, annotation.tally(start.turn()));
+            let own_value = if side == start.turn() { value } else { value.before(false) };
+            score.add(own_value, outcome, annotation.tally(side));
             record += &(render::annotation::pgn(&game, &annotation) + "\n");
             if let Some(path) = &self.output {
                 save_for_now(path, &record)?;
@@ -129,34 +151,6 @@ impl Play {
         }
         Ok(score)
     }
-
-    fn starts(&self, job: &Job) -> Result<Vec<Position>> {
-        let ending = job.ending(&self.start);
-        if self.start.contains('/') || (self.start.contains(' ') && ending.is_err()) {
-            return Ok(vec![Position::from_fen(job.variant(), &self.start)?; self.games]);
-        }
-        let context = self.concepts.context(job, &ending?)?;
-        if self.phase.is_some() && !has_phases(context.scope())? {
-            return Err(Error::Input(format!("--phase needs a concept `phase`, and {} has none", context.ending())));
-        }
-        let given = self.filter.condition(job, context.scope())?;
-        let mut conditions = vec![given.map_or(Formula::name("win"), Formula::bracketed)];
-        for (feature, wanted) in [("depth", self.depth), ("phase", self.phase.map(u16::from))] {
-            conditions.extend(wanted.map(|wanted| Formula::name(feature).equals(Formula::number(wanted.into()))));
-        }
-        let condition = Formula::all(conditions).with_origin("the starts");
-        let stronger = if context.ending().is_stored() { Colour::White } else { Colour::Black };
-        exam::starts(&context, self.filter.turn().unwrap_or(stronger), &condition, self.games, self.seed)
-    }
-
-    fn player(&self, job: &Job, start: Option<&Position>) -> Result<Option<Player>> {
-        let (Some(strategy), Some(start)) = (&self.hints, start) else { return Ok(None) };
-        strategy.companion(job, &self.concepts, ForEnding::Otherwise(&start.ending()?.to_string())).map(Some)
-    }
-}
-
-fn has_phases(scope: &Scope) -> Result<bool> {
-    Ok([scope.features()?, scope.concepts()?].concat().iter().any(|feature| feature.name == "phase"))
 }
 
 /// Carries moves between the candidate and a [`Round`].
@@ -164,6 +158,7 @@ struct Examiner<'a, 'b> {
     judge: Judge<'a>,
     explainer: &'a Explainer<'b>,
     hints: Option<&'a Agent<'a>>,
+    opponent: Option<&'a Agent<'a>>,
     letters: Letters,
     candidate: &'a mut dyn Candidate,
     has_quit: bool,
@@ -173,7 +168,7 @@ impl Examiner<'_, '_> {
     /// The candidate's result, or none if he abandons the game.
     fn play(&mut self, round: &mut Round) -> Result<Option<Outcome>> {
         loop {
-            match round.status(self.judge)? {
+            match round.status_against(self.judge, self.opponent)? {
                 Status::Over(outcome) => return Ok(Some(outcome)),
                 Status::Reply(played) => {
                     self.candidate.tell(&render::exam::reply(round.position(), played))?;
@@ -196,6 +191,9 @@ impl Examiner<'_, '_> {
             Hint::NoMove => None,
         };
         let mut text = render::exam::hint(position, &hint);
+        if matches!(hint, Hint::NoMove) {
+            text += &format!("\n{}", render::exam::hint(position, &Hint::new(self.judge, None, position)?));
+        }
         if let Some(played) = played
             && let Some(reason) = self.explainer.justify(position, played)?.reasons.first()
         {
