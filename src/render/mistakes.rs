@@ -181,7 +181,7 @@ fn example(stake: &Stake, blunder: &Blunder) -> String {
     let right = match better.len() {
         0 => String::new(),
         1 => format!(" Only {} {verb}s.", better[0]),
-        ..=MOST_BETTER => format!(" Only {} {verb}.", list(better.iter().cloned(), "and")),
+        2..=MOST_BETTER => format!(" Only {} {verb}.", list(better.iter().cloned(), "and")),
         all => {
             format!(" {} and {} {verb}.", better[..MOST_BETTER].join(", "), counted(all - MOST_BETTER, "other move"))
         }
