@@ -26,7 +26,7 @@ const OVERHEAD: f64 = 10.0;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Effort {
-    /// The classes that were counted: won or drawn ones, from which the player is proved.
+    /// The classes that were counted: won ones from which the player is proved, or drawn ones in which it has a move.
     pub classes: usize,
     /// Whether they are a sample. Only then do the estimates have intervals.
     pub sampled: bool,
@@ -102,14 +102,20 @@ impl EffortSample {
         Effort::of(&Vec::from_iter(self.weights.iter().zip(&self.shortest).map(counted)), !self.is_whole)
     }
 
-    /// A strategy's, where it is proved. There is none if any of its moves there comes from a search with no aim.
+    /// A strategy's where it is proved, or a defence's wherever it has a move. There is none if any of those moves comes
+    /// from a search with no aim.
     pub fn strategy(&self, agent: &Agent, proof: &Proof) -> Result<Option<Effort>> {
         let context = agent.context();
         let efforts = EffortMeter::new(agent).of_choices(&self.positions)?;
         let mut counted = Vec::new();
         for (place, effort) in efforts.into_iter().enumerate() {
             let position = &self.positions[place];
-            if !proof.covers(context, position) || position.moves().is_empty() {
+            // A defence that fails is proved mostly where it can end the game at once, which says nothing of its effort.
+            let counts = match proof.side {
+                Colour::White => proof.covers(context, position),
+                Colour::Black => agent.decide(position)?.is_some(),
+            };
+            if !counts {
                 continue;
             }
             let Some(effort) = effort else { return Ok(None) };
