@@ -81,11 +81,11 @@ fn a_search_that_ends_too_soon_says_so_and_never_replaces_what_was_proved() {
 #[test]
 fn what_cannot_be_searched_is_refused_with_its_cause() {
     let desk = Desk::new();
-    desk.write("lost.lore", "side black\nhorizon 2\ngoal diagram { anchor P; P: rank 5; k: up ..-3; K: steps ..1 }");
+    desk.write("drawn.lore", "horizon 1\ngoal diagram { anchor P; P: rank 2; k: right 0, up 1; K: rank 1 }");
     for (options, cause) in [
         ("--start false", "holds no position"),
         ("--side black --max-size 9", "--max-goals"),
-        ("--from lost.lore --keep", "goal 1 cannot be kept"),
+        ("--from drawn.lore --keep", "goal 1 cannot be kept"),
     ] {
         let run = desk.run(&format!("induce KPvK --board 4x6 {options}"));
         assert!(run.code == Some(2) && run.err.contains(cause), "{options}: {}", run.err);
