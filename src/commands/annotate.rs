@@ -20,7 +20,7 @@ use crate::{
     },
     games::{Game, Letters, Score},
     render,
-    solver::{AtomicFile, Ending},
+    solver::{AtomicFile, Colour, Ending},
 };
 
 /// Games are read and annotated together until they are so many, or have so many bytes.
@@ -235,7 +235,7 @@ impl Annotate {
             ledger.add(&positions)?;
         }
         note_unjudged(job, &ledger.unjudged());
-        for mistakes in ledger.finish(reasoner)? {
+        for mistakes in ledger.finish(reasoner, &Colour::BOTH)? {
             responses.push(self.ending_response(mistakes)?);
         }
         Ok(responses)

@@ -192,7 +192,7 @@ impl Lesson {
         let reasoner = Reasoner { explainer, explained: Explained::Mistakes, word: render::reasons::worded };
         let mut ledger = Ledger::new(judge, concepts, vec![ending.clone()]);
         ledger.add(&games.found)?;
-        let worded = word(ledger.finish(&reasoner)?.pop(), "game")?;
+        let worded = word(ledger.finish(&reasoner, &[plan.side])?.pop(), "game")?;
         if worded.is_none() {
             let side = plan.side;
             job.notice(&format!("note: {} has no move in {ending} with {side}'s result at stake", path.display()));

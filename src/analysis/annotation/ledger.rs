@@ -102,16 +102,19 @@ impl<'a> Ledger<'a> {
         self.accounts.iter().filter(|account| account.lacks_table).map(|account| &account.ending).collect()
     }
 
-    /// Each ending that has any moves, those of most games first. The reasoner says what is wrong with the mistakes.
-    pub fn finish(mut self, reasoner: &Reasoner) -> Result<Vec<Mistakes>> {
+    /// Each ending that has any moves, those of most games first. The reasoner says what is wrong with the mistakes
+    /// of some sides, which takes most of the time.
+    pub fn finish(mut self, reasoner: &Reasoner, sides: &[Colour]) -> Result<Vec<Mistakes>> {
         self.accounts.retain(|account| !account.lacks_table && account.moves > 0);
         self.accounts.sort_by_key(|account| Reverse(account.games));
         let mut endings = Vec::new();
         for mut account in self.accounts {
             (self.judge.tables.progress())(&format!("explaining the mistakes in {}", account.ending));
-            for book in account.books.values_mut() {
+            for (&(side, _), book) in &mut account.books {
                 book.slips.par_iter_mut().try_for_each(|slip| -> Result<()> {
-                    slip.reason = reasoner.fault(&slip.risk.position, slip.risk.played)?;
+                    if sides.contains(&side) {
+                        slip.reason = reasoner.fault(&slip.risk.position, slip.risk.played)?;
+                    }
                     slip.better = slip.risk.better(self.judge)?;
                     Ok(())
                 })?;

@@ -48,12 +48,18 @@ pub(super) fn foundations(tables: &Tablebase, side: Colour, games: &[ModelLine])
             if position.turn() == side {
                 judged.extend(judge(tables, &mut foundations, &position)?);
             }
+            let is_counted =
+                !played.converts() || offers(tables, &position)?.iter().any(|offer| offer.played == played);
             position = position.play(played);
             if played.converts() {
                 let place = place_of(&mut foundations, position.ending()?);
                 foundations[place].entered += 1;
-                // An opponent may promote to a man that was not worth judging.
-                judged.insert(place);
+                // A pawn may become a man that was not worth judging. The strategy is proved, so it has its result.
+                if !is_counted {
+                    judged.insert(place);
+                    let settled = after_recaptures(tables, position.clone(), played)?;
+                    foundations[place].add_offer(settled, side == Colour::White);
+                }
             }
         }
         for place in judged {

@@ -5,7 +5,10 @@ use std::ops::Range;
 use super::{ModelLine, Peril, sparring::Sparring};
 use crate::{
     Error, Result,
-    mining::strategy::{Agent, Choice, Proof},
+    mining::{
+        concept::ListEvaluator,
+        strategy::{Agent, Choice, Proof},
+    },
     solver::{Colour, Move, Position},
 };
 
@@ -66,7 +69,7 @@ impl Game {
         let mut first = 0;
         for turns in self.turns.chunk_by(|one, next| one.choice.goal() == next.choice.goal()) {
             if turns[0].choice.goal() == goal {
-                runs.push(Run { game: self, span: first..first + turns.len() });
+                runs.push(Run { game: self, span: first..first + turns.len(), is_followed: false });
             }
             first += turns.len();
         }
@@ -80,12 +83,14 @@ impl Game {
 pub(super) struct Run<'a> {
     pub game: &'a Game,
     span: Range<usize>,
+    /// Whether it has been followed on, past a change of aim, to a position of its goal.
+    is_followed: bool,
 }
 
 impl<'a> Run<'a> {
     /// All of a game, whatever it heads for.
     pub fn whole(game: &'a Game) -> Run<'a> {
-        Run { game, span: 0..game.turns.len() }
+        Run { game, span: 0..game.turns.len(), is_followed: false }
     }
 
     pub fn turns(&self) -> &'a [Turn] {
@@ -117,21 +122,33 @@ impl<'a> Run<'a> {
         let first = turns.iter().position(Turn::arrives)?;
         let shown = if self.start().turn() == Colour::White { turns.len() } else { LONGEST_HOLD.max(first + 1) };
         let last = turns.iter().take(shown).rposition(Turn::arrives)?;
-        Some(Run { game: self.game, span: self.span.start..self.span.start + last + 1 })
+        Some(Run { span: self.span.start..self.span.start + last + 1, ..self.clone() })
     }
 
     /// From each of its turns, the play until the goal is next reached, or the run ends.
     pub fn legs(&self) -> Vec<Run<'a>> {
         let leg = |first: usize| {
             let last = (first..self.span.end).find(|&place| self.game.turns[place].arrives());
-            Run { game: self.game, span: first..last.map_or(self.span.end, |last| last + 1) }
+            Run { span: first..last.map_or(self.span.end, |last| last + 1), ..self.clone() }
         };
         self.span.clone().map(leg).collect()
     }
 
     /// Whether its last move reaches its goal.
     pub fn arrives(&self) -> bool {
-        self.turns().last().is_some_and(Turn::arrives)
+        self.is_followed || self.turns().last().is_some_and(Turn::arrives)
+    }
+
+    /// The run and the play after it, as far as the first position in which a condition holds, if there is one.
+    pub fn followed_to(&self, condition: &ListEvaluator) -> Result<Option<Run<'a>>> {
+        let later = self.later_turns().iter().take_while(|turn| !turn.choice.played.converts());
+        let positions: Vec<Position> = later.map(|turn| turn.after.clone()).collect();
+        let place = condition.positions(&positions)?[0].iter().position(|&holds| holds != 0);
+        Ok(place.map(|place| Run {
+            game: self.game,
+            span: self.span.start..self.span.end + place + 1,
+            is_followed: true,
+        }))
     }
 }
 

@@ -182,7 +182,10 @@ impl Method {
         let mut stages = Vec::new();
         for (place, goal) in goals.into_iter().enumerate() {
             context.report(&format!("describing the method: goal {}", place + 1));
-            let runs = sample.illustrating_runs(place);
+            let mut runs = sample.illustrating_runs(place);
+            if !is_hunt(context.ending(), proof.side) && !runs.iter().any(Run::arrives) {
+                runs = followed_to_goal(agent, &goal, runs)?;
+            }
             let shown = illustrator.next_goal(&goal, &runs)?;
             // A defence spends most of its time in its best goal, so no concept marks that out from all play.
             let is_home = proof.side == Colour::Black && place == 0;
@@ -250,6 +253,17 @@ impl Stage {
 
 fn is_a_place(goal: &PlainGoal) -> bool {
     goal.diagram.bounds() > 0 || !goal.conditions.is_empty()
+}
+
+/// With a pawn about to queen, the finish often comes into sight before a goal is reached, and play still goes through
+/// the goal. These are the runs that do, each followed that far; or if none does, all of them as they are.
+fn followed_to_goal<'a>(agent: &Agent, goal: &PlainGoal, runs: Vec<Run<'a>>) -> Result<Vec<Run<'a>>> {
+    let condition = agent.context().for_few_positions(!agent.plan().side, [(&goal.goal().condition, None)])?;
+    let mut followed = Vec::new();
+    for run in &runs {
+        followed.extend(run.followed_to(&condition)?);
+    }
+    Ok(if followed.is_empty() { runs } else { followed })
 }
 
 fn speaks_of_pen(goal: &PlainGoal) -> bool {

@@ -15,7 +15,7 @@ use crate::{
 /// The most endings that are named in a sentence.
 const MOST_NAMED: usize = 3;
 /// Recaptures are worth a mention if they follow one conversion in so many.
-const USUAL_SEQUEL: u64 = 5;
+const USUAL_SEQUEL: u64 = 20;
 
 /// What a reader must know besides the strategy.
 #[derive(Clone, Debug, Serialize)]
@@ -100,7 +100,7 @@ impl WordedFoundation {
             format!("{} ({ending})", title(ending)),
             percent(*entered, background.games),
             percent(*judged, background.games),
-            if *offers == 0 { String::new() } else { percent(*won, *offers) },
+            percent(*won, *offers),
             sequel.map_or(String::new(), |sequel| format!("{} ({})", sequel.ending, percent(sequel.offers, *offers))),
         ];
         WordedFoundation {
@@ -160,7 +160,10 @@ pub(super) fn summary(background: &Background) -> String {
     }
     let open: Vec<String> = open_endings(foundations).iter().map(|ending| title(ending).to_lowercase()).collect();
     if !open.is_empty() {
-        text += &format!(" The result turns on the position, and so must be judged, in {}.", list(open, "and in"));
+        text += &format!(
+            " The result turns on the position, and so must be judged, {}.",
+            list(open.iter().map(|title| format!("in {title}")), "and")
+        );
     }
     text
 }

@@ -103,7 +103,7 @@ impl WordedCourse {
         let stages = method::stages(method, &course.scope);
         let worded = |unit: &Unit| WordedUnit::new(method, unit, &stages);
         WordedCourse {
-            title: preface::title(&method.ending) + if method.is_defence() { ": the defence" } else { "" },
+            title: preface::method_title(method),
             side: method.side,
             claim: preface::claim(method, proof),
             instructions: instructions::instructions(course),

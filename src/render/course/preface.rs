@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::method::Method,
-    mining::strategy::Proof,
+    mining::{Formula, landmarks, strategy::Proof},
     render::{
         method::{amount, kind, list},
         words::{capitalised, counted, grouped},
@@ -22,6 +22,17 @@ pub(in crate::render) fn title(ending: &Ending) -> String {
     };
     let board = if ending.board() == Board::STANDARD { String::new() } else { format!(" on {}", ending.board()) };
     capitalised(&format!("{} against {}{board}", army(Colour::White), army(Colour::Black)))
+}
+
+/// The ending, and then the named position that the method starts from, or else that it is a defence.
+pub(super) fn method_title(method: &Method) -> String {
+    let conjuncts = method.background.start.as_ref().map_or(Vec::new(), |start| start.formula.conjuncts());
+    let titled = |conjunct: &Formula| {
+        let name = conjunct.as_use().filter(|(_, arguments)| arguments.is_empty())?.0;
+        Some(landmarks::title(name)).filter(|title| *title != name.replace('_', " "))
+    };
+    let part = conjuncts.iter().find_map(titled).or(method.is_defence().then(|| "the defence".into()));
+    title(&method.ending) + &part.map_or(String::new(), |part| format!(": {part}"))
 }
 
 pub(super) fn claim(method: &Method, proof: &Proof) -> String {

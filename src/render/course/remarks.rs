@@ -129,7 +129,7 @@ fn clauses(method: &Method, stage: Option<&Stage>, step: &Step, earlier: &[Step]
     if let Some(merit) = &step.merit {
         let is_repeated = earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact.kind() == merit.fact.kind());
         match merit.fact {
-            Fact::Mate(_) | Fact::Promotion(_) | Fact::ManLost(_) if is_repeated => {}
+            Fact::Mate(_) | Fact::Promotion(_) | Fact::ManLost(_) | Fact::Combination { .. } if is_repeated => {}
             // A move of the king can only keep a cut.
             Fact::CutOff { .. } if step.position.piece_at(step.played.from).is_some_and(Piece::is_king) => {}
             Fact::CutOff { .. } if earlier.iter().flat_map(|step| &step.merit).any(|old| old.fact == merit.fact) => {}

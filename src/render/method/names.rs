@@ -100,6 +100,11 @@ pub(super) fn purpose(method: &Method, stage: &Stage, name: &str) -> String {
             !side
         );
     };
+    // Play that never arrives shows nothing of how the men stand to a pawn in the picture.
+    let is_reached = stage.example.as_ref().is_none_or(|example| example.is_reached);
+    if !is_reached && key_pawn(&method.ending, method.side).is_some() {
+        return format!("Threaten to reach this picture{}", outlook(method, stage));
+    }
     let mut subjects = Vec::new();
     let mut clauses = Vec::new();
     let mut deeds = deeds(method, stage);
