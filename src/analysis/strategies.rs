@@ -38,8 +38,8 @@ pub fn find(name: &str) -> Result<Document> {
     }
 }
 
-/// Those of some shipped strategies that are written for an ending, with its board and rules.
-fn shipped_for(ending: &Ending, files: &[(&str, &str)]) -> Result<Vec<Document>> {
+/// Those of some shipped files that are written for an ending, with its board and rules.
+pub(super) fn shipped_for(ending: &Ending, files: &[(&str, &str)]) -> Result<Vec<Document>> {
     let prefix = format!("{}-", ending.to_string().replace('v', "").to_lowercase());
     let mut documents = Vec::new();
     for (name, text) in files.iter().filter(|(name, _)| name.starts_with(&prefix)) {

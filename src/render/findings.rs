@@ -3,7 +3,7 @@
 use super::{
     course::WordedCourse,
     landmarks::Caption,
-    proof, results,
+    proof, results, shipped_rules,
     words::{columns, counted, grouped, percent, question},
 };
 use crate::{
@@ -45,6 +45,8 @@ pub fn text(findings: &Findings, metric: Metric, is_sampled: bool) -> String {
     parts.extend(method.as_ref().and_then(plain_method));
     parts.extend(findings.breakdown.as_ref().map(|breakdown| results::text(ending, breakdown)));
     parts.extend(findings.further_methods.iter().map(further_method));
+    parts.extend(findings.breakdown.as_ref().map(results::trials_text));
+    parts.push(findings.shipped_rules.iter().map(shipped_rules::text).collect());
     parts.push(landmarks(findings));
     parts.push(findings.trees.iter().map(|tree| rules(&tree.set, is_sampled)).collect());
     parts.extend(method.as_ref().filter(|method| method.lesson.course.is_none()).map(strategy));

@@ -24,6 +24,7 @@ pub mod proof;
 pub mod reach;
 pub mod reasons;
 pub mod results;
+pub mod shipped_rules;
 pub mod study;
 pub mod subgoals;
 pub mod survey;

@@ -1,8 +1,8 @@
 //! An ending's results by the square of its pawn and in its named positions, as tables.
 
-use super::words::{capitalised, columns, percent, row};
+use super::words::{capitalised, columns, counted, percent, row};
 use crate::{
-    analysis::findings::{Breakdown, ByTurn, PawnResults, Tally},
+    analysis::findings::{Breakdown, ByTurn, PawnResults, Precision, Tally, Trial},
     solver::{Colour, Ending, Square},
 };
 
@@ -98,6 +98,33 @@ pub fn text(ending: &Ending, breakdown: &Breakdown) -> String {
     }
     let key = "White's wins where there is no check and no man hangs, with White / Black to move";
     format!("{key}\n{}", tables.concat())
+}
+
+/// The share of a rule's positions in which it is right.
+pub(super) fn precision(precision: Precision) -> String {
+    percent(precision.positions - precision.exceptions, precision.positions)
+}
+
+/// How a rule of thumb fares once it is corrected, as a sentence.
+pub(super) fn once_corrected(trial: &Trial) -> String {
+    let Precision { positions, exceptions } = trial.once_corrected;
+    let exceptions = if exceptions == 0 { "no exception".into() } else { counted(exceptions, "exception") };
+    let share = percent(positions, trial.all.positions);
+    format!("Corrected, it has {exceptions} in {}, which are {share} of those.", counted(positions, "position"))
+}
+
+/// The rules of thumb, for a terminal.
+pub fn trials_text(breakdown: &Breakdown) -> String {
+    let trial = |trial: &Trial| {
+        let positions = counted(trial.all.positions, "position");
+        format!(
+            "{} is right in {} of {positions}.\n  {}\n",
+            trial.maxim.title,
+            precision(trial.all),
+            once_corrected(trial)
+        )
+    };
+    breakdown.rules_of_thumb.iter().map(trial).collect()
 }
 
 fn white_wins(results: &ByTurn) -> String {

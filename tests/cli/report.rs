@@ -48,6 +48,29 @@ fn results_are_counted_by_each_pawns_square_and_in_named_positions() {
 }
 
 #[test]
+fn a_rule_of_thumb_is_tried_on_every_position() {
+    let desk = Desk::new();
+    let ending = "KRPvKR --board 4x4 --promotions R --concepts own.lore";
+    desk.write(
+        "own.lore",
+        "define rule_of_five = rank(P) == 3
+        define rule_of_five_corrected = rule_of_five and defended(P)
+        define rule_of_five_exception = if attacked(R) then 1 else 3",
+    );
+    let summary = desk.json(&format!("mine {ending} --no-search --sample 100 -o out"));
+    let trial = with(&summary["breakdown"]["rules_of_thumb"], "name", "rule_of_five");
+    let count =
+        |condition: &str| desk.json(&format!("find {ending} --limit 0 --where '{condition}'"))["positions"].clone();
+    let fails = "not (if white_to_move then win else loss)";
+    assert_eq!(trial["all"]["positions"], count("rule_of_five"));
+    assert_eq!(trial["quiet"]["exceptions"], count(&format!("rule_of_five and {QUIET} and {fails}")));
+    assert_eq!(trial["once_corrected"]["exceptions"], count(&format!("rule_of_five_corrected and {fails}")));
+    let of_kind = |kind| count(&format!("rule_of_five and rule_of_five_exception == {kind} and {fails}"));
+    assert_eq!(trial["exceptions_by_kind"], json!([of_kind(1), 0, of_kind(3), 0]));
+    assert!(desk.read("out/report.html").contains("The rule of five"));
+}
+
+#[test]
 fn with_no_search_nothing_is_called_a_strategy_and_a_sample_says_so() {
     let desk = Desk::new();
     let printed = desk.ok("mine KRvK --board 6x6 --no-search --sample 500 -o out");
@@ -69,13 +92,20 @@ fn with_no_search_nothing_is_called_a_strategy_and_a_sample_says_so() {
 }
 
 #[test]
-fn a_shipped_defence_is_proved_again_and_taught() {
+fn what_is_shipped_is_proved_or_checked_again_and_taught() {
     let desk = Desk::new();
     let summary = desk.json("mine KPvK -o out");
     let mut defence = with(&summary["methods"], "name", "kpk-defence").clone();
     defence.as_object_mut().unwrap().remove("name");
     assert_eq!(defence, desk.json("prove kpk-defence"));
+    let checked = desk.run("check kpk-result --weight --limit 1 --json").lines();
+    assert_eq!(with(&summary["shipped_rules"], "name", "kpk-result")["statements"], json!(checked));
+
     let report = desk.read("out/report.html");
-    let parts = ["id=\"strategy\"", "id=\"pawn\"", "id=\"named\"", "id=\"kpk-defence\"", "id=\"depths\""];
-    assert!(parts.map(|part| report.find(part).expect(part)).is_sorted());
+    let parts = ["strategy", "pawn", "named", "mistakes", "kpk-defence", "trial", "depths"];
+    assert!(parts.map(|part| report.find(&format!("id=\"{part}\"")).expect(part)).is_sorted());
+    for link in report.split("href=\"#").skip(1) {
+        let (anchor, _) = link.split_once('"').unwrap();
+        assert_eq!(report.matches(&format!("id=\"{anchor}\"")).count(), 1, "{anchor}");
+    }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    NamedPosition, PawnResults,
+    NamedPosition, PawnResults, Trial,
     tally::{ByTurn, Verdicts},
 };
 use crate::{
@@ -25,6 +25,8 @@ pub struct Breakdown {
     pub pawns: Vec<PawnResults>,
     /// For each named position that occurs, in the order of the concepts' files.
     pub named_positions: Vec<NamedPosition>,
+    /// For each rule of thumb, on the other positions too.
+    pub rules_of_thumb: Vec<Trial>,
 }
 
 impl Breakdown {
@@ -40,6 +42,7 @@ impl Breakdown {
             quiet: ByTurn::new(|turn| verdicts.tally(&verdicts.quiet, turn)),
             pawns: PawnResults::all(&verdicts),
             named_positions: NamedPosition::all(context, &verdicts)?,
+            rules_of_thumb: Trial::all(context, &verdicts)?,
         }))
     }
 }

@@ -2,21 +2,25 @@
 
 mod breakdown;
 mod longest_win;
+mod maxims;
 mod methods;
 mod named;
 mod pawns;
+mod shipped_rules;
 mod tally;
 mod trees;
 
 pub use breakdown::Breakdown;
 pub use longest_win::LongestWin;
+pub use maxims::{Claim, Maxim, Precision, Trial};
 pub use methods::{FurtherMethod, ProvedLesson, SoughtMethod};
 pub use named::NamedPosition;
 pub use pawns::{PawnResults, SquareResults};
+pub use shipped_rules::ShippedRules;
 pub use tally::{ByTurn, Tally};
 pub use trees::LearnedTree;
 
-use super::search::StrategySearch;
+use super::{annotation::Mistakes, search::StrategySearch};
 use crate::{
     Result,
     mining::{
@@ -44,6 +48,10 @@ pub struct Findings {
     pub method: Option<SoughtMethod>,
     /// The shipped methods for parts of the ending, and then the shipped defences.
     pub further_methods: Vec<FurtherMethod>,
+    /// The shipped rules.
+    pub shipped_rules: Vec<ShippedRules>,
+    /// Where masters throw the result away, if their games of the ending have been counted.
+    pub mistakes: Option<Mistakes>,
     /// Where best play crowds together. None are found under the 50-move rule.
     pub landmarks: Option<Map>,
     /// A close look at one of the longest wins, if White has any win.
@@ -64,6 +72,7 @@ impl Findings {
         let landmarks = landmarks(context)?;
         let start = stats.side(Colour::White).longest_wins.first();
         let mut longest_win = start.map(|start| LongestWin::new(context, start)).transpose()?;
+        let shipped_rules = ShippedRules::all(context)?;
         let further_methods = FurtherMethod::all(context)?;
         let method =
             search.map(|search| SoughtMethod::new(context, features, search, longest_win.as_mut())).transpose()?;
@@ -75,6 +84,8 @@ impl Findings {
             trees,
             method,
             further_methods,
+            shipped_rules,
+            mistakes: Mistakes::of_masters(context.ending())?,
             landmarks,
             longest_win,
         })

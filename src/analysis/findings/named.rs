@@ -89,7 +89,7 @@ fn book_example(space: &Space, concept: &str, holding: &[Set; 2]) -> Option<Posi
 }
 
 /// Of some positions that are spread evenly through a set, the one whose men are nearest to those of the rest.
-fn typical(space: &Space, mut set: Set, turn: Colour) -> Option<Position> {
+pub(super) fn typical(space: &Space, mut set: Set, turn: Colour) -> Option<Position> {
     set.keep(space.canonical());
     let board = space.board();
     let stride = set.words().count().div_ceil(CANDIDATES).max(1);

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::FILES;
 use crate::{
     analysis::{
-        findings::{Breakdown, Findings, FurtherMethod, LearnedTree},
+        findings::{Breakdown, Findings, FurtherMethod, LearnedTree, ShippedRules},
         frontier::{FrontierPoint, frontier},
+        learning::CheckedRules,
         proof::ProofFigures,
     },
     mining::{Context, dataset::Profile},
@@ -48,6 +49,8 @@ pub struct Summary {
     pub features: Vec<FeatureSummary>,
     /// The rule sets of `rules.lore`.
     pub rules: Vec<RulesSummary>,
+    /// The shipped rules, checked again.
+    pub shipped_rules: Vec<ShippedRulesSummary>,
     /// The proof of `strategy.lore`, unless no method was sought and none is shipped.
     pub strategy: Option<ProofFigures>,
     /// The shipped methods for parts of the ending, and then its shipped defences.
@@ -120,6 +123,16 @@ pub struct RulesSummary {
     pub size: usize,
 }
 
+/// A shipped file of rules, checked again.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ShippedRulesSummary {
+    /// The name that `check` takes it by.
+    pub name: String,
+    /// What `check --weight` says of each of its statements.
+    pub statements: Vec<CheckedRules>,
+}
+
 /// A shipped method, proved again.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -166,12 +179,20 @@ impl Summary {
             dataset,
             features: findings.profiles.iter().map(FeatureSummary::new).collect(),
             rules: findings.trees.iter().map(RulesSummary::new).collect(),
+            shipped_rules: findings.shipped_rules.iter().map(ShippedRulesSummary::new).collect(),
             strategy: findings.lessons().next().map(|lesson| render::proof::figures(&lesson.proof)),
             methods: findings.further_methods.iter().map(MethodSummary::new).collect(),
             search: SearchSummary::new(findings, seed),
             files: FILES,
             seconds: elapsed.as_secs_f64(),
         }
+    }
+}
+
+impl ShippedRulesSummary {
+    fn new(rules: &ShippedRules) -> ShippedRulesSummary {
+        let statements = rules.statements.iter().map(CheckedRules::weighted).collect();
+        ShippedRulesSummary { name: rules.document.name().into(), statements }
     }
 }
 

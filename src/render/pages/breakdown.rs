@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use crate::{
-    analysis::findings::{Breakdown, ByTurn, NamedPosition, PawnResults, Tally},
+    analysis::findings::{Breakdown, ByTurn, Claim, Maxim, NamedPosition, PawnResults, Tally, Trial},
     render::{
         diagram,
-        results::{PawnGrid, share},
+        results::{PawnGrid, once_corrected, precision, share},
         words::{capitalised, grouped, percent},
     },
     solver::{Colour, Ending},
@@ -26,6 +26,21 @@ pub(super) struct BreakdownView<'a> {
     /// The broad ones.
     placings: Vec<NamedView<'a>>,
     quiet: [TallyView; 2],
+    trials: Vec<TrialView<'a>>,
+}
+
+#[derive(Serialize)]
+struct TrialView<'a> {
+    #[serde(flatten)]
+    maxim: &'a Maxim,
+    positions: String,
+    right: String,
+    right_if_quiet: String,
+    /// Each kind's share of the exceptions.
+    shares: Vec<String>,
+    once_corrected: String,
+    svg: Option<String>,
+    caption: &'static str,
 }
 
 #[derive(Serialize)]
@@ -86,6 +101,25 @@ impl<'a> BreakdownView<'a> {
             pictures: views(pictures),
             placings: views(placings),
             quiet: TallyView::both(&breakdown.quiet),
+            trials: breakdown.rules_of_thumb.iter().map(TrialView::new).collect(),
+        }
+    }
+}
+
+impl TrialView<'_> {
+    fn new(trial: &Trial) -> TrialView<'_> {
+        TrialView {
+            maxim: &trial.maxim,
+            positions: grouped(trial.all.positions),
+            right: precision(trial.all),
+            right_if_quiet: precision(trial.quiet),
+            shares: trial.exceptions_by_kind.iter().map(|&count| percent(count, trial.all.exceptions)).collect(),
+            once_corrected: once_corrected(trial),
+            svg: trial.example.as_ref().map(|example| diagram::svg(example, None)),
+            caption: match trial.maxim.claim {
+                Claim::Win => "White to move does not win",
+                Claim::Draw => "Black to move loses",
+            },
         }
     }
 }

@@ -18,6 +18,8 @@ use crate::{
 #[derive(Serialize)]
 pub(super) struct CourseView<'a> {
     words: &'a WordedCourse,
+    /// What its anchors start with, so that a page can have several.
+    pub prefix: String,
     /// The reader's side and the other, as words.
     sides: [String; 2],
     /// A board for each worked example.
@@ -56,6 +58,7 @@ impl<'a> CourseView<'a> {
         };
         CourseView {
             words,
+            prefix: String::new(),
             sides: [words.side, !words.side].map(|side| side.to_string()),
             examples: course.dilemmas.iter().map(example).collect(),
             main: views(&course.main, &words.main),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{course::CourseView, parts::ChapterView};
+use super::{course::CourseView, opening::OpeningView, parts::ChapterView};
 use crate::{
     Result,
     analysis::{
@@ -12,7 +12,7 @@ use crate::{
     },
     mining::{Scope, strategy::Proof},
     render::{
-        course::WordedCourse,
+        course::{Opening, WordedCourse},
         findings::{heading, why_search_only},
         lesson::WordedChapter,
         plot::{self, BLUE, Bars, ORANGE},
@@ -28,6 +28,7 @@ struct LessonView<'a> {
     cost: String,
     against_search: String,
     course: Option<CourseView<'a>>,
+    opening: Option<OpeningView<'a>>,
     chapters: Vec<ChapterView>,
 }
 
@@ -51,13 +52,22 @@ pub(super) struct FurtherView<'a> {
     lesson: LessonView<'a>,
 }
 
-/// A lesson's words, if it is that of a plain method. The views borrow them.
-pub(super) fn worded(lesson: &ProvedLesson) -> Option<WordedCourse> {
-    lesson.course.as_ref().map(|course| WordedCourse::new(course, &lesson.proof))
+/// The words of a plain method's lesson, which the views borrow.
+pub(super) struct LessonWords {
+    course: WordedCourse,
+    opening: Opening,
+}
+
+impl LessonWords {
+    pub fn new(lesson: &ProvedLesson) -> Option<LessonWords> {
+        let course = lesson.course.as_ref()?;
+        let opening = Opening::new(&course.method.background, &course.scope);
+        Some(LessonWords { course: WordedCourse::new(course, &lesson.proof), opening })
+    }
 }
 
 impl<'a> LessonView<'a> {
-    fn new(lesson: &ProvedLesson, words: Option<&'a WordedCourse>) -> LessonView<'a> {
+    fn new(lesson: &ProvedLesson, words: Option<&'a LessonWords>) -> LessonView<'a> {
         let proof = &lesson.proof;
         let chapters = lesson.chapters.iter();
         LessonView {
@@ -65,7 +75,8 @@ impl<'a> LessonView<'a> {
             verdict: proof::verdict(proof),
             cost: proof::cost(proof),
             against_search: proof::against_search(proof),
-            course: lesson.course.as_ref().zip(words).map(|(course, words)| CourseView::new(course, words)),
+            course: lesson.course.as_ref().zip(words).map(|(course, words)| CourseView::new(course, &words.course)),
+            opening: words.map(|words| OpeningView::new(&words.opening)),
             chapters: chapters
                 .map(|chapter| ChapterView::new(&WordedChapter::new(chapter, proof), &chapter.game))
                 .collect(),
@@ -74,7 +85,7 @@ impl<'a> LessonView<'a> {
 }
 
 impl<'a> SoughtView<'a> {
-    pub fn new(scope: &Scope, method: &SoughtMethod, words: Option<&'a WordedCourse>) -> Result<SoughtView<'a>> {
+    pub fn new(scope: &Scope, method: &SoughtMethod, words: Option<&'a LessonWords>) -> Result<SoughtView<'a>> {
         let proof = &method.lesson.proof;
         let frontier = frontier(&method.induction);
         let lengths =
@@ -92,12 +103,13 @@ impl<'a> SoughtView<'a> {
 }
 
 impl<'a> FurtherView<'a> {
-    pub fn new(method: &'a FurtherMethod, words: Option<&'a WordedCourse>) -> FurtherView<'a> {
-        FurtherView {
-            name: method.document.name(),
-            heading: heading(method),
-            lesson: LessonView::new(&method.lesson, words),
+    pub fn new(method: &'a FurtherMethod, words: Option<&'a LessonWords>) -> FurtherView<'a> {
+        let name = method.document.name();
+        let mut lesson = LessonView::new(&method.lesson, words);
+        if let Some(course) = &mut lesson.course {
+            course.prefix = format!("{name}-");
         }
+        FurtherView { name, heading: heading(method), lesson }
     }
 }
 

@@ -9,4 +9,5 @@ mod opening;
 mod parts;
 pub mod report;
 mod rule_cards;
+mod shipped_rules;
 pub mod worksheet;

@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use super::{
     breakdown::BreakdownView,
-    methods::{FurtherView, SoughtView, worded},
+    methods::{FurtherView, LessonWords, SoughtView},
+    opening::OpeningView,
     parts::GameView,
     rule_cards::TreeView,
+    shipped_rules::ShippedRulesView,
 };
 use crate::{
     Result,
@@ -14,9 +16,11 @@ use crate::{
     mining::{Context, dataset::Profile},
     render::{
         chart::Picture,
-        course, diagram,
+        course::{self, Opening},
+        diagram,
         findings::learned_from,
         landmarks::{self, Caption},
+        mistakes::WordedMistakes,
         plot::{self, BLUE, Bars},
         templates,
         words::{self, counted, grouped, percent},
@@ -39,6 +43,8 @@ struct ReportView<'a> {
     sought: Option<SoughtView<'a>>,
     further: Vec<FurtherView<'a>>,
     breakdown: Option<BreakdownView<'a>>,
+    mistakes: Vec<OpeningView<'a>>,
+    shipped_rules: Vec<ShippedRulesView<'a>>,
     landmark_map: Option<String>,
     landmarks: Vec<Caption>,
 
@@ -59,10 +65,11 @@ pub fn page(context: &Context, findings: &Findings, rows: usize, classes: usize)
     let Findings { ending, stats, method, further_methods, .. } = findings;
     let white = stats.side(Colour::White);
     let fairy_men = ending.variant().declared().map(|(letter, man)| format!("{letter} moves as {}", man.betza()));
-    let sought_words = method.as_ref().and_then(|method| worded(&method.lesson));
-    let further_words = Vec::from_iter(further_methods.iter().map(|method| worded(&method.lesson)));
+    let sought_words = method.as_ref().and_then(|method| LessonWords::new(&method.lesson));
+    let further_words = Vec::from_iter(further_methods.iter().map(|method| LessonWords::new(&method.lesson)));
     let further = further_methods.iter().zip(&further_words);
     let map = findings.landmarks.as_ref().filter(|map| !map.landmarks.is_empty());
+    let mistakes = mistakes(findings)?;
     let view = ReportView {
         version: env!("CARGO_PKG_VERSION"),
         ending: ending.to_string(),
@@ -77,6 +84,8 @@ pub fn page(context: &Context, findings: &Findings, rows: usize, classes: usize)
             .transpose()?,
         further: further.map(|(method, words)| FurtherView::new(method, words.as_ref())).collect(),
         breakdown: findings.breakdown.as_ref().map(|breakdown| BreakdownView::new(ending, breakdown)),
+        mistakes: mistakes.iter().map(OpeningView::new).collect(),
+        shipped_rules: findings.shipped_rules.iter().map(ShippedRulesView::new).collect::<Result<_>>()?,
         landmark_map: map.map(landmarks::drawing).transpose()?,
         landmarks: map.map_or(Vec::new(), Caption::all),
 
@@ -92,6 +101,19 @@ pub fn page(context: &Context, findings: &Findings, rows: usize, classes: usize)
         rule_sets: findings.trees.iter().map(TreeView::new).collect(),
     };
     templates::render("report.html", &view)
+}
+
+/// The masters' mistakes in attack and then in defence, each as a lesson would open with them.
+fn mistakes(findings: &Findings) -> Result<Vec<Opening>> {
+    let Some(mistakes) = &findings.mistakes else { return Ok(Vec::new()) };
+    let mut openings = Vec::new();
+    for side in Colour::BOTH {
+        let worded = WordedMistakes::new(&findings.ending, mistakes, side, "master game", None)?;
+        if worded.as_ref().is_some_and(|worded| !worded.commonest.is_empty()) {
+            openings.push(Opening { mistakes: worded, ..Opening::default() });
+        }
+    }
+    Ok(openings)
 }
 
 #[derive(Serialize)]
