@@ -91,6 +91,14 @@ impl ModelLine {
     }
 }
 
+/// The files from the board's side to the most central pawn, up to two. A rook's or knight's pawn is a special case, and
+/// so makes a poor example.
+pub(super) fn centrality(position: &Position) -> usize {
+    let board = position.board();
+    let pawns = position.men().iter().filter(|(piece, _)| piece.is_pawn()).map(|&(_, square)| board.file(square));
+    pawns.map(|file| file.min(board.files() - 1 - file).min(2)).max().unwrap_or(0)
+}
+
 /// What is shown of one goal, all in one orientation.
 #[derive(Clone)]
 pub(super) struct Illustration {
@@ -154,7 +162,7 @@ impl<'a> Illustrator<'a> {
 
     /// A run to the commonest end. It is one of the longer ones, so that it shows the manoeuvre, and of those it has the
     /// commonest start, which is likeliest to follow on from the goal before. A defence is shown where it is
-    /// hardest pressed.
+    /// hardest pressed, and against a [central](centrality) pawn if it can be.
     fn typical<'r, 'g>(&self, runs: &'r [Run<'g>]) -> Option<&'r Run<'g>> {
         let class = |position: &Position| position.image(position.orientation(self.space.group())).squares();
         let mut by_end: BTreeMap<Vec<Square>, Vec<&Run>> = BTreeMap::new();
@@ -164,7 +172,8 @@ impl<'a> Illustrator<'a> {
         let moves = |alike: &Vec<&Run>| alike.iter().map(|run| run.turns().len().min(4)).sum::<usize>();
         if self.proof.side == Colour::Black {
             let peril = |alike: &Vec<&Run>| alike.iter().map(|run| run.peril()).sum::<usize>();
-            let commonest = by_end.into_values().max_by_key(|alike| (moves(alike), peril(alike)))?;
+            let commonest =
+                by_end.into_values().max_by_key(|alike| (centrality(alike[0].end()), moves(alike), peril(alike)))?;
             return commonest.into_iter().max_by_key(|run| run.peril());
         }
         let mut commonest = by_end.into_values().max_by_key(moves)?;

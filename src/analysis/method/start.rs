@@ -1,6 +1,6 @@
 //! A strategy's stated start as a picture.
 
-use super::{pawn_play::key_pawn, purpose::prey, sparring::Sparring};
+use super::{example::centrality, pawn_play::key_pawn, purpose::prey, sparring::Sparring};
 use crate::{
     Result,
     mining::{
@@ -132,6 +132,8 @@ fn typical(agent: &Agent, proof: &Proof) -> Result<Option<Position>> {
     if starts.iter().any(is_quiet) {
         starts.retain(is_quiet);
     }
+    let most_central = starts.iter().map(centrality).max();
+    starts.retain(|start| Some(centrality(start)) == most_central);
     starts.sort_by_key(|start| proof.length(agent.context(), start));
     Ok(starts.get(starts.len() * 2 / 3).cloned())
 }
