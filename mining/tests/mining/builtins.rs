@@ -126,6 +126,10 @@ impl Slow<'_> {
         let ending = position.ending().unwrap();
         let seen = ending.group().iter().map(|s| [black, white, x].map(|square| s.apply(board, square)));
         let nearest = seen.map(|squares| squares[0]).min().unwrap();
+        let is_ahead = |square: Square| (self.xy(square).1 - rank) * colour.forward() as i32 > 0;
+        let bars_way = |square: Square| {
+            position.piece_at(square).unwrap().is_pawn() && is_ahead(square) && self.apart(x, square).0 <= 1
+        };
         let mut cases = vec![
             ("files_apart(x, k) * 30 + ranks_apart(x, k)", files * 30 + ranks),
             ("count(attacks_from(x, x))", attacks.len() as i32),
@@ -183,6 +187,13 @@ impl Slow<'_> {
             ("safe_mobility(own)", self.moves().iter().filter(is_safe).count() as i32),
             ("room(k)", self.room(Colour::Black) as i32),
             ("room(K)", self.room(Colour::White) as i32),
+            ("count(ahead(x))", if colour == Colour::White { height - 1 - rank } else { rank }),
+            ("count(behind(x))", if colour == Colour::White { rank } else { height - 1 - rank }),
+            ("k in ahead(x)", (files == 0 && is_ahead(black)).into()),
+            ("k in behind(x)", (files == 0 && !is_ahead(black)).into()),
+            ("taxi(x, queening_square(x))", if colour == Colour::White { height - 1 - rank } else { rank }),
+            ("rank(queening_square(x))", if colour == Colour::White { height } else { 1 }),
+            ("passed(x)", (!self.of(!colour).into_iter().any(bars_way)).into()),
             ("steps(x)", if colour == Colour::White { height - 1 - rank } else { rank }),
             (
                 "sum(m in men: abs(file(m) - 2))",

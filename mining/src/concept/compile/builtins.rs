@@ -5,8 +5,8 @@ use endlore_solver::{BLACK_KING, Colour, WHITE_KING};
 use super::{
     compiler::{Compiler, DEEPEST},
     notions::{
-        about_move, any_man, apart, distance, edge, fixed, fold, guard, least, least_of_pairs, oracle, pairs,
-        result_is, searched, squares_where, whole_side,
+        about_move, along_files, any_man, apart, distance, edge, fixed, fold, guard, least, least_of_pairs, oracle,
+        pairs, result_is, searched, squares_where, whole_side,
     },
     term::{Placed, Term},
 };
@@ -244,6 +244,21 @@ pub static BUILTINS: &[Builtin] = &[
             each.push(compiler.graph.map(square, |square| variant.own_rank(!colour, square)));
         }
         Ok(Term::Number(compiler.graph.fold(Min, &each)))
+    }),
+    builtin("queening_square(man)", "the last square of its file, on the enemy's side", |compiler, args| {
+        let [slot] = compiler.men(&args[0])?[..] else { return Err(compiler.mismatch(&args[0], "one man")) };
+        compiler.oriented |= !compiler.graph.ending.has_pawns();
+        let colour = compiler.graph.colour(slot);
+        Ok(Term::Square(compiler.graph.end_of_file(slot, colour)))
+    }),
+    builtin("ahead(men)", "the squares in front of men on their files, towards the enemy's side", |compiler, args| {
+        along_files(compiler, args, |colour| colour)
+    }),
+    builtin("behind(men)", "the squares behind men on their files", |compiler, args| {
+        along_files(compiler, args, |colour| !colour)
+    }),
+    builtin("passed(pawns)", "no enemy pawn is ahead of it on its own file or the next", |compiler, args| {
+        any_man(compiler, args, Graph::passed)
     }),
     builtin(
         "in_square(pawns)",

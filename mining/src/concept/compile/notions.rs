@@ -125,6 +125,22 @@ pub(super) fn any_man(
     Ok(Term::Condition(compiler.graph.fold(Max, &each)))
 }
 
+/// The squares on some men's files, from each in the way that a pawn would go. `goes_as` gives that pawn's colour from
+/// the man's.
+pub(super) fn along_files(
+    compiler: &mut Compiler,
+    arguments: &[Placed],
+    goes_as: fn(Colour) -> Colour,
+) -> Result<Term> {
+    compiler.oriented |= !compiler.graph.ending.has_pawns();
+    let mut each = Vec::new();
+    for slot in compiler.men(&arguments[0])? {
+        let colour = goes_as(compiler.graph.colour(slot));
+        each.push(compiler.graph.rest_of_file(slot, colour));
+    }
+    Ok(Term::Squares(compiler.graph.union(&each)))
+}
+
 pub(super) fn result_is(compiler: &mut Compiler, sign: i32) -> Result<Term> {
     compiler.oracle = true;
     let result = compiler.graph.add(Op::Input(Input::Result), (-1, 1));

@@ -152,18 +152,55 @@ impl Graph {
     pub fn in_square(&mut self, slot: usize) -> Id {
         let colour = self.colour(slot);
         let variant = self.ending.variant().clone();
-        let board = variant.board();
         let pawn = self.man(slot);
         let king = self.man((!colour).index());
-        let last = if colour == Colour::White { board.ranks() - 1 } else { 0 };
         let twice = |square| usize::from(variant.double_step() && variant.own_rank(colour, square) == 1);
         let steps = self.map(pawn, |square| variant.own_rank(!colour, square) - twice(square));
-        let goal = self.map(pawn, |square| board.at(board.file(square), last));
+        let goal = self.end_of_file(slot, colour);
         let distance = self.distance(Distance::King, king, goal);
         let tempo = self.has_move(!colour);
         let time = self.arithmetic(Arithmetic::Add, steps, tempo);
         let late = self.arithmetic(Arithmetic::Less, time, distance);
         self.not(late)
+    }
+
+    /// The square of a man's file on which a pawn of some colour would queen.
+    pub fn end_of_file(&mut self, slot: usize, colour: Colour) -> Id {
+        let board = self.ending.board();
+        let last = if colour == Colour::White { board.ranks() - 1 } else { 0 };
+        let man = self.man(slot);
+        self.map(man, |square| board.at(board.file(square), last))
+    }
+
+    /// The squares from a man to that one, without his own.
+    pub fn rest_of_file(&mut self, slot: usize, colour: Colour) -> Id {
+        let man = self.man(slot);
+        let end = self.end_of_file(slot, colour);
+        let parts = [SetOp::Between(man, end), SetOp::Single(end)].map(|op| self.set(op));
+        let whole = self.union(&parts);
+        let own = self.set(SetOp::Single(man));
+        self.combine(Difference, whole, own)
+    }
+
+    /// Whether no enemy pawn is ahead of a man, on his file or the next.
+    pub fn passed(&mut self, slot: usize) -> Id {
+        let colour = self.colour(slot);
+        let variant = self.ending.variant().clone();
+        let man = self.man(slot);
+        let progress = self.map(man, |square| variant.own_rank(colour, square));
+        let mut is_free = vec![self.constant(1)];
+        for enemy in self.side(!colour) {
+            if self.ending.men()[enemy].is_pawn() {
+                let enemy = self.man(enemy);
+                let barrier = self.map(enemy, |square| variant.own_rank(colour, square));
+                let [files, _] = self.differences(man, enemy);
+                let two = self.constant(2);
+                let tests = [(progress, barrier), (files, two)].map(|(a, b)| self.arithmetic(Arithmetic::Less, a, b));
+                let is_barred = self.fold(Arithmetic::Min, &tests);
+                is_free.push(self.not(is_barred));
+            }
+        }
+        self.fold(Arithmetic::Min, &is_free)
     }
 
     /// A man's worth in pawns, from its directions: 3/8 for a leap, 3/4 for a ride, 5/4 for one along a rank or file,
