@@ -51,6 +51,9 @@ pub struct Learn {
     /// Count each row by this column, in learning and in scoring [default: weight, the positions in a row's class]
     #[arg(long, value_name = "COLUMN", num_args = 0..=1, default_missing_value = "weight")]
     pub weight: Option<String>,
+    /// Learn from only so many of an ending's symmetry classes, chosen uniformly by the seed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub sample: Option<u64>,
     /// Also measure the learner on this share of the rows, held out
     #[arg(long, value_name = "SHARE", conflicts_with = "folds")]
     pub holdout: Option<f64>,
@@ -186,6 +189,7 @@ impl Command for Learn {
 impl Learn {
     fn check(&self) -> Result<()> {
         self.choice.family()?;
+        within("sample", self.sample, 1..=u64::MAX)?;
         within("folds", self.folds, 2..=100)?;
         within("holdout", self.holdout, 0.0..=1.0)?;
         if self.holdout.is_some() && self.folds.is_some() {
@@ -228,6 +232,9 @@ impl Learn {
         let are_features_open = self.features.list.is_none();
         let mut extras = Extras::default();
         extras.weight.clone_from(&self.weight);
+        extras.sample = self.sample.map(|classes| usize::try_from(classes).unwrap_or(usize::MAX));
+        extras.seed = self.choice.seed;
+        extras.writes_out = self.choice.family()? == Family::Points;
         extras.coordinates = are_features_open && self.choice.exact && !self.invent;
         if self.is_auto()? {
             extras.coordinates = are_features_open && (self.choice.has_no_limit() || self.prunes()?);
@@ -249,7 +256,7 @@ impl Learn {
         } else {
             unused(&(job.settings().typed() + &self.concepts.typed()), "a dataset");
         }
-        for option in self.choice.unused(self.holdout.is_some() || self.folds.is_some())? {
+        for option in self.choice.unused(self.fits() > 1 || self.sample.is_some())? {
             unused(option, "this learner");
         }
         if self.choice.family()? == Family::Sum {
@@ -291,6 +298,9 @@ impl Learn {
                     .into(),
             ));
         }
+        if self.sample.is_some() {
+            return Err(Error::Input("--sample applies to an ending; sample a dataset when it is exported".into()));
+        }
         let path = Path::new(&self.source);
         let features = self.features.names();
         let mut dialect = self.dialect.dialect(job)?;
@@ -324,6 +334,12 @@ impl Learn {
         Ok(None)
     }
 
+    /// The learner's steps and seed. A sample needs the seed even if the learner does not.
+    fn typed_search(&self) -> String {
+        let search = self.choice.typed_search();
+        if search.is_empty() { typed("seed", self.sample.map(|_| self.choice.seed)) } else { search }
+    }
+
     /// The command, with the options that decide what is learned.
     fn typed(&self, job: &Job) -> String {
         let is_auto = self.is_auto().unwrap_or(false);
@@ -334,6 +350,7 @@ impl Learn {
             typed("target", self.target.as_ref()),
             typed("turn", self.filter.turn().map(|turn| turn.name())),
             typed("where", self.filter.condition.as_ref()),
+            typed("sample", self.sample),
             self.concepts.typed(),
             self.strategies.typed(),
             self.choice.typed_limits(),
@@ -344,7 +361,7 @@ impl Learn {
             typed("holdout", self.holdout.filter(|_| is_auto)),
             typed("folds", self.folds.filter(|_| is_auto)),
             typed("as", self.name.as_ref()),
-            self.choice.typed_search(),
+            self.typed_search(),
         ];
         let source = Path::new(&self.source).file_name().unwrap_or_default();
         format!("endlore learn {}{}", source.display(), options.concat())

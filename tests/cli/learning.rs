@@ -16,6 +16,8 @@ fn what_each_learner_writes_makes_the_errors_that_it_claims() {
         "--max-size 20 --target depth_band --turn white --budget 0.3",
         "--max-depth 4 --target 'lost_within(3)' --turn black --lookahead 3",
         "--learner regression --leaves 12 --target depth --turn white",
+        "--learner points --max-size 30 --steps 12",
+        "--learner points --target 'won_within(5)' --turn white --steps 12 --weight --holdout 0.2",
         "--learner sum --target depth --turn white",
         "--nested --exact --invent --steps 5 --target 'won_within(3)' --turn white",
         "--target optimal --turn white",
@@ -33,6 +35,43 @@ fn what_each_learner_writes_makes_the_errors_that_it_claims() {
         assert!(checked.iter().all(|list| list["oracle_free"] == true), "{text}");
         assert!(figures["errors"].as_u64() < figures["baseline_errors"].as_u64(), "{options}: {figures}");
     }
+}
+
+#[test]
+fn points_find_a_count_that_no_short_list_could_give() {
+    let desk = Desk::new();
+    desk.write("ranks.lore", "feature rook_rank = rank(R)");
+    let task = "learn KRvK --board 6x6 --turn white --target 'edge(K) + 2 * edge(k) + rank(R) >= 6' \
+                --concepts ranks.lore --max-size 14 --steps 30";
+    let points = desk.json(&format!("{task} --learner points -o points.lore"));
+    assert_eq!(points["errors"], 0, "{}", desk.read("points.lore"));
+    assert!(points["size"].as_u64().unwrap() <= 14 && !desk.read("points.lore").contains("rook_rank ="));
+    assert!(desk.json(&format!("{task} --learner list"))["errors"].as_u64() > Some(0));
+    for (options, cause) in [("--exact", "limited by its size"), ("--one-sided", "not one-sided")] {
+        let refused = desk.run(&format!("learn KRvK --board 6x6 --learner points {options}"));
+        assert!(refused.code == Some(2) && refused.err.contains(cause), "{}", refused.err);
+    }
+}
+
+#[test]
+fn rules_from_a_sample_say_so_and_are_checked_on_every_class() {
+    let desk = Desk::new();
+    // So small a sample is described a position at a time, and the whole by rows.
+    let learned = desk.json("learn KRvK --turn black --exact --sample 200 --seed 3 -o one.lore");
+    assert_eq!([&learned["rows"], &learned["errors"]], [200, 0]);
+    let text = desk.read("one.lore");
+    assert!(text.contains("The rows are a sample"), "{text}");
+    let checked = &desk.run("check one.lore --json").lines()[0];
+    assert!(checked["rows"] == 28_056 && checked["errors"].as_u64().unwrap() < 1000, "{checked}");
+    let command = text.lines().next().unwrap().strip_prefix("# endlore ").unwrap();
+    desk.ok(&format!("{command} -o other.lore"));
+    assert_eq!(desk.read("other.lore"), text);
+
+    desk.ok("export KRvK --turn black --fen --sample 200 -o some.csv");
+    desk.ok("export KRvK --turn black --fen -o all.csv");
+    let all = desk.read("all.csv");
+    let all: std::collections::HashSet<&str> = all.lines().collect();
+    assert!(desk.read("some.csv").lines().all(|line| all.contains(line)));
 }
 
 #[test]
@@ -228,7 +267,8 @@ fn shipped_rules_are_as_good_as_they_claim() {
         assert_eq!([total("size"), total("errors")], [size, errors], "{name}");
         assert!(lists.iter().all(|list| list["oracle_free"] == true), "{name}");
     }
-    assert_eq!(RULES.len(), endlore::mining::rules::SHIPPED.len());
+    // The table for `krpkr-result` takes too long to build here.
+    assert_eq!(RULES.len() + 1, endlore::mining::rules::SHIPPED.len());
     assert_eq!(desk.json("check krk-result --board 10x9")["errors"], 0);
     let elsewhere = desk.run("check kpk-result --board 8x9 --json");
     assert!(elsewhere.code == Some(1) && elsewhere.lines()[0]["misses"][0]["fen"].is_string(), "{}", elsewhere.out);

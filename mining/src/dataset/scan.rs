@@ -10,11 +10,16 @@ use super::{
     population::count,
     runs::{CHUNK, Runs},
 };
-use crate::{Context, Feature, Result, concept::Prepared};
+use crate::{
+    Context, Feature, Result,
+    concept::{Listed, Prepared, Program},
+};
 
 /// A batch ends once it has so many rows or so many cells; if it is large, at the end of a block of the table.
 const BATCH_ROWS: usize = 400_000;
 const BATCH_CELLS: usize = 16_000_000;
+/// A population is described a position at a time if it has less than one position in so many.
+const SPARSE: usize = 100;
 
 /// Consecutive rows of a dataset, with one side to move.
 pub(super) struct Batch {
@@ -97,6 +102,14 @@ pub(super) struct Scan<'a> {
     batch_rows: usize,
 }
 
+/// What works out the features.
+enum Describer<'a> {
+    /// On every position of each row that has a member.
+    ByRow(Prepared<'a>),
+    /// On the members alone, which is quicker for a small sample.
+    ByPosition(Listed<'a>),
+}
+
 /// The rows of the space that make one batch.
 struct Stretch {
     rows: Range<usize>,
@@ -130,10 +143,10 @@ impl<'a> Scan<'a> {
         let all = self.population.classes();
         let mut done = 0;
         for (turn, members) in &self.population.sides {
-            let prepared = self.context.prepare(*turn, self.features.iter().map(|feature| (&feature.usage, None)))?;
+            let describer = self.describer(*turn, members)?;
             for wave in self.stretches(members, &table).chunks(2 * rayon::current_num_threads()) {
                 self.context.report(&format!("{}: {}%", self.job, 100 * done / all));
-                let work = |stretch| make(self.gather(&table, &prepared, members, stretch)?);
+                let work = |stretch| make(self.gather(&table, &describer, members, stretch)?);
                 for made in wave.par_iter().map(work).collect::<Vec<_>>() {
                     take(made?)?;
                 }
@@ -141,6 +154,16 @@ impl<'a> Scan<'a> {
             }
         }
         Ok(())
+    }
+
+    fn describer(&self, turn: Colour, members: &Set) -> Result<Describer<'a>> {
+        let formulas = || self.features.iter().map(|feature| (&feature.usage, None));
+        let is_sparse = count(members) * SPARSE < count(self.context.space().legal(turn));
+        // The table is read far faster by rows.
+        if is_sparse && !Program::compile(self.context.scope(), turn, formulas())?.oracle {
+            return Ok(Describer::ByPosition(self.context.for_few_positions(turn, formulas())?));
+        }
+        Ok(Describer::ByRow(self.context.prepare(turn, formulas())?))
     }
 
     fn stretches(&self, members: &Set, table: &Table) -> Vec<Stretch> {
@@ -163,17 +186,24 @@ impl<'a> Scan<'a> {
         stretches
     }
 
-    fn gather(&self, table: &Table, prepared: &Prepared, members: &Set, stretch: &Stretch) -> Result<Batch> {
+    fn gather(&self, table: &Table, describer: &Describer, members: &Set, stretch: &Stretch) -> Result<Batch> {
+        let program = match describer {
+            Describer::ByRow(prepared) => &prepared.program,
+            Describer::ByPosition(listed) => &listed.program,
+        };
         let space = self.context.space();
         let columns = |count| (0..count).map(|_| Vec::with_capacity(stretch.classes + CHUNK)).collect();
         let mut batch = Batch {
-            turn: prepared.program.turn,
+            turn: program.turn,
             squares: columns(space.ending().men().len()),
             values: Vec::with_capacity(stretch.classes),
             weights: Vec::with_capacity(stretch.classes),
-            features: columns(prepared.program.outputs.len()),
+            features: columns(program.outputs.len()),
         };
-        let mut evaluator = prepared.evaluator();
+        let mut evaluator = match describer {
+            Describer::ByRow(prepared) => Some(prepared.evaluator()),
+            Describer::ByPosition(_) => None,
+        };
         let mut oracle = table.rows(batch.turn);
         let mut places = Runs::default();
         let mut codes = Vec::new();
@@ -182,9 +212,14 @@ impl<'a> Scan<'a> {
             batch.add_diagrams(space, members, row, &mut places);
             places.copy(oracle.get(row)?, &mut codes);
             batch.values.extend(codes.drain(..).map(Value));
-            for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
-                places.copy(lanes, column);
+            if let Some(evaluator) = &mut evaluator {
+                for (column, lanes) in batch.features.iter_mut().zip(evaluator.row(row)?) {
+                    places.copy(lanes, column);
+                }
             }
+        }
+        if let Describer::ByPosition(listed) = describer {
+            batch.features = listed.nodes(&batch.nodes(self.context));
         }
         Ok(batch)
     }

@@ -121,7 +121,8 @@ impl Task {
     fn notes(&self, context: Option<&Context>, learned: &Learned) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         for (rule, near_miss) in learned.set.rules.iter().zip(&learned.near_misses) {
-            let mut lines = vec![rule.words(), format!("Example: {}", self.describe(context, rule.example)?)];
+            let mut lines: Vec<String> = rule.words().lines().map(String::from).collect();
+            lines.push(format!("Example: {}", self.describe(context, rule.example)?));
             if let Some((row, test)) = near_miss {
                 lines.push(format!("Near miss: {}, which fails only \"{test}\"", self.describe(context, *row)?));
             }

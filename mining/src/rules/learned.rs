@@ -206,7 +206,12 @@ impl Task {
 
 /// How many fewer tests a model's rules have once those on the slices of one feature are joined.
 fn joined_tests(model: &Model, phrased: &[Phrased]) -> usize {
-    model.rules.iter().zip(phrased).map(|(rule, phrased)| rule.tests.ranges.len() - phrased.words.len()).sum()
+    model
+        .rules
+        .iter()
+        .zip(phrased)
+        .map(|(rule, phrased)| rule.tests.ranges.len().saturating_sub(phrased.words.len()))
+        .sum()
 }
 
 fn near_misses(model: &Model, training: Training) -> Vec<Option<(usize, String)>> {

@@ -9,6 +9,7 @@ use super::{
     auto::{self, Budget, Picked},
     list::{Aim, ListSearch},
     model::Model,
+    points,
     sum::Sum,
     training::Training,
     tree::{Growth, Tree, choose_columns},
@@ -17,6 +18,8 @@ use crate::{Error, Result};
 
 /// The terms of a sum for which no size is asked. In a sum about an ending, each one's weight counts too.
 const SUM_SIZE: usize = 6;
+/// The size of a count of points for which none is asked.
+const POINTS_SIZE: usize = 30;
 /// The most smaller sums that a curve shows.
 const CURVE_SUMS: usize = 12;
 /// About the memory that each test of a tree's rules takes: as bins, as a formula, and as text in several forms.
@@ -39,6 +42,8 @@ pub enum Family {
     Sum,
     /// A tree or a list, on the features that suit it: whichever does best within the learner's budget.
     Auto,
+    /// For each verdict but the commonest, a count of points and the total that gives it.
+    Points,
 }
 
 impl FromStr for Family {
@@ -50,9 +55,10 @@ impl FromStr for Family {
             "tree" => Ok(Family::Tree),
             "list" => Ok(Family::List),
             "regression" => Ok(Family::Regression),
+            "points" => Ok(Family::Points),
             "sum" => Ok(Family::Sum),
             _ => Err(Error::Input(format!(
-                "the learner is auto, tree, list, regression or sum, not `{}`",
+                "the learner is auto, tree, list, points, regression or sum, not `{}`",
                 excerpt(text)
             ))),
         }
@@ -92,7 +98,7 @@ pub struct Learner {
     pub lookahead: usize,
     /// For a tree with two verdicts: write it as one nested condition, and search for the features that make it smallest.
     pub nested: bool,
-    /// The changes that are tried on a list, or on a nested tree's features.
+    /// The changes that are tried on a list, on a count of points, or on a nested tree's features.
     pub steps: u64,
     /// The seed of those.
     pub seed: u64,
@@ -178,6 +184,9 @@ impl Learner {
         if let Some(sum) = &model.sum {
             return sum.size(training);
         }
+        if model.counts_points() {
+            return model.size_of_scorecards(training);
+        }
         let uses = if self.nested { model.splits() } else { model.uses().collect() };
         training.sizes.exact(&uses)
     }
@@ -189,6 +198,7 @@ impl Learner {
         match (self.family, self.numbers(training.labels)) {
             (Family::Auto, _) => auto::choose(run),
             (Family::List, _) => run.list(),
+            (Family::Points, _) => run.points(),
             (Family::Sum, Some(numbers)) => run.sum(numbers),
             _ => run.tree(),
         }
@@ -214,6 +224,10 @@ impl Learner {
             "a regression tree or a sum predicts a whole number, such as depth, and is not one-sided"
         } else if self.nested && (self.family != Family::Tree || labels.class_count() > 2) {
             "only a tree with two verdicts can be nested"
+        } else if self.family == Family::Points && self.one_sided.is_some() {
+            "a count of points is not one-sided; a tree or a list can be"
+        } else if self.family == Family::Points && (self.leaves.is_some() || self.depth.is_some()) {
+            "leaves and depth limit a tree; a count of points is limited by its size"
         } else if !is_tree && (self.leaves.is_some() || self.depth.is_some()) {
             "leaves and depth limit a tree; a list or a sum is limited by its size"
         } else if !(0.0..=0.5).contains(&self.least_share) {
@@ -247,6 +261,13 @@ impl<'a> Run<'a> {
         let model = search.learn(self.learner.steps, self.learner.seed, self.report);
         let curve = if self.wants_curve { search.curve(&model) } else { vec![] };
         Ok(Trained { model, curve: Curve::Measured(curve), picked: None })
+    }
+
+    fn points(&self) -> Result<Trained> {
+        require_memory(|| "counting points".into(), points::bytes(self.training))?;
+        let Learner { size, steps, seed, .. } = *self.learner;
+        let model = points::learn(self.training, size.unwrap_or(POINTS_SIZE), steps, seed, self.report);
+        Ok(Trained { model, curve: Curve::Models(vec![]), picked: None })
     }
 
     fn sum(&self, numbers: &[i64]) -> Result<Trained> {

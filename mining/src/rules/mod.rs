@@ -21,6 +21,7 @@ mod list;
 mod model;
 mod phrasing;
 mod pick;
+mod points;
 mod rows;
 mod rule_set;
 mod sparse;
@@ -48,5 +49,6 @@ pub use task::{Extras, Task};
 
 /// The learned rules that come with the program, by name.
 pub const SHIPPED: &[(&str, &str)] = shipped![
-    "rules": "kpk-result", "krk-result", "kqk-result", "krkn-lost-in-1", "krkn-won-in-2", "krkn-result", "krkb-result"
+    "rules": "kpk-result", "krk-result", "kqk-result", "krkn-lost-in-1", "krkn-won-in-2", "krkn-result", "krkb-result",
+    "krpkr-result"
 ];

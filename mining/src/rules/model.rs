@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sum::Sum;
-use crate::dataset::Conjunction;
+use super::{points::Scorecard, sum::Sum, training::Training};
+use crate::{Formula, dataset::Conjunction};
 
 /// An ordered list of rules, which may be the leaves of a tree; or else a weighted sum.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub(super) struct Model {
     /// For a tree of real numbers, the key of each class's number.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub means: Vec<i64>,
+    /// For rules that count points, each one's card, which takes the place of its tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scorecards: Vec<Scorecard>,
 }
 
 /// Some tests, and the class of the rows that pass them.
@@ -50,6 +53,9 @@ impl Model {
     /// Where a row ends, given its bin in each column.
     #[inline]
     pub fn outlet(&self, bin: impl Fn(usize) -> u8) -> usize {
+        if self.counts_points() {
+            return self.scorecards.iter().take_while(|card| !card.holds(&bin)).count();
+        }
         if !self.is_tree() {
             return self.rules.iter().take_while(|rule| !rule.tests.admits(&bin)).count();
         }
@@ -79,6 +85,18 @@ impl Model {
         !self.branches.is_empty()
     }
 
+    pub fn counts_points(&self) -> bool {
+        !self.scorecards.is_empty()
+    }
+
+    /// The size of its scorecards. Their numbers count too, where they are formulas about an ending.
+    pub fn size_of_scorecards(&self, training: Training) -> usize {
+        let formulas: Vec<Formula> = self.scorecards.iter().map(|card| card.formula(training.columns)).collect();
+        let multipliers: usize = self.scorecards.iter().map(Scorecard::multipliers).sum();
+        let plain_size = || training.sizes.exact(&Vec::from_iter(self.uses())) + multipliers;
+        training.sizes.of_formulas(&formulas).unwrap_or_else(plain_size)
+    }
+
     pub fn class_of_rule(&self, place: usize) -> usize {
         self.rules.get(place).map_or(self.otherwise, |rule| rule.class)
     }
@@ -86,7 +104,7 @@ impl Model {
     /// The columns that it uses, once for each use.
     pub fn uses(&self) -> impl Iterator<Item = usize> {
         let tested = self.rules.iter().flat_map(|rule| rule.tests.columns());
-        tested.chain(self.sum.iter().flat_map(Sum::columns))
+        tested.chain(self.scorecards.iter().flat_map(Scorecard::uses)).chain(self.sum.iter().flat_map(Sum::columns))
     }
 }
 

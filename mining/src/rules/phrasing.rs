@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::model::Model;
+use super::{model::Model, points::Scorecard};
 use crate::{
     Formula,
     dataset::{Column, Conjunction, NULL, Notation},
@@ -23,6 +23,11 @@ pub(super) struct Phrased {
 
 impl Phrased {
     pub fn rules(model: &Model, columns: &[Column]) -> Vec<Phrased> {
+        if model.counts_points() {
+            let phrased =
+                |card: &Scorecard| Phrased { condition: card.formula(columns), words: vec![card.words(columns)] };
+            return model.scorecards.iter().map(phrased).collect();
+        }
         model.rules.par_iter().with_min_len(64).map(|rule| Phrased::new(&rule.tests, columns)).collect()
     }
 

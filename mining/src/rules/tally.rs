@@ -154,6 +154,12 @@ impl Router<'_> {
     /// Calls `arrive` with each outlet that some rows of the word at `start` come to, and those rows.
     fn route(&mut self, start: usize, mut rows: u64, mut arrive: impl FnMut(usize, u64)) {
         let Router { model, columns, waiting } = self;
+        if model.counts_points() {
+            for bit in Bits([rows]).squares() {
+                arrive(model.outlet(|column| columns[column].bins[start + bit]), 1 << bit);
+            }
+            return;
+        }
         if !model.is_tree() {
             for (place, rule) in model.rules.iter().enumerate() {
                 let mut taken = rows;

@@ -144,6 +144,11 @@ impl<'a> Sizes<'a> {
         self.scope.map_or(terms, |scope| scope.size([sum]))
     }
 
+    /// The size of some formulas, if there is a scope to measure them in.
+    pub fn of_formulas(&self, formulas: &[Formula]) -> Option<usize> {
+        self.scope.map(|scope| scope.size(formulas))
+    }
+
     /// Whether models are formulas about an ending, in which weights count and numbers are limited.
     pub fn has_scope(&self) -> bool {
         self.scope.is_some()

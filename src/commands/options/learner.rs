@@ -17,7 +17,7 @@ const USUAL_STEPS: u64 = 200;
 #[derive(Args, Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct LearnerChoice {
-    /// auto (whichever does best within the budget), tree, list (ordered rules with exceptions), regression (a tree for a number) or sum
+    /// auto (whichever does best within the budget), tree, list (ordered rules with exceptions), points (a count for each verdict), regression (a tree for a number) or sum
     #[arg(long, value_name = "KIND", default_value_t = LearnerChoice::default().learner)]
     pub learner: String,
     /// The nominal seconds of one processor that auto may spend [default: up to 60 with --exact, --max-size, --invent,
@@ -42,16 +42,16 @@ pub struct LearnerChoice {
     /// Write a tree with two verdicts as one nested condition, on the features that make it smallest
     #[arg(long)]
     pub nested: bool,
-    /// The greatest size [default: 30 for a list, and six terms for a sum]
+    /// The greatest size [default: 30 for a list or points, and six terms for a sum]
     #[arg(long, value_name = "N")]
     pub max_size: Option<usize>,
     /// Never give this verdict wrongly [default: win, or else loss or true]
     #[arg(long, value_name = "VERDICT", num_args = 0..=1, default_missing_value = "")]
     pub one_sided: Option<String>,
-    /// The changes that are tried on a list, or on a nested tree's features [default: 200, or as the budget allows]
+    /// The changes that are tried on a list, on points, or on a nested tree's features [default: 200, or as the budget allows]
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
-    /// The seed of those, and of the rows held out
+    /// The seed of those, of a sample, and of the rows held out
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
 }
@@ -83,6 +83,9 @@ impl LearnerChoice {
         }
         if self.budget.is_some_and(|seconds| !(seconds.is_finite() && seconds >= 0.0)) {
             return Err(Error::Input("the budget is a number of seconds, 0 or more".into()));
+        }
+        if self.exact && self.learner.parse::<Family>()? == Family::Points {
+            return Err(Error::Input("a count of points is limited by its size; a tree or a list can be exact".into()));
         }
         let shapes_a_tree = self.leaves.is_some() || self.max_depth.is_some() || self.looks_ahead() || self.nested;
         Ok(match self.learner.parse()? {
@@ -131,20 +134,20 @@ impl LearnerChoice {
     }
 
     /// The options that were given, and that the learner has no use for.
-    pub fn unused(&self, holds_rows_out: bool) -> Result<Vec<&'static str>> {
+    pub fn unused(&self, draws_rows: bool) -> Result<Vec<&'static str>> {
         let family = self.family()?;
         let mut unused = Vec::new();
-        if matches!(family, Family::List | Family::Sum) && self.looks_ahead() {
+        if matches!(family, Family::List | Family::Points | Family::Sum) && self.looks_ahead() {
             unused.push("--lookahead");
         }
         if family != Family::Auto && self.budget.is_some() {
             unused.push("--budget");
         }
-        let searches = matches!(family, Family::List | Family::Auto) || self.nested;
+        let searches = matches!(family, Family::List | Family::Points | Family::Auto) || self.nested;
         if !searches && self.steps.is_some_and(|steps| steps != USUAL_STEPS) {
             unused.push("--steps");
         }
-        if !searches && !holds_rows_out && self.seed != 0 {
+        if !searches && !draws_rows && self.seed != 0 {
             unused.push("--seed");
         }
         Ok(unused)
@@ -178,7 +181,7 @@ impl LearnerChoice {
         let seed = typed("seed", Some(self.seed));
         match self.family() {
             Ok(Family::Auto) => typed("budget", self.budget) + &typed("steps", self.steps) + &seed,
-            Ok(family) if family == Family::List || self.nested => {
+            Ok(family) if matches!(family, Family::List | Family::Points) || self.nested => {
                 typed("steps", self.steps.or(Some(USUAL_STEPS))) + &seed
             }
             _ => String::new(),

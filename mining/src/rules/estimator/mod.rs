@@ -55,6 +55,11 @@ impl Learner {
         if matches!(arrays.targets, Targets::Real(_)) && !self.predicts_numbers() {
             return Err(Error::Input("real numbers are predicted by a regression tree or a sum".into()));
         }
+        if self.family == Family::Points {
+            return Err(Error::Input(
+                "points are counted by `learn`, on an ending or a file, and not on arrays".into(),
+            ));
+        }
         let bytes_a_value = if self.family == Family::Sum { 8.0 } else { 1.0 };
         require_memory(|| "holding the features".into(), bytes_a_value * (arrays.rows() * arrays.names.len()) as f64)?;
         arrays.weigh_classes(&self.class_weights);

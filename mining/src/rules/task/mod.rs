@@ -74,6 +74,12 @@ pub struct Extras {
     pub must_invent: bool,
     /// The column that says how much each row counts. An ending has `weight`: the positions in a row's class.
     pub weight: Option<String>,
+    /// For an ending, the most classes to learn from. They are chosen uniformly, by the seed.
+    pub sample: Option<usize>,
+    /// The seed of the sample.
+    pub seed: u64,
+    /// Whether rules write out a feature that is one use of a built-in, which is smaller than defining its name.
+    pub writes_out: bool,
 }
 
 impl Extras {

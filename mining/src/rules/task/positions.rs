@@ -52,7 +52,11 @@ impl Task {
             Target::Concept(text) => Some(scope.feature("--target", text)?),
             _ => None,
         };
-        let population = Population::new(context, turn, condition)?;
+        let mut population = Population::new(context, turn, condition)?;
+        let sample = extras.sample.filter(|&classes| classes < population.classes());
+        if let Some(classes) = sample {
+            population.sample(classes, extras.seed);
+        }
         let mut vocabulary = offer(scope, features, target, population.classes(), extras)?;
         let notices = screen(scope, &mut vocabulary.words, target, concept.as_ref())?;
         if turn.is_none() {
@@ -86,11 +90,12 @@ impl Task {
         let scope = Some(scope.clone().with(&Document::parse("the invented features", &definitions)?)?);
         let start = condition.map(|condition| condition.clone().with_origin("--where"));
         let premises = Premises { scoring: context.scoring(), each_move: false, start };
-        let omitted = match target {
+        let mut omitted = match target {
             Target::Optimal => vec![Omission::Conversions],
             Target::DepthBand => vec![Omission::Draws],
             _ => vec![],
         };
+        omitted.extend(sample.map(|_| Omission::Unsampled));
         let unbinned = Unbinned::new();
         Ok(Task { columns, unbinned, labels, places, turn, premises, omitted, origins, scope, notices })
     }
@@ -100,6 +105,9 @@ impl Task {
 fn offer(scope: &Scope, given: Vec<Feature>, target: Target, rows: usize, extras: &Extras) -> Result<Vocabulary> {
     let of_positions = target != Target::Optimal;
     let mut words: Vec<Word> = given.into_iter().map(|feature| Word::given(scope, feature, of_positions)).collect();
+    if extras.writes_out {
+        words.iter_mut().for_each(|word| word.write_out(scope));
+    }
     if extras.coordinates {
         words.extend(vocabulary::coordinates(scope.ending()));
     }

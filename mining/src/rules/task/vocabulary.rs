@@ -41,6 +41,15 @@ impl Word {
         Word::plain(feature, Origin::Given)
     }
 
+    /// Has rules use the body of its definition, if that is one use of a built-in on some men.
+    pub fn write_out(&mut self, scope: &Scope) {
+        let Some((_, definition)) = scope.find(&self.feature.name, usize::MAX) else { return };
+        let body = &definition.body;
+        if scope.size([body]) == 1 && scope.dependencies([body]).is_empty() {
+            self.written = Some(Feature::of(body.clone()).usage.text().to_owned());
+        }
+    }
+
     pub fn plain(feature: Feature, origin: Origin) -> Word {
         Word { feature, origin, written: None, definition: None }
     }

@@ -37,7 +37,7 @@ impl Tree {
         }
         let rules = self.rules(&branches, stated.len(), columns);
         let means = self.means.iter().map(|&mean| real_key(mean)).collect();
-        Model { rules, otherwise, branches, sum: None, means }
+        Model { rules, otherwise, branches, means, ..Model::default() }
     }
 
     /// The class with most leaves, and then most weight, among leaves that are sorted by class.
