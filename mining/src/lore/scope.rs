@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// The shipped concept files. Each applies to the ending and board that it names.
 const LIBRARY: &[(&str, &str)] = shipped![
     "concepts": "kbbkn", "kbnk", "kbpk", "kpk", "kpkp", "kppkp", "kqkp", "kqkr", "kqpkq", "krbkr", "krk", "krkb", "krkn",
-    "krkp", "krpkr"
+    "krkp", "krpkr", "krpkr-maxims"
 ];
 
 /// The names in which targets and claims are stated. A file that changed their meaning could make anything true.

@@ -10,6 +10,7 @@ mod reading;
 mod roycroft;
 mod sizes;
 mod strategies;
+mod textbook;
 
 /// Names all that the last release made public. Compiling it is the test.
 #[allow(clippy::needless_lifetimes, clippy::extra_unused_lifetimes, clippy::borrowed_box, reason = "generated")]
