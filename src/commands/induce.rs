@@ -194,7 +194,7 @@ impl Induce {
             return Err(Error::Input("`general` cannot be used with `invent`".into()));
         }
         if self.relations && !self.is_plain() {
-            return Err(Error::Input("`relations` needs `plain`".into()));
+            return Err(Error::Input("--relations needs --plain".into()));
         }
         if self.keep && self.from.is_none() {
             return Err(Error::Input("`keep` needs `from`".into()));
