@@ -5,10 +5,7 @@
 //! the leader to the lines that it catches and those that slip past it.
 
 use endlore_solver::Set;
-use rand::{
-    Rng, SeedableRng,
-    seq::{IndexedRandom, SliceRandom},
-};
+use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
@@ -161,16 +158,9 @@ impl<'a> Extension<'a> {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);
             let gateways = gateways(vocabulary, lines, self.yardstick.horizon, random);
             let mut hazards = hazards.clone();
-            let mut sketches = Vec::new();
-            for _ in 0..self.effort.climbs {
-                let blank = Sketch::blank(*vocabulary.anchors.choose(random).expect("Black has a king"));
-                let mut fitter =
-                    Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task: Task::Opening };
-                sketches.extend(fitter.climb(origin.unwrap_or(&blank), self.effort.steps));
-            }
-            sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(gateways.caught(sketch)));
-            sketches.dedup();
-            sketches.truncate(self.effort.judged);
+            let mut fitter =
+                Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task: Task::Opening };
+            let sketches = fitter.best_climbs(*origin, None, self.effort);
             (sketches, hazards.found)
         };
         let batches: Vec<_> = origins.par_iter().zip(seeds).map(batch).collect();

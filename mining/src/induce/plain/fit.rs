@@ -12,6 +12,7 @@ use rand::{
 use rand_chacha::ChaCha8Rng;
 
 use super::{
+    effort::Effort,
     examples::members,
     gateways::{Gateways, lower},
     hazards::Hazards,
@@ -90,6 +91,24 @@ impl Fitter<'_, '_> {
             #[inline(always)]
             || self.anneal(start, frame, steps),
         )
+    }
+
+    /// The sketches that catch most lines, of several climbs within any frame. With no origin, each starts from that
+    /// frame or a blank.
+    pub fn best_climbs(&mut self, origin: Option<&Sketch>, frame: Option<&Sketch>, effort: Effort) -> Vec<Sketch> {
+        let mut sketches = Vec::new();
+        for _ in 0..effort.climbs {
+            let blank = Sketch::blank(*self.vocabulary.anchors.choose(self.random).expect("Black has a king"));
+            let start = origin.or(frame).unwrap_or(&blank);
+            sketches.extend(match frame {
+                Some(frame) => self.climb_within(start, frame, effort.steps),
+                None => self.climb(start, effort.steps),
+            });
+        }
+        sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(self.gateways.caught(sketch)));
+        sketches.dedup();
+        sketches.truncate(effort.judged);
+        sketches
     }
 
     /// A sound sketch that differs little from one that need not be.

@@ -59,16 +59,8 @@ impl Refuges<'_> {
             let gateways = Gateways::new(vocabulary, Vec::from_iter(starts.iter().map(line)));
             let task = if origin.is_some() && random.random_bool(0.5) { Task::Mending } else { Task::Opening };
             let mut hazards = hazards.clone();
-            let mut sketches = Vec::new();
-            for _ in 0..effort.climbs {
-                let blank = Sketch::blank(*vocabulary.anchors.choose(random).expect("Black has a king"));
-                let frame = frame.unwrap_or(&blank);
-                let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task };
-                sketches.extend(fitter.climb_within(origin.unwrap_or(frame), frame, effort.steps));
-            }
-            sketches.sort_by_cached_key(|sketch| std::cmp::Reverse(gateways.caught(sketch)));
-            sketches.dedup();
-            sketches.truncate(effort.judged);
+            let mut fitter = Fitter { vocabulary, gateways: &gateways, hazards: &mut hazards, random, task };
+            let mut sketches = fitter.best_climbs(*origin, frame, effort);
             if terms.starts.is_some() {
                 sketches = sketches.into_iter().map(|sketch| tighten(terms, sketch, &gateways, random)).collect();
             }
